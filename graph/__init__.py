@@ -1,0 +1,1 @@
+"""The StateGraph, its routing, and the factory that Studio loads."""

@@ -1,0 +1,1 @@
+"""Najimi: a customer-support assistant that remembers each customer."""

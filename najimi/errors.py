@@ -1,0 +1,17 @@
+"""Errors whose message is meant for the user. This module imports nothing from the project."""
+
+
+class NajimiError(Exception):
+    """Something the user can put right. The message names the cause."""
+
+
+class InputError(NajimiError, ValueError):
+    """An argument, a setting or a file cannot be used."""
+
+
+class ModelError(NajimiError):
+    """A model could not be loaded, did not answer in time, or gave an unusable answer."""
+
+
+class StoreError(NajimiError):
+    """The data folder cannot be read or written as asked."""

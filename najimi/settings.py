@@ -1,0 +1,92 @@
+"""Settings, from arguments, then NAJIMI_* variables and .env, then najimi.toml."""
+
+import tomllib
+from pathlib import Path
+from typing import Annotated, Any
+from zoneinfo import ZoneInfo
+
+import platformdirs
+from pydantic import AfterValidator, AliasChoices, Field, SecretStr, ValidationError
+from pydantic_settings import BaseSettings, SettingsConfigDict, SettingsError
+
+from najimi.errors import InputError
+
+SETTINGS_FILE = Path("najimi.toml")
+
+Folder = Annotated[Path, AfterValidator(Path.expanduser)]
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(
+        env_prefix="NAJIMI_",
+        env_file=".env",
+        env_file_encoding="utf-8-sig",
+        env_ignore_empty=True,
+        env_nested_delimiter="__",
+        extra="ignore",
+        frozen=True,
+        populate_by_name=True,
+    )
+
+    data_dir: Folder = Field(
+        default_factory=lambda: platformdirs.user_data_path("najimi"),
+        description="Where memory is kept.",
+    )
+    cache_dir: Folder = Field(
+        default_factory=lambda: platformdirs.user_cache_path("najimi"),
+        description="Where converted local models are kept. It holds no customer text.",
+    )
+    model: str | None = Field(
+        default=None, description='The chat model, as "provider:name". Gemini with a key, or local.'
+    )
+    embeddings: str | None = Field(
+        default=None, description='The embedder, as "provider:name". Gemini with a key, or local.'
+    )
+    gemini_api_key: SecretStr | None = Field(
+        default=None,
+        validation_alias=AliasChoices("GOOGLE_API_KEY", "GEMINI_API_KEY"),
+        description="Read from GOOGLE_API_KEY or GEMINI_API_KEY.",
+    )
+    gemini_base_url: str | None = Field(default=None, description="A proxy for the Gemini API.")
+    model_timeout: float = Field(
+        default=30, gt=0, description="Seconds that one model call may take, retries included."
+    )
+    pack: str | None = Field(default=None, description="A pack's folder, or a bundled pack's name.")
+    pack_options: dict[str, str] = Field(
+        default_factory=dict, description="Values handed to the pack's tools."
+    )
+    timezone: ZoneInfo = Field(
+        default=ZoneInfo("UTC"), description="The zone of a customer whose own is not known."
+    )
+    window: int = Field(default=12, ge=2, description="Messages in the short-term window.")
+    judge_retry_delay: float = Field(
+        default=2, gt=0, description="Seconds before a failed verdict is retried; it then doubles."
+    )
+
+    @classmethod
+    def load(cls, **overrides: Any) -> "Settings":
+        """Read every source. An override of None counts as not given."""
+        given = {name: value for name, value in overrides.items() if value is not None}
+        try:
+            from_environment = cls(**given)
+            from_file = _read_settings_file()
+            for name in from_environment.model_fields_set:
+                from_file.pop(name, None)
+            return cls(**from_file, **given) if from_file else from_environment
+        except ValidationError as error:
+            first = error.errors()[0]
+            raise InputError(f"Setting {first['loc'][0]}: {first['msg']}.") from None
+        except (SettingsError, UnicodeDecodeError) as error:
+            raise InputError(f"Cannot read the settings in .env or NAJIMI_*: {error}") from None
+
+
+def _read_settings_file() -> dict[str, Any]:
+    if not SETTINGS_FILE.exists():
+        return {}
+    try:
+        values = tomllib.loads(SETTINGS_FILE.read_text(encoding="utf-8-sig"))
+    except (OSError, ValueError) as error:
+        raise InputError(f"{SETTINGS_FILE}: {error}") from None
+    if unknown := sorted(values.keys() - Settings.model_fields.keys()):
+        raise InputError(f"{SETTINGS_FILE}: there is no setting named {unknown[0]!r}.")
+    return values

@@ -1,0 +1,1 @@
+"""The four memory layers, the ledger, the vector index and search."""

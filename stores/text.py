@@ -1,0 +1,49 @@
+"""Small text functions that treat English and Japanese alike."""
+
+import math
+import re
+import unicodedata
+from itertools import pairwise
+from typing import Literal
+
+Language = Literal["en", "ja"]
+
+JAPANESE = "ぁ-ゖァ-ヺー々㐀-鿿"
+_JAPANESE_CHARACTER = re.compile(f"[{JAPANESE}ｦ-ﾟ]")
+_LATIN_WORD = re.compile(r"\b[A-Za-z]+\b(?!-?\d)", re.ASCII)
+_SENTENCE_END = re.compile(
+    r"[。！？]+[」』）]*\s*"
+    rf"|[!?]+(?=[{JAPANESE}])"
+    r"|(?<!\bMr)(?<!\bMs)(?<!\bMrs)(?<!\bDr)(?<!\bSt)(?<!\bNo)(?<!\b\d)(?<![.!?])[.!?]+[\"')]*\s+"
+    r"|\n\s*"
+)
+
+
+def fold(text: str) -> str:
+    """The form in which texts are compared: width, case and spacing do not count."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().replace("’", "'").split())
+
+
+def language_of(text: str) -> Language | None:
+    """None when the text gives no sign, as with a bare order id."""
+    japanese, words = len(_JAPANESE_CHARACTER.findall(text)), len(_LATIN_WORD.findall(text))
+    if not japanese and not words:
+        return None
+    return "ja" if japanese > words * 1.5 else "en"
+
+
+def sentences(text: str) -> list[str]:
+    """Split so that the pieces, joined, are the text again."""
+    cuts = [0, *(match.end() for match in _SENTENCE_END.finditer(text)), len(text)]
+    return [text[start:end] for start, end in pairwise(cuts) if start < end]
+
+
+def count_tokens(text: str) -> int:
+    """An estimate on the high side, so that a budget holds whatever the tokenizer."""
+    narrow = len(text.encode("ascii", "ignore"))
+    return math.ceil(narrow / 3.5 + (len(text) - narrow) * 1.3)
+
+
+def clip(text: str, length: int) -> str:
+    text = " ".join(text.split())
+    return text if len(text) <= length else text[: length - 1] + "…"

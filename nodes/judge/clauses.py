@@ -1,0 +1,38 @@
+"""Cuts a message into pieces for the model to judge. Nothing here decides what is kept."""
+
+import re
+from itertools import pairwise
+
+from najimi.stores.text import sentences
+
+LONGEST_PIECE = 300
+
+_CLAUSE_END = re.compile(
+    r"[,;:]\s+|[、，；]\s*|\s[-–—]\s+|—"
+    r"|\s(?=(?:and|but|so|because|since|as) (?:I|my|we|please|can|could)\b)"
+    r"|(?<=ので)(?![、，すはしも])|(?<=ですが)(?![、，])"
+)
+_LOOSE_ENDS = re.compile(r"^(?:and|but|so|because)\s+|[\s,;:、，；–—-]+$")
+
+
+def clauses(sentence: str) -> list[str]:
+    """Split so that the pieces, joined, are the sentence again."""
+    cuts = [0, *(match.end() for match in _CLAUSE_END.finditer(sentence)), len(sentence)]
+    return [sentence[start:end] for start, end in pairwise(cuts) if start < end]
+
+
+def trim(clause: str) -> str:
+    return _LOOSE_ENDS.sub("", clause.strip())
+
+
+def pieces(message: str) -> list[str]:
+    """The distinct sentences, with run-on ones cut so that no question grows with the message."""
+    found = []
+    for sentence in sentences(message):
+        while len(sentence) > LONGEST_PIECE:
+            head = sentence[:LONGEST_PIECE]
+            cut = len("".join(clauses(head)[:-1])) or head.rfind(" ") + 1 or LONGEST_PIECE
+            found.append(sentence[:cut])
+            sentence = sentence[cut:]
+        found.append(sentence)
+    return list(dict.fromkeys(piece.strip() for piece in found if any(map(str.isalnum, piece))))

@@ -1,0 +1,79 @@
+"""Second question: which facts does a kept sentence state, and in which slots?"""
+
+from dataclasses import dataclass
+
+from najimi.nodes.judge.question import Question, Scorer, as_shown, likeliest
+from najimi.stores.slots import REPLY_STYLES, find_slot
+
+QUESTION = Question.load("facts")
+
+# The model's label for each slot. No two start alike, so one step of the model scores them all.
+SLOT_OF = {
+    "name": "name",
+    "home": "address",
+    "phone": "phone",
+    "email": "email",
+    "contact": "contact_method",
+    "language": "language",
+    "length": "reply_style",
+    "avoid": "avoid_topics",
+    "health": "needs",
+    "job": "occupation",
+    "plan": "plan",
+    "device": "devices",
+    "likes": "hobbies",
+    "other": None,
+    "ended": None,
+}
+# The answer's last line, which also says whether the customer hedged.
+CLOSINGS = ("sure", "maybe")
+MOST_FACTS = 4
+SINGLE_SLOT_FROM = 0.6
+
+
+@dataclass(frozen=True)
+class Fact:
+    slot: str | None
+    value: str
+    ended: bool = False
+
+
+@dataclass(frozen=True)
+class Reading:
+    facts: list[Fact]
+    certainty: float
+    """The probability that the customer did not hedge."""
+
+
+def read_facts(model: Scorer, sentence: str, asked: str | None = None) -> Reading:
+    """At least one fact, since the sentence is already known to be worth keeping."""
+    shown, answer = as_shown(sentence, asked), ""
+    facts: list[Fact] = []
+    odds = QUESTION.odds(model, shown, [*SLOT_OF])
+    while True:
+        label = likeliest({label: odds[label] for label in SLOT_OF})
+        answer += f"{label}:"
+        value = _read_value(model, sentence, shown, answer, label)
+        if any(fact.value == value for fact in facts):
+            break
+        facts.append(Fact(_safe_slot(label, odds[label]), value, ended=label == "ended"))
+        answer += f" {value}\n"
+        odds = QUESTION.odds(model, shown, [*SLOT_OF, *CLOSINGS], answer)
+        if len(facts) == MOST_FACTS or odds["sure"] + odds["maybe"] >= 0.5:
+            break
+    return Reading(facts, certainty=1 - odds.get("maybe", 0))
+
+
+def _read_value(model: Scorer, sentence: str, shown: str, answer: str, label: str) -> str:
+    if SLOT_OF[label] == "reply_style":
+        styles = [f" {style}" for style in REPLY_STYLES]
+        return likeliest(QUESTION.odds(model, shown, styles, answer)).strip()
+    return model.copy_span(QUESTION.about(shown, answer), sentence).strip()
+
+
+def _safe_slot(label: str, probability: float) -> str | None:
+    """A wrong single-valued slot would close a true value, whereas a free fact harms nothing."""
+    slot = SLOT_OF[label]
+    if slot and not find_slot(slot).many and probability < SINGLE_SLOT_FROM:
+        return None
+    return slot

@@ -1,0 +1,19 @@
+"""Third question: how does a new statement stand to a memory?"""
+
+from najimi.nodes.judge.question import Question, Scorer, likeliest
+from najimi.stores.text import clip
+
+QUESTION = Question.load("relations")
+
+RELATIONS = ("same", "changed", "ended", "separate")
+# Acting on a memory by mistake costs more than keeping two.
+ACT_FROM = 0.6
+LONGEST_MEMORY = 160
+
+
+def relation_of(model: Scorer, statement: str, memory: str) -> str:
+    # The statement comes first, so that the model reads it once for all the memories.
+    shown = f"New: {' '.join(statement.split())}\nOld: {clip(memory, LONGEST_MEMORY)}"
+    odds = QUESTION.odds(model, shown, RELATIONS)
+    relation = likeliest(odds)
+    return relation if odds[relation] >= ACT_FROM else "separate"

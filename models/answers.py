@@ -1,0 +1,68 @@
+"""Checks that a model's answer is whole and has the shape that was asked for."""
+
+import re
+from collections.abc import Mapping
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from najimi.errors import ModelError
+
+T = TypeVar("T", bound=BaseModel)
+
+# Each provider has its own words for why a model stopped.
+_REASON_KEYS = ("normalized_finish_reason", "finish_reason", "done_reason", "stop_reason")
+_CUT_OFF = {"length", "max_tokens", "model_context_window_exceeded"}
+_BLOCKED = {"refusal", "content_filter", "safety", "prohibited_content", "recitation"}
+
+_FENCED = re.compile(r"```(?:json)?(.*)```", re.DOTALL | re.IGNORECASE)
+
+
+def check_ending(name: str, metadata: Mapping[str, Any]) -> None:
+    """Raise if a message's response metadata says that the model did not finish."""
+    reasons = {str(metadata.get(key)).lower() for key in _REASON_KEYS}
+    if reasons & _CUT_OFF:
+        raise ModelError(f"{name} was cut off by its length limit.")
+    if reasons & _BLOCKED or (metadata.get("prompt_feedback") or {}).get("block_reason"):
+        raise ModelError(f"{name} blocked the request or its answer.")
+
+
+def empty(name: str) -> ModelError:
+    return ModelError(f"{name} gave an empty answer.")
+
+
+def parse(name: str, text: str, schema: type[T]) -> T:
+    """Read one whole JSON object. LangChain's parsers would mend a cut-off one."""
+    text = text.strip()
+    if not text:
+        raise empty(name)
+    if fenced := _FENCED.fullmatch(text):
+        text = fenced[1]
+    try:
+        return check_shape(name, schema.model_validate_json(text), schema)
+    except ValidationError as error:
+        first = error.errors()[0]
+    if first["type"] == "json_invalid":
+        raise ModelError(f"{name} did not answer with complete JSON.")
+    # Any other part of the location may be a key that the model wrote.
+    field = first["loc"][0] if first["loc"] and first["loc"][0] in schema.model_fields else None
+    raise _wrong_shape(name, schema, f" ({field}: {first['type']})" if field else "")
+
+
+def check_shape(name: str, answer: object, schema: type[T]) -> T:
+    # Where every field has a default, any object at all would pass as "nothing to report".
+    if not isinstance(answer, schema) or not answer.model_fields_set:
+        raise _wrong_shape(name, schema)
+    return answer
+
+
+def json_schema(schema: type[BaseModel]) -> dict[str, Any]:
+    """The schema to show a model. It never allows the bare {} that `check_shape` refuses."""
+    shown = schema.model_json_schema()
+    if "properties" in shown:
+        shown.setdefault("required", list(shown["properties"]))
+    return shown
+
+
+def _wrong_shape(name: str, schema: type[BaseModel], detail: str = "") -> ModelError:
+    return ModelError(f"{name} answered in the wrong shape for {schema.__name__}{detail}.")

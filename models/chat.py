@@ -1,0 +1,151 @@
+"""One way to talk to any chat model: stream a reply, or ask for a structured answer."""
+
+import json
+import threading
+from collections.abc import Generator, Sequence
+from typing import TYPE_CHECKING, Any, TypeVar, cast
+
+from pydantic import BaseModel
+
+from najimi.errors import InputError
+from najimi.models import answers, deadline, providers
+from najimi.models.choice import chat_name
+from najimi.models.failures import TransientError, loading
+from najimi.settings import Settings
+
+if TYPE_CHECKING:
+    from langchain_core.language_models import BaseChatModel
+    from langchain_core.messages import BaseMessage, MessageLikeRepresentation
+    from langchain_core.runnables import RunnableConfig
+
+    from najimi.models.local.chat import LocalChatModel
+
+T = TypeVar("T", bound=BaseModel)
+Messages = Sequence["MessageLikeRepresentation"]
+
+# Keeps unchecked tokens, and the judge's JSON, out of LangGraph's "messages" stream.
+_UNSTREAMED: "RunnableConfig" = {"tags": ["nostream"]}
+
+_SCHEMA_PROMPT = "Answer with one JSON object and nothing else. It must match this JSON Schema:\n"
+
+
+class Chat:
+    """A chat model that is built on first need. Every failure of a call is a ModelError."""
+
+    def __init__(self, model: "BaseChatModel | str | None", settings: Settings) -> None:
+        self._settings = settings
+        self._lock = threading.Lock()
+        self._model: BaseChatModel | None = None
+        if model is None or isinstance(model, str):
+            self.name = chat_name(settings, model)
+        elif providers.is_instance(model, "najimi.models.local.chat", "LocalChatModel"):
+            self._model, self.name = model, f"local:{cast('LocalChatModel', model).model}"
+        elif hasattr(model, "invoke") and hasattr(model, "stream"):
+            self._model, self.name = model, providers.describe(model)
+        else:
+            raise InputError('The model must be a LangChain chat model or a "provider:name".')
+        self.is_local = self.name.startswith("local:")
+        # A local model is slow rather than stuck, and would go on using the CPU if left behind.
+        self._timeout = None if self.is_local else settings.model_timeout
+
+    @property
+    def model(self) -> "BaseChatModel":
+        with self._lock:
+            if self._model is None:
+                self._model = providers.build_chat(self.name, self._settings)
+            return self._model
+
+    def load(self) -> None:
+        """Build the model now, and download it if it is local."""
+        model = self.model
+        if self.is_local:
+            with loading(self.name):
+                cast("LocalChatModel", model).load()
+
+    def forget(self) -> None:
+        """Drop the prompts that a local model has cached, which hold customers' text."""
+        if self.is_local and self._model is not None:
+            cast("LocalChatModel", self._model).forget()
+
+    def stream(self, messages: Messages) -> Generator[str]:
+        """Yield the reply's text. A blank, blocked or cut-off reply raises after its last piece."""
+        model = self.model
+        yield from deadline.stream(self.name, self._timeout, lambda: self._pieces(model, messages))
+
+    def ask(self, messages: Messages, schema: type[T]) -> T:
+        """Return a whole answer in the shape of `schema`."""
+        model = self.model
+        ask = self._ask_gemini if _is_gemini(model) else self._ask_other
+        return deadline.call(self.name, self._timeout, lambda: ask(model, messages, schema))
+
+    def _pieces(self, model: "BaseChatModel", messages: Messages) -> Generator[str]:
+        metadata: dict[str, Any] = {}
+        blank = True
+        for chunk in model.stream(messages, _UNSTREAMED, **self._options(model)):
+            metadata.update((key, value) for key, value in chunk.response_metadata.items() if value)
+            piece = str(chunk.text)
+            blank = blank and not piece.strip()
+            yield piece
+        answers.check_ending(self.name, metadata)
+        if blank:
+            raise answers.empty(self.name)
+        # Gemini always says why it stopped, and its client does not notice when it has not.
+        if _is_gemini(model) and not metadata.keys() & {"finish_reason", "status"}:
+            raise TransientError(f"The connection to {self.name} broke.")
+
+    def _ask_gemini(self, model: "BaseChatModel", messages: Messages, schema: type[T]) -> T:
+        from najimi.models import gemini
+
+        # with_structured_output would lose either store=False or the finish reason.
+        answer = gemini.without_streaming(model).invoke(
+            messages,
+            _UNSTREAMED,
+            response_mime_type="application/json",
+            response_json_schema=answers.json_schema(schema),
+            **self._options(model),
+        )
+        return self._read(answer, schema)
+
+    def _ask_other(self, model: "BaseChatModel", messages: Messages, schema: type[T]) -> T:
+        try:
+            structured = model.with_structured_output(schema, include_raw=True)
+        except NotImplementedError:
+            return self._read(model.invoke(_with_schema(messages, schema), _UNSTREAMED), schema)
+        if providers.is_instance(model, "langchain_ollama", "ChatOllama"):
+            # Ollama holds the output to the schema, but never shows the schema to the model.
+            messages = _with_schema(messages, schema)
+        result = cast("dict[str, Any]", structured.invoke(messages, _UNSTREAMED))
+        raw = result["raw"]
+        called_tool = raw.tool_calls or raw.invalid_tool_calls
+        if not called_tool and (raw.text.strip() or result["parsed"] is None):
+            return self._read(raw, schema)
+        answers.check_ending(self.name, raw.response_metadata)
+        return answers.check_shape(self.name, result["parsed"], schema)
+
+    def _read(self, answer: "BaseMessage", schema: type[T]) -> T:
+        answers.check_ending(self.name, answer.response_metadata)
+        return answers.parse(self.name, answer.text, schema)
+
+    def _options(self, model: "BaseChatModel") -> dict[str, Any]:
+        if not _is_gemini(model):
+            return {}
+        from najimi.models import gemini
+
+        return gemini.call_options(model, self._settings)
+
+
+def _is_gemini(model: "BaseChatModel") -> bool:
+    # A model with arguments bound to it keeps the real one in `bound`.
+    inner = getattr(model, "bound", model)
+    return providers.is_instance(inner, "langchain_google_genai", "ChatGoogleGenerativeAI")
+
+
+def _with_schema(messages: Messages, schema: type[BaseModel]) -> "list[BaseMessage]":
+    from langchain_core.messages import SystemMessage, convert_to_messages
+
+    instruction = _SCHEMA_PROMPT + json.dumps(answers.json_schema(schema), ensure_ascii=False)
+    rest = convert_to_messages(messages)
+    # Many chat templates take only one system message.
+    if rest and isinstance(rest[0], SystemMessage):
+        instruction = f"{rest.pop(0).text}\n\n{instruction}"
+    return [SystemMessage(instruction), *rest]

@@ -1,0 +1,93 @@
+"""Unit vectors from any embedding model, checked before anything is stored."""
+
+import threading
+from collections.abc import Sequence
+from functools import partial
+from typing import TYPE_CHECKING, cast
+
+import numpy as np
+from numpy.typing import NDArray
+
+from najimi.errors import InputError, ModelError
+from najimi.models import deadline, providers
+from najimi.models.choice import embedder_name
+from najimi.settings import Settings
+
+if TYPE_CHECKING:
+    from langchain_core.embeddings import Embeddings
+    from langchain_google_genai import GoogleGenerativeAIEmbeddings
+
+BATCH_SIZE = 100
+
+Vectors = NDArray[np.float32]
+
+
+class Embedder:
+    """An embedding model that is built on first need. It keeps none of the texts it is given."""
+
+    def __init__(self, embeddings: "Embeddings | str | None", settings: Settings) -> None:
+        self._settings = settings
+        self._lock = threading.Lock()
+        self._embeddings: Embeddings | None = None
+        self._dimensions = 0
+        if embeddings is None or isinstance(embeddings, str):
+            self.name = embedder_name(settings, embeddings)
+        elif hasattr(embeddings, "embed_documents") and hasattr(embeddings, "embed_query"):
+            self._embeddings, self.name = _for_search(embeddings), providers.describe(embeddings)
+        else:
+            raise InputError('The embeddings must be a LangChain object or a "provider:name".')
+        is_local = self.name.startswith("local:") or providers.is_instance(
+            embeddings, "najimi.models.local.embedder", "LocalEmbeddings"
+        )
+        self._timeout = None if is_local else settings.model_timeout
+
+    def documents(self, texts: Sequence[str]) -> Vectors:
+        """One row for each text. The timeout applies to each batch."""
+        if not texts:
+            return np.empty((0, self._dimensions), dtype=np.float32)
+        embed = self._built().embed_documents
+        batches = []
+        for start in range(0, len(texts), BATCH_SIZE):
+            batch = list(texts[start : start + BATCH_SIZE])
+            rows = deadline.call(self.name, self._timeout, partial(embed, batch))
+            batches.append(self._unit_rows(rows, len(batch)))
+        return np.concatenate(batches)
+
+    def query(self, text: str) -> Vectors:
+        row = deadline.call(self.name, self._timeout, partial(self._built().embed_query, text))
+        return cast(Vectors, self._unit_rows([row], 1)[0])
+
+    def _built(self) -> "Embeddings":
+        with self._lock:
+            if self._embeddings is None:
+                self._embeddings = providers.build_embeddings(self.name, self._settings)
+            return self._embeddings
+
+    def _unit_rows(self, rows: object, count: int) -> Vectors:
+        try:
+            vectors = np.asarray(rows, dtype=np.float64)
+        except (TypeError, ValueError):
+            raise ModelError(f"{self.name} did not return vectors of one size.") from None
+        if vectors.ndim != 2 or not vectors.size:
+            raise ModelError(f"{self.name} did not return vectors.")
+        if len(vectors) != count:
+            raise ModelError(f"{self.name} returned {len(vectors)} vectors for {count} texts.")
+        lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
+        if not np.isfinite(lengths).all():
+            raise ModelError(f"{self.name} returned values that are not finite.")
+        self._dimensions = self._dimensions or vectors.shape[1]
+        if vectors.shape[1] != self._dimensions:
+            raise ModelError(
+                f"{self.name} returned {vectors.shape[1]} dimensions after {self._dimensions}."
+            )
+        return (vectors / np.where(lengths == 0, 1, lengths)).astype(np.float32)
+
+
+def _for_search(embeddings: "Embeddings") -> "Embeddings":
+    if not providers.is_instance(
+        embeddings, "langchain_google_genai", "GoogleGenerativeAIEmbeddings"
+    ):
+        return embeddings
+    from najimi.models.gemini import SearchEmbeddings
+
+    return SearchEmbeddings(cast("GoogleGenerativeAIEmbeddings", embeddings))

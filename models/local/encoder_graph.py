@@ -1,0 +1,112 @@
+"""Convert a BERT or XLM-R sentence-transformers model to ONNX."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+
+from najimi.errors import ModelError
+from najimi.models.local.checkpoint import Checkpoint, Floats
+from najimi.models.local.onnx_graph import CONTRIB, Graph, write_graph
+
+_POOLING_FLAGS = {"cls_token": "cls", "mean_tokens": "mean", "max_tokens": "max"}
+
+
+def check(checkpoint: Checkpoint) -> None:
+    checkpoint.require("model_type", "bert", "roberta", "xlm-roberta")
+    checkpoint.require("hidden_act", "gelu", None)
+    checkpoint.require("position_embedding_type", "absolute", None)
+    _pooling(checkpoint)
+
+
+def convert(checkpoint: Checkpoint, folder: Path) -> None:
+    config = checkpoint.config
+    # RoBERTa numbers its positions from just past the padding id.
+    first_position = 0 if config["model_type"] == "bert" else config["pad_token_id"] + 1
+    with write_graph(folder) as graph:
+        encoder = _Encoder(checkpoint, graph)
+        encoder.build(first_position)
+    tokens = encoder.weight("embeddings.word_embeddings.weight")
+    np.save(folder / "tokens.npy", tokens.astype(np.float16))
+
+    stated = checkpoint.read_json("sentence_bert_config.json")
+    positions = config["max_position_embeddings"] - first_position
+    settings = {
+        "pooling": _pooling(checkpoint),
+        "max_tokens": min(stated.get("max_seq_length") or positions, positions),
+        "lower_case": stated.get("do_lower_case", False),
+    }
+    (folder / "embedding.json").write_text(json.dumps(settings))
+
+
+def _pooling(checkpoint: Checkpoint) -> str:
+    modes = ["mean"]
+    for module in checkpoint.read_json("modules.json"):
+        kind = module["type"].rpartition(".")[2]
+        if kind == "Pooling":
+            stated = checkpoint.read_json(f"{module['path']}/config.json")
+            flags = [key for key, on in stated.items() if key.startswith("pooling_mode_") and on]
+            modes = [flag.removeprefix("pooling_mode_") for flag in flags]
+            modes = modes or [stated.get("pooling_mode", "mean")]
+        elif kind not in ("Transformer", "Normalize"):
+            raise ModelError(f"its {kind} module is not supported")
+    mode = "+".join(_POOLING_FLAGS.get(mode, mode) for mode in modes)
+    if mode not in _POOLING_FLAGS.values():
+        raise ModelError(f"its pooling ({mode}) is not supported")
+    return mode
+
+
+class _Encoder:
+    def __init__(self, checkpoint: Checkpoint, graph: Graph) -> None:
+        self.checkpoint = checkpoint
+        self.config = checkpoint.config
+        self.graph = graph
+
+    def build(self, first_position: int) -> None:
+        graph = self.graph
+        shape = ["texts", "tokens", self.config["hidden_size"]]
+        vectors = graph.input("vectors", np.float32, shape)
+        lengths = graph.input("lengths", np.int32, ["texts"])
+        positions = self.weight("embeddings.position_embeddings.weight")[first_position:]
+        positions = positions + self.weight("embeddings.token_type_embeddings.weight")[0]
+        width = graph.op("Shape", vectors, start=1, end=2)
+        used_positions = graph.op("Slice", positions, np.array([0], np.int64), width)
+        hidden = self.add_and_normalize(vectors, used_positions, "embeddings")
+        for layer in range(self.config["num_hidden_layers"]):
+            hidden = self.layer(hidden, lengths, f"encoder.layer.{layer}")
+        graph.op("Identity", hidden, outputs=[graph.output("hidden", shape)])
+
+    def layer(self, hidden: str, lengths: str, name: str) -> str:
+        parts = [f"{name}.attention.self.{part}" for part in ("query", "key", "value")]
+        attended = self.graph.op(
+            "Attention",
+            hidden,
+            np.concatenate([self.weight(f"{part}.weight") for part in parts]).T,
+            np.concatenate([self.weight(f"{part}.bias") for part in parts]),
+            lengths,
+            domain=CONTRIB,
+            num_heads=self.config["num_attention_heads"],
+        )
+        attended = self.linear(attended, f"{name}.attention.output.dense")
+        hidden = self.add_and_normalize(attended, hidden, f"{name}.attention.output")
+        expanded = self.graph.op("Gelu", self.linear(hidden, f"{name}.intermediate.dense"))
+        contracted = self.linear(expanded, f"{name}.output.dense")
+        return self.add_and_normalize(contracted, hidden, f"{name}.output")
+
+    def linear(self, value: str, name: str) -> str:
+        product = self.graph.op("MatMul", value, self.weight(f"{name}.weight").T)
+        return self.graph.op("Add", product, self.weight(f"{name}.bias"))
+
+    def add_and_normalize(self, value: str, other: str, name: str) -> str:
+        return self.graph.op(
+            "LayerNormalization",
+            self.graph.op("Add", value, other),
+            self.weight(f"{name}.LayerNorm.weight"),
+            self.weight(f"{name}.LayerNorm.bias"),
+            epsilon=self.config.get("layer_norm_eps", 1e-12),
+        )
+
+    def weight(self, name: str) -> Floats:
+        # A model saved with a task head nests the encoder under its family's name.
+        nested = (f"{family}.{name}" for family in ("bert", "roberta"))
+        return self.checkpoint[next((key for key in nested if key in self.checkpoint), name)]

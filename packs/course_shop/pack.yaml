@@ -1,0 +1,50 @@
+name: course_shop
+persona: You are the customer-support assistant of an online course shop. You are warm and direct.
+
+# The refund terms. Both the decision and its wording read them from here.
+constants:
+  refund_days: 7
+  progress_limit: 20
+  payout_days_min: 3
+  payout_days_max: 7
+
+details:
+  order_id:
+    pattern: |-
+      (?x)
+      (?: \b ord \s? [-_‐‑–—―−ー\#]? \s?                       # ORD-1001, ord 1001
+        | \b order \s? (?:number|no\.?|id)? \s? (?:is|:)? \s? \#?  # order number 1001
+        | 注文 (?:番号|id) \s? [は:]? 、? \s?
+        | ^ \#? (?= \d+ (?:です)? [.。!]? $ )                  # the number alone, as an answer
+      )
+      (\d{3,20}) (?! \d | [-/.]\d | [年円] | \s?days )
+    format: ORD-\1
+    another: '\b(another|other|different) (order|course|purchase|one)\b|(別|他|ほか|違う|もう[一1ひ]と?つ)の?ご?(注文|講座|コース)'
+    ask:
+      en: What is your order number?
+      ja: ご注文番号を教えていただけますか。
+
+# Requests that this shop hears and that no workflow handles.
+no_workflow:
+  - I can't log in to my account.
+  - The lesson video won't play.
+  - Which course would you recommend for a beginner?
+  - How much does the design course cost?
+  - Do I get a certificate when I finish?
+  - I bought a course last week and I'm enjoying it.
+  - I'd like to change my password.
+  - Can I talk to a person?
+  - Do you have a discount coupon?
+  - Which payment methods do you accept?
+  - When does the next class start?
+  - ログインできません。
+  - レッスンの動画が再生されません。
+  - 初心者におすすめの講座はありますか。
+  - デザイン講座の料金はいくらですか。
+  - 修了証はもらえますか。
+  - 先週買った講座を楽しく受講しています。
+  - パスワードを変更したいです。
+  - 担当者につないでください。
+  - 割引クーポンはありますか。
+  - どの支払い方法が使えますか。
+  - 次の講座はいつ始まりますか。

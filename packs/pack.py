@@ -1,0 +1,104 @@
+"""A pack: a folder of workflows, with an optional pack.yaml and tools.py."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Self
+
+from pydantic import BeforeValidator, Field, field_validator, model_validator
+
+from najimi.errors import InputError
+from najimi.packs.details import Detail
+from najimi.packs.tools import Tool, load_tools
+from najimi.packs.wording import Text
+from najimi.packs.workflow import Surroundings, Workflow, require_known
+from najimi.packs.yaml_file import FileModel, did_you_mean, load_model
+
+BUNDLED = Path(__file__).parent
+DEFAULT_PACK = "course_shop"
+
+
+def _to_number(text: object) -> float:
+    try:
+        number = float(str(text))
+    except ValueError:
+        raise ValueError("expected a number") from None
+    return int(number) if number.is_integer() else number
+
+
+class Manifest(FileModel):
+    """The format of pack.yaml."""
+
+    name: Text | None = None
+    persona: Text = "You are a customer-support assistant."
+    constants: dict[str, Annotated[int | float, BeforeValidator(_to_number)]] = Field(
+        default_factory=dict
+    )
+    details: dict[str, Detail] = Field(default_factory=dict)
+    no_workflow: tuple[Text, ...] = ()
+
+    @field_validator("name")
+    @classmethod
+    def _fit_for_a_folder(cls, name: str | None) -> str | None:
+        if name and not name.replace("_", "").replace("-", "").isalnum():
+            raise ValueError("use only letters, digits, '_' and '-'")
+        return name
+
+    @model_validator(mode="after")
+    def _check_questions(self) -> Self:
+        for name, detail in self.details.items():
+            require_known(detail.ask.names, self.constants, ("details", name, "ask"), "constant")
+        return self
+
+
+@dataclass(frozen=True, eq=False)
+class Pack:
+    name: str
+    persona: str
+    workflows: Mapping[str, Workflow]
+    details: Mapping[str, Detail]
+    tools: Mapping[str, Tool]
+    constants: Mapping[str, float]
+    no_workflow: tuple[str, ...]
+
+
+def load_pack(name_or_folder: str | Path | None = None) -> Pack:
+    folder = _find_folder(name_or_folder or DEFAULT_PACK)
+    # Hidden files are an editor's or an archiver's, such as macOS's ._refund.yaml.
+    paths = sorted(
+        path for path in folder.glob("workflows/[!.]*") if path.suffix in (".yaml", ".yml")
+    )
+    if not paths:
+        raise InputError(f"{folder} is not a pack: it has no workflows/NAME.yaml.")
+    manifest_path, tools_path = folder / "pack.yaml", folder / "tools.py"
+    manifest = load_model(manifest_path, Manifest) if manifest_path.exists() else Manifest()
+    tools = load_tools(tools_path) if tools_path.exists() else {}
+    workflows: dict[str, Workflow] = {}
+    for path in paths:
+        surroundings = Surroundings(manifest.details, tools, manifest.constants, workflows)
+        workflow = load_model(path, Workflow, surroundings)
+        workflows[workflow.name] = workflow
+    return Pack(
+        name=manifest.name or folder.resolve().name,
+        persona=manifest.persona,
+        workflows=workflows,
+        details=manifest.details,
+        tools=tools,
+        constants=manifest.constants,
+        no_workflow=manifest.no_workflow,
+    )
+
+
+def _find_folder(name_or_folder: str | Path) -> Path:
+    """A bundled name wins, so that a folder lying in the working directory is never run unasked."""
+    bundled = {path.parent.name: path.parent for path in BUNDLED.glob("*/pack.yaml")}
+    if isinstance(name_or_folder, str) and name_or_folder in bundled:
+        return bundled[name_or_folder]
+    try:
+        folder = Path(name_or_folder).expanduser()
+        if folder.is_dir():
+            return folder
+    except (OSError, RuntimeError) as error:
+        raise InputError(f"Cannot open the pack {name_or_folder}: {error}") from None
+    hint = did_you_mean(str(name_or_folder), bundled)
+    raise InputError(f"{name_or_folder} is neither a folder nor a bundled pack.{hint}")

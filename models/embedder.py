@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from langchain_core.embeddings import Embeddings
     from langchain_google_genai import GoogleGenerativeAIEmbeddings
 
+    from najimi.models.local.embedder import LocalEmbeddings
+
 BATCH_SIZE = 100
 
 Vectors = NDArray[np.float32]
@@ -32,14 +34,14 @@ class Embedder:
         self._dimensions = 0
         if embeddings is None or isinstance(embeddings, str):
             self.name = embedder_name(settings, embeddings)
+        elif providers.is_instance(embeddings, "najimi.models.local.embedder", "LocalEmbeddings"):
+            self._embeddings = embeddings
+            self.name = f"local:{cast('LocalEmbeddings', embeddings).name}"
         elif hasattr(embeddings, "embed_documents") and hasattr(embeddings, "embed_query"):
             self._embeddings, self.name = _for_search(embeddings), providers.describe(embeddings)
         else:
             raise InputError('The embeddings must be a LangChain object or a "provider:name".')
-        is_local = self.name.startswith("local:") or providers.is_instance(
-            embeddings, "najimi.models.local.embedder", "LocalEmbeddings"
-        )
-        self._timeout = None if is_local else settings.model_timeout
+        self._timeout = None if self.name.startswith("local:") else settings.model_timeout
 
     def documents(self, texts: Sequence[str]) -> Vectors:
         """One row for each text. The timeout applies to each batch."""

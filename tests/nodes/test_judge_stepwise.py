@@ -1,0 +1,182 @@
+"""What code makes of a small model's answers. The answers themselves are scripted."""
+
+import pytest
+
+from najimi.errors import ModelError
+from najimi.nodes.judge import facts, kinds, relations
+from najimi.nodes.judge.clauses import LONGEST_PIECE, clauses, pieces
+from najimi.nodes.judge.stepwise import propose
+from najimi.nodes.proposal import Case, Nearby
+
+
+class ScriptedModel:
+    """Answers each question by its text: kinds and relations with a label, facts with lines."""
+
+    def __init__(self, kinds=None, facts=None, relations=None, probability=0.95):
+        self.kinds, self.facts, self.relations = kinds or {}, facts or {}, relations or {}
+        self.probability = probability
+        self.seen = []
+
+    def choose(self, messages, options):
+        answer = self._rest_of_answer(messages)
+        (chosen,) = [option for option in options if answer.startswith(option)]
+        rest = (1 - self.probability) / (len(options) - 1)
+        return [self.probability if option == chosen else rest for option in options]
+
+    def copy_span(self, messages, source):
+        span = self._rest_of_answer(messages).split("\n")[0].strip()
+        assert span in source
+        return span
+
+    def _rest_of_answer(self, messages):
+        self.seen.append(messages)
+        text = next(message.text for message in reversed(messages) if message.type == "human")
+        if messages[0].text == kinds.QUESTION.instructions.strip():
+            return self.kinds.get(text, "chat")
+        if messages[0].text == relations.QUESTION.instructions.strip():
+            return self.relations.get(text.split("Old: ")[-1], "separate")
+        return self.facts[text].removeprefix(messages[-1].text if messages[-1].type == "ai" else "")
+
+
+def judge(sentence, lines, nearby=(), kinds=None, **script):
+    model = ScriptedModel({sentence: "profile", **(kinds or {})}, {sentence: lines}, **script)
+    return propose(model, Case(sentence, tuple(nearby))).operations
+
+
+def test_a_discarded_message_costs_one_question_and_says_why():
+    model = ScriptedModel({"Where do I live?": "question"})
+    proposal = propose(model, Case("Where do I live?", (Nearby("address", "Kobe", "In Kobe."),)))
+    assert proposal.operations == []
+    assert "a question" in proposal.reason
+    assert len(model.seen) == 1
+
+
+def test_each_fact_of_a_sentence_gets_its_own_clause():
+    found = judge("I'm Mika and I live in Shibuya.", "name: Mika\nhome: Shibuya\nsure")
+    assert [(each.slot, each.value, each.quote) for each in found] == [
+        ("name", "Mika", "I'm Mika"),
+        ("address", "Shibuya", "I live in Shibuya."),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("sentence", "value", "request_", "quote"),
+    [
+        ("Until Friday, I'm away, so hold it.", "away", "hold it.", "Until Friday, I'm away"),
+        ("金曜まで、留守なので、保管して。", "留守", "保管して。", "金曜まで、留守なので"),
+    ],
+)
+def test_a_quote_keeps_the_date_and_drops_the_request(sentence, value, request_, quote):
+    (operation,) = judge(sentence, f"other: {value}\nsure", kinds={request_: "request"})
+    assert operation.quote == quote
+
+
+def test_the_question_asked_is_shown_but_never_quoted():
+    shown = "(Asked: What is your name?) Mika"
+    model = ScriptedModel({shown: "profile"}, {shown: "name: Mika\nsure"})
+    (operation,) = propose(model, Case("Mika", asked="Hello. What is your name?")).operations
+    assert (operation.slot, operation.quote) == ("name", "Mika")
+
+
+def test_reply_style_is_one_of_the_two_styles():
+    (operation,) = judge("短くして。", "length: concise\nsure")
+    assert (operation.slot, operation.value) == ("reply_style", "concise")
+
+
+def test_a_doubtful_slot_cannot_close_a_true_value():
+    (home,) = judge("I love Kobe.", "home: Kobe\nsure", probability=0.55)
+    (hobby,) = judge("I love Kobe.", "likes: Kobe\nsure", probability=0.55)
+    assert (home.slot, hobby.slot) == (None, "hobbies")
+
+
+def test_only_a_hedge_brings_confidence_low():
+    (hedged,) = judge("Gold, I think.", "plan: Gold\nmaybe")
+    (plain,) = judge("I'm on Gold.", "plan: Gold\nsure")
+    assert hedged.confidence < 0.6 < plain.confidence
+
+
+DEVICES = (Nearby("devices", "printer", "I own a printer."), Nearby("devices", "iPad", "My iPad."))
+
+
+def test_an_ending_deletes_the_memory_that_it_ends():
+    (operation,) = judge(
+        "I gave my tablet away.", "ended: tablet\nsure", DEVICES, relations={"My iPad.": "ended"}
+    )
+    assert (operation.action, operation.target) == ("delete", 1)
+
+
+def test_an_ending_of_nothing_known_is_kept_outside_every_slot():
+    (operation,) = judge("I gave my tablet away.", "ended: tablet\nsure", DEVICES)
+    assert (operation.action, operation.slot, operation.target) == ("insert", None, None)
+
+
+def test_one_more_device_replaces_none():
+    (operation,) = judge(
+        "I got a scanner.", "device: scanner\nsure", DEVICES, relations={"My iPad.": "changed"}
+    )
+    assert (operation.action, operation.many) == ("insert", True)
+
+
+def test_a_rewording_in_another_language_is_a_repeat():
+    nearby = (*DEVICES, Nearby("address", "Kobe", "I live in Kobe."))
+    (operation,) = judge(
+        "神戸在住です。", "home: 神戸\nsure", nearby, relations={"I live in Kobe.": "same"}
+    )
+    assert (operation.action, operation.target) == ("repeat", 2)
+
+
+def test_a_changed_digit_is_no_repeat_whatever_the_model_says():
+    nearby = [Nearby("phone", "555-0101", "It's 555-0101.")]
+    (operation,) = judge(
+        "It's 555-0102.", "phone: 555-0102\nsure", nearby, relations={"It's 555-0101.": "same"}
+    )
+    assert operation.action == "insert"
+
+
+def test_a_free_fact_updates_the_one_it_changes():
+    nearby = [Nearby(None, "12", "My locker is 12.")]
+    (operation,) = judge(
+        "My locker is 40.", "other: 40\nsure", nearby, relations={"My locker is 12.": "changed"}
+    )
+    assert (operation.action, operation.target) == ("update", 0)
+
+
+def test_a_model_that_repeats_itself_gives_the_fact_once():
+    assert len(judge("I'm Mika.", "name: Mika\n" * 9)) == 1
+
+
+def test_a_failure_is_not_an_empty_proposal():
+    class Broken(ScriptedModel):
+        def choose(self, messages, options):
+            raise ModelError("out of memory")
+
+    with pytest.raises(ModelError):
+        propose(Broken(), Case("I'm Mika."))
+
+
+def test_customer_text_stays_out_of_the_prefix_that_is_cached_on_disk():
+    model = ScriptedModel({"I'm Zebedee.": "profile"}, {"I'm Zebedee.": "name: Zebedee\nsure"})
+    propose(model, Case("I'm Zebedee.", (Nearby("name", "Zeb", "Call me Zeb."),)))
+    assert len({messages[0].text for messages in model.seen}) == 3
+    for messages in model.seen:
+        (end,) = [at for at, each in enumerate(messages) if each.additional_kwargs.get("static")]
+        assert not any("Zeb" in message.text for message in messages[: end + 1])
+
+
+@pytest.mark.parametrize("unit", ["word{} ", "語{}", "clause {}, "])
+def test_a_run_on_message_is_read_whole_in_short_pieces(unit):
+    message = "".join(unit.format(number) for number in range(900))
+    found = pieces(message)
+    assert max(map(len, found)) <= LONGEST_PIECE
+    assert "".join(found).replace(" ", "") == message.replace(" ", "")
+
+
+def test_a_number_is_not_cut_at_its_comma():
+    assert clauses("I pay 1,200 yen, monthly") == ["I pay 1,200 yen, ", "monthly"]
+
+
+def test_the_examples_use_only_labels_that_are_scored():
+    assert set(kinds.QUESTION.examples.values()) == {*kinds.KEPT, *kinds.DISCARDED}
+    assert set(relations.QUESTION.examples.values()) == set(relations.RELATIONS)
+    lines = [line for answer in facts.QUESTION.examples.values() for line in answer.split("\n")]
+    assert {line.split(":")[0] for line in lines} == {*facts.SLOT_OF, *facts.CLOSINGS}

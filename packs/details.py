@@ -49,8 +49,10 @@ class Detail(FileModel):
         """Whether the customer means another one than that in hand, as in "my other order"."""
         return bool(self.another and self.another.search(_narrow(message)))
 
-    def removed_from(self, message: str) -> str:
-        return self.pattern.sub("", _narrow(message))
+    def replaced_in(self, message: str, stand_in: str) -> str:
+        """The message with each value replaced, or untouched when it holds none."""
+        replaced, count = self.pattern.subn(stand_in, _narrow(message))
+        return replaced if count else message
 
 
 def _narrow(message: str) -> str:

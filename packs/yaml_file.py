@@ -18,6 +18,9 @@ MAX_VALUES = 200_000
 T = TypeVar("T", bound=BaseModel)
 Location = tuple[str | int, ...]
 
+# It builds no objects and guesses no types. The pure-Python one refuses [Is it due?, Thanks].
+_LOADER = yaml.CBaseLoader
+
 _EXPECTED = {
     "dict_type": "expected keys with values",
     "model_type": "expected keys with values",
@@ -83,13 +86,13 @@ def _parse(path: Path, text: str) -> yaml.Node:
     try:
         # Composing recurses, so the depth is checked on the flat stream of events first.
         depth = 0
-        for event in yaml.parse(text, yaml.BaseLoader):
+        for event in yaml.parse(text, _LOADER):
             depth += isinstance(event, yaml.CollectionStartEvent)
             depth -= isinstance(event, yaml.CollectionEndEvent)
             if depth > MAX_DEPTH:
-                line = event.start_mark.line + 1
+                line = event.start_mark.line + 1 if event.start_mark else 1
                 raise InputError(f"{path}:{line}: nested more than {MAX_DEPTH} levels deep.")
-        root: yaml.Node | None = yaml.compose(text, yaml.BaseLoader)
+        root: yaml.Node | None = yaml.compose(text, _LOADER)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         cause = error.problem
@@ -97,7 +100,7 @@ def _parse(path: Path, text: str) -> yaml.Node:
             cause = f"{error.context} on line {error.context_mark.line + 1}, {cause}"
         raise InputError(f"{path}:{line}: not valid YAML: {cause}.") from None
     except yaml.reader.ReaderError as error:
-        line = text.count("\n", 0, error.position) + 1
+        line = text.encode().count(b"\n", 0, error.position) + 1
         raise InputError(f"{path}:{line}: a control character is not allowed in YAML.") from None
     if root is None:
         raise InputError(f"{path}:1: the file is empty.")

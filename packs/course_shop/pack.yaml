@@ -37,6 +37,8 @@ no_workflow:
   - Do you have a discount coupon?
   - Which payment methods do you accept?
   - When does the next class start?
+  - Which address do you deliver my packages to?
+  - I usually pay by credit card.
   - ログインできません。
   - レッスンの動画が再生されません。
   - 初心者におすすめの講座はありますか。
@@ -48,3 +50,5 @@ no_workflow:
   - 割引クーポンはありますか。
   - どの支払い方法が使えますか。
   - 次の講座はいつ始まりますか。
+  - 私の荷物の配送先はどこですか。
+  - 支払いはいつもクレジットカードです。

@@ -15,6 +15,7 @@ examples:
   - How many days after buying can I still ask for a refund?
   - Refund ORD-2040, please.
   - I want to cancel my order.
+  - This course isn't what I expected, so please reimburse me.
   - 返金をお願いします。
   - 注文ORD-2040は返金できますか。
   - 返金ポリシーを教えてください。
@@ -27,6 +28,7 @@ examples:
   - 購入から何日以内なら返金できますか。
   - ORD-2040を返金して。
   - 注文を取り消したいです。
+  - 講座が期待外れだったので、払い戻してください。
 
 follow_ups:
   - Is it eligible?

@@ -1,0 +1,122 @@
+# Model-labelled messages that the router's method and examples were tuned on.
+# Keys are the expected workflow. The task in hand, where there is one, is a refund.
+no_task:
+  refund:
+    - Keep it short. Can I refund ORD-1001?
+    - Please keep your answers brief. What are the refund terms?
+    - Hi, I'm Mika and I live in Kobe. This course isn't for me, can I have my money back?
+    - refund ord 1002 pls
+    - Am I allowed to return a course I've half finished?
+    - I changed my mind about the Python course and would like to be reimbursed.
+    - Keep it short, can I refund ORD-1001?
+    - What are your rules on refunds?
+    - I was wondering whether ORD-1003 is refundable.
+    - 簡潔にお願いします。ORD-1001は返金できますか？
+    - これからは短く答えてください。返金の条件を教えて。
+    - ＯＲＤ－１００１の返金をお願いしたいです
+    - 講座が合わなかったので、お金を返してもらえますか。
+    - 払い戻しのルールってどうなってますか
+    - 田中です。大阪に引っ越しました。ところで、ORD-1002をキャンセルできますか。
+    - 返金したい
+    - ORD-1001、返金できる？
+  refund_status:
+    - When does the refund land?
+    - Has my refund for ORD-1004 gone out?
+    - I asked for a refund on Monday and still see nothing on my card.
+    - How many days until the money is returned?
+    - Thanks for earlier. Where's my refund at?
+    - When will the money land?
+    - 返金はいつ頃入金されますか？
+    - ORD-1004の返金、もう終わってますか
+    - 先週返金を頼んだのに、まだお金が戻ってきません。
+    - 払い戻しにはどれくらい時間がかかりますか
+    - お金はいつ戻りますか？
+  invoice:
+    - Invoice for ORD-1001 please
+    - My accountant needs a receipt for the course.
+    - I work at Acme. Could you give me the bill for ORD-1002?
+    - how do i download my invoice
+    - ORD-1001の領収書をください
+    - 確定申告で使うので請求書がほしいです。
+    - こんにちは。レシートってもらえますか？
+  none:
+    - I go by Mika.
+    - My hobby is touring ramen shops.
+    - I live in Shibuya.
+    - Work is really busy these days.
+    - I watched a film yesterday. It was great.
+    - Nice weather today, isn't it?
+    - What do I often eat?
+    - What was my name again?
+    - Where should my parcel go?
+    - I own the router R5.
+    - Please don't mention upgrades again.
+    - Give me detailed answers from now on.
+    - When will it arrive?
+    - My one-time code is 493021.
+    - I'm on the Pro plan.
+    - What plan am I on?
+    - I forgot my password.
+    - My card number is [masked].
+    - Where did I live before?
+    - ORD-1001
+    - ミカと呼んでください。
+    - 趣味はラーメン屋巡りです。
+    - 渋谷に住んでいます。
+    - 最近仕事が忙しいです。
+    - 昨日映画を見ました。面白かったです。
+    - 今日はいい天気ですね。
+    - 私がよく食べるものは何でしたっけ？
+    - 私の名前、覚えてる？
+    - 荷物はどこに届きますか？
+    - 返事は手短にしてね。
+    - 仙台から神戸に引っ越しました。
+    - ルーターはR5を使っています。
+    - 動画が止まってしまいます。
+    - お疲れさまです
+mid_task:
+  refund:
+    - ORD-1001
+    - and ORD-1002?
+    - It's ORD-1001.
+    - What about ord 1003?
+    - Sorry, I meant ORD-1002.
+    - My order number is 1001. Thanks!
+    - Can I refund my other order too?
+    - ORD-1001です。
+    - じゃあORD-1002は？
+    - 注文番号はORD-1001です。よろしくお願いします。
+    - すみません、ORD-1002の間違いでした
+  refund_status:
+    - when will it arrive?
+    - When will the money land?
+    - How long does it take?
+    - Great, thanks. And when do I see it on my card?
+    - When will ORD-1004 be paid back?
+    - How soon?
+    - いつ戻りますか
+    - いつ入金されますか？
+    - それって何日くらいかかる？
+    - ありがとう。で、いつ頃届くの？
+  invoice:
+    - Can I have the invoice for it too?
+    - And the receipt for ORD-1002?
+    - その領収書もください。
+    - ORD-1002の請求書は？
+  none:
+    - thanks
+    - Thank you so much!
+    - OK
+    - By the way, I moved to Kobe.
+    - What's my name?
+    - Keep it short please.
+    - When is my dentist appointment?
+    - Where do I live?
+    - Thanks for your help with ORD-1001!
+    - It's sunny today.
+    - ありがとうございました
+    - 了解
+    - ところで、私の趣味を覚えていますか。
+    - 今日は寒いですね。
+    - もっと詳しく答えてください。
+    - 私はどこに住んでいますか？

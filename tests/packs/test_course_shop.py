@@ -1,0 +1,206 @@
+import sqlite3
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from datetime import datetime, timedelta
+from zoneinfo import ZoneInfo
+
+import pytest
+
+from najimi.packs.engine import find_details, run
+from najimi.packs.pack import load_pack
+from najimi.packs.tools import ToolContext
+from najimi.stores.text import language_of
+
+PACK = load_pack(None)
+NOW = datetime(2026, 5, 10, 8, tzinfo=ZoneInfo("Asia/Tokyo"))
+
+
+@pytest.fixture
+def ask(tmp_path):
+    def ask(name, message, details=None, language="en", customer="u_001", now=NOW, **options):
+        return run(
+            PACK,
+            PACK.workflows[name],
+            message=message,
+            details=details or {},
+            language=language,
+            context=ToolContext(customer, now, tmp_path / "shop", options),
+        )
+
+    return ask
+
+
+@pytest.fixture
+def own_table(tmp_path):
+    def own_table(without=None, **cells):
+        row = {"order_id": "ORD-500", "customer_id": "u_001", "course": "Knots", "amount": 9800}
+        row |= {"purchased_at": "2026-05-09", "progress": 0} | cells
+        row.pop(without, None)
+        path = tmp_path / "my orders #1.db"
+        with closing(sqlite3.connect(path)) as database, database:
+            columns = ", ".join(f"{name} NUMERIC COLLATE NOCASE" for name in row)
+            database.execute(f"CREATE TABLE orders ({columns})")
+            marks = ", ".join("?" * len(row))
+            database.execute(f"INSERT INTO orders VALUES ({marks})", list(row.values()))
+        return path
+
+    return own_table
+
+
+@pytest.mark.parametrize("language", ["en", "ja"])
+@pytest.mark.parametrize(
+    ("workflow", "message", "outcome", "figures"),
+    [
+        ("refund", "ORD-1001", "eligible", ["299", "12%", "3", "7"]),
+        ("refund", "ORD-1002", "not_eligible", ["35%", "20%"]),
+        ("refund", "ORD-1003", "not_eligible", ["10", "7"]),
+        ("refund", "ORD-1004", "refund_under_way", ["149"]),
+        ("refund", "ORD-9999", "order_not_found", []),
+        ("refund", "", None, ["7", "20%", "3"]),
+        ("refund_status", "ORD-1001", "refund_not_started", ["299", "3", "7"]),
+        ("refund_status", "ORD-1002", "not_eligible", ["20%"]),
+        ("refund_status", "ORD-1004", "refund_under_way", ["149", "3", "7"]),
+        ("refund_status", "", None, ["3", "7"]),
+        ("invoice", "ORD-1002", "invoice_details_given", ["INV-1002", "499"]),
+        ("invoice", "", None, []),
+    ],
+)
+def test_the_sample_orders(ask, workflow, message, outcome, figures, language):
+    progress = ask(workflow, message, language=language)
+    assert progress.outcome == outcome
+    assert progress.waiting_for == (None if outcome else "order_id")
+    assert bool(progress.grounds) == bool(outcome)
+    assert language_of(progress.statement) == language
+    assert message in progress.statement
+    assert all(figure in progress.statement.replace(message, "") for figure in figures)
+
+
+def test_a_refund_rests_on_two_calls(ask):
+    progress = ask("refund", "Can I refund ORD-1001?")
+    assert [call.name for call in progress.calls] == ["look_up_order", "check_refund_policy"]
+    assert progress.grounds == ("bought on May 8, 2026, within 7 days", "progress 12% is under 20%")
+
+
+@pytest.mark.parametrize("workflow", PACK.workflows)
+def test_somebody_elses_order_looks_like_an_unknown_one(ask, workflow):
+    theirs, unknown = ask(workflow, "ORD-2001"), ask(workflow, "ORD-9999")
+    assert repr(theirs).replace("2001", "9999") == repr(unknown)
+    assert ask(workflow, "ORD-2001", customer="u_002").outcome != "order_not_found"
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "ord 1001",
+        "ＯＲＤ－１００１の",
+        "注文ORDー1001を",
+        "order #1001",
+        "注文番号は1001",
+        "1001です",
+    ],
+)
+def test_spellings_of_an_order_id(message):
+    assert find_details(PACK, message) == {"order_id": "ORD-1001"}
+
+
+@pytest.mark.parametrize(
+    "message", ["my password 1001", "I paid 1001", "my order 2026-05-01", "the order is 299.50"]
+)
+def test_other_numbers_are_not_order_ids(message):
+    assert find_details(PACK, message) == {}
+
+
+@pytest.mark.parametrize(
+    ("message", "order_id"),
+    [
+        ("when will it arrive?", "ORD-1001"),
+        ("and ORD-1004? Yes, ord 1004", "ORD-1004"),
+        ("my other order, ORD-1002", "ORD-1002"),
+        ("what about my other order?", None),
+        ("別の注文はどうですか", None),
+    ],
+)
+def test_the_order_in_hand_carries_on_until_another_is_meant(ask, message, order_id):
+    progress = ask("refund_status", message, details={"order_id": "ORD-1001"})
+    assert progress.details.get("order_id") == order_id
+
+
+def test_two_orders_in_one_message_get_a_question(ask):
+    progress = ask("refund", "ORD-1002 and ORD-1003", details={"order_id": "ORD-1001"})
+    assert (progress.waiting_for, progress.details, progress.calls) == ("order_id", {}, ())
+    assert "ORD-1002, ORD-1003" in progress.statement
+
+
+def test_samples_are_dated_once_and_the_seventh_day_counts(ask):
+    ask("refund", "ORD-1001")
+    assert ask("refund", "ORD-1001", now=NOW + timedelta(days=5, hours=15)).outcome == "eligible"
+    late = NOW + timedelta(days=5, hours=16)
+    assert ask("refund", "ORD-1001", now=late).outcome == "not_eligible"
+    assert len(ask("refund", "ORD-1002", now=late).grounds) == 2
+
+
+def test_many_first_uses_at_once(ask):
+    with ThreadPoolExecutor(16) as pool:
+        outcomes = set(pool.map(lambda _: ask("refund", "ORD-1001").outcome, range(16)))
+    assert outcomes == {"eligible"}
+
+
+@pytest.mark.parametrize(
+    "spelling",
+    [
+        *("2026-05-03", "2026/5/3 9:30", "2026年5月3日", "2026-05-03 23:59:00", 20260503),
+        *("2026-05-02T20:00:00Z", "2026-05-02 20:00:00 UTC", 1777752000, 1777752000000),
+    ],
+)
+def test_date_spellings_in_your_own_table(ask, own_table, spelling):
+    progress = ask("refund", "ORD-500", orders=str(own_table(purchased_at=spelling)))
+    assert progress.grounds[0] == "bought on May 3, 2026, within 7 days"
+
+
+@pytest.mark.parametrize(
+    ("workflow", "cells", "outcome", "words"),
+    [
+        ("refund", {"progress": 19.9, "currency": "jpy"}, "eligible", "¥9,800"),
+        ("refund", {"progress": "20%"}, "not_eligible", "20%"),
+        ("refund", {"refunded_at": "2026-05-10"}, "already_refunded", "May 10"),
+        ("refund_status", {"refunded_at": "2026-05-10"}, "already_refunded", "May 10"),
+        ("invoice", {"amount": "1,200.5"}, "no_invoice", "Knots, 1,200.50,"),
+        ("invoice", {"customer_id": "U_001"}, "order_not_found", "ORD-500"),
+    ],
+)
+def test_your_own_table_is_read_and_never_written(ask, own_table, workflow, cells, outcome, words):
+    path = own_table(**cells)
+    before = path.read_bytes()
+    progress = ask(workflow, "ORD-500", orders=str(path))
+    assert progress.outcome == outcome
+    assert words in progress.statement
+    assert (path.read_bytes(), list(path.parent.iterdir())) == (before, [path])
+
+
+def test_numeric_customer_ids_match_exactly(ask, own_table):
+    orders = str(own_table(customer_id=7))
+    assert ask("refund", "ORD-500", customer="7", orders=orders).outcome == "eligible"
+    assert ask("refund", "ORD-500", customer="007", orders=orders).outcome == "order_not_found"
+
+
+@pytest.mark.parametrize(
+    ("cells", "cause"),
+    [
+        ({"without": "progress"}, "has no column progress"),
+        ({"progress": None}, "nothing in the column progress"),
+        ({"purchased_at": "03/04/2026"}, "cannot read '03/04/2026' as purchased_at"),
+    ],
+)
+def test_an_unusable_table_is_explained(ask, own_table, caplog, cells, cause):
+    assert ask("refund", "ORD-500", orders=str(own_table(**cells))).outcome == "tool_failed"
+    assert cause in caplog.text
+
+
+def test_an_unusable_file_is_explained_and_never_created(ask, tmp_path, caplog):
+    path = tmp_path / "orders.db"
+    assert ask("refund", "ORD-500", orders=str(path)).outcome == "tool_failed"
+    assert f"{path}: there is no such file" in caplog.text
+    assert not path.exists()
+    path.write_text("order_id,customer_id\n")
+    ask("refund", "ORD-500", orders=str(path))
+    assert "file is not a database" in caplog.text

@@ -66,6 +66,7 @@ class Settings(BaseSettings):
     @classmethod
     def load(cls, **overrides: Any) -> "Settings":
         """Read every source. An override of None counts as not given."""
+        _refuse_unknown(overrides, "")
         given = {name: value for name, value in overrides.items() if value is not None}
         try:
             from_environment = cls(**given)
@@ -87,6 +88,10 @@ def _read_settings_file() -> dict[str, Any]:
         values = tomllib.loads(SETTINGS_FILE.read_text(encoding="utf-8-sig"))
     except (OSError, ValueError) as error:
         raise InputError(f"{SETTINGS_FILE}: {error}") from None
-    if unknown := sorted(values.keys() - Settings.model_fields.keys()):
-        raise InputError(f"{SETTINGS_FILE}: there is no setting named {unknown[0]!r}.")
+    _refuse_unknown(values, f"{SETTINGS_FILE}: ")
     return values
+
+
+def _refuse_unknown(values: dict[str, Any], where: str) -> None:
+    if unknown := sorted(values.keys() - Settings.model_fields.keys()):
+        raise InputError(f"{where}There is no setting named {unknown[0]!r}.")

@@ -47,3 +47,38 @@ def count_tokens(text: str) -> int:
 def clip(text: str, length: int) -> str:
     text = " ".join(text.split())
     return text if len(text) <= length else text[: length - 1] + "…"
+
+
+def find_span(text: str, words: str) -> str | None:
+    """The part of `text` that says `words`, in its own characters, whatever their width or case."""
+    words = words.strip()
+    if words and words in text:
+        return words
+    letters, origins = [], []
+    for position, character in enumerate(text):
+        for letter in _bare(character):
+            letters.append(letter)
+            origins.append(position)
+    wanted = _bare(words)
+    start = "".join(letters).find(wanted)
+    if not wanted or start < 0:
+        return None
+    return text[origins[start] : origins[start + len(wanted) - 1] + 1]
+
+
+def _bare(text: str) -> str:
+    return "".join(unicodedata.normalize("NFKD", text).casefold().replace("’", "'").split())
+
+
+def question_in(text: str) -> str | None:
+    """The last question that the text asks."""
+    asking = ("?", "？", "か。", "ください。")
+    return next((s.strip() for s in reversed(sentences(text)) if s.strip().endswith(asking)), None)
+
+
+def within_tokens(text: str, tokens: int) -> str:
+    """The text, or as much of its start and end as fits."""
+    if (cost := count_tokens(text)) <= tokens:
+        return text
+    half = max(len(text) * tokens // cost // 2, 1)
+    return f"{text[:half]} … {text[-half:]}"

@@ -1,0 +1,114 @@
+"""Runs the judge's half of the graph on queued messages, so that no reply waits for it."""
+
+import logging
+import threading
+from collections import deque
+from concurrent.futures import Future, wait
+from queue import SimpleQueue
+
+from najimi.errors import NajimiError, StoreError
+from najimi.graph.build import judge_graph
+from najimi.nodes.desk import Desk
+from najimi.nodes.should_store import record_failure
+from najimi.nodes.state import Context
+from najimi.stores import verdicts
+from najimi.stores.records import Verdict
+
+log = logging.getLogger(__name__)
+
+THREADS = 8
+SECONDS_TO_FINISH = 120
+
+
+class Judging:
+    """One customer's messages are judged in order, and different customers' side by side."""
+
+    def __init__(self, desk: Desk) -> None:
+        self._desk = desk
+        self._graph = judge_graph(lambda _: desk).compile(checkpointer=False)
+        self._lock = threading.Lock()
+        self._lanes: dict[str, deque[str]] = {}
+        self._futures: dict[tuple[str, str], Future[Verdict]] = {}
+        self._ready: SimpleQueue[str | None] = SimpleQueue()
+        self._closing = threading.Event()
+
+    def judge(self, customer: str, message_id: str) -> Verdict:
+        """Judge a queued message now, on this thread."""
+        try:
+            state = self._graph.invoke(
+                {"customer": customer, "message_id": message_id}, context=Context()
+            )
+        except Exception as error:
+            # Other errors' messages may quote the customer, and reasons are logged.
+            cause = str(error) if isinstance(error, NajimiError) else type(error).__name__
+            log.error("A verdict could not be applied, and will be tried again: %s", cause)
+            return record_failure(self._desk, customer, message_id, cause)
+        return Verdict.model_validate(state["verdict"])
+
+    def start(self) -> None:
+        """Work in the background, beginning with whatever an earlier run left in the queue."""
+        for job in verdicts.waiting(self._desk.store.ledger):
+            self.submit(*job)
+        # Daemons, because what they leave undone is safe in the queue.
+        for work in [self._retry_due, *[self._work] * (1 if self._desk.chat.is_local else THREADS)]:
+            threading.Thread(target=work, name="najimi-judge", daemon=True).start()
+
+    def submit(self, customer: str, message_id: str) -> Future[Verdict]:
+        with self._lock:
+            if (customer, message_id) not in self._futures:
+                self._futures[customer, message_id] = Future()
+                if customer not in self._lanes:
+                    self._ready.put(customer)
+                self._lanes.setdefault(customer, deque()).append(message_id)
+            return self._futures[customer, message_id]
+
+    def close(self) -> None:
+        """Give the messages in hand their turn, unless the judge is stuck or failing."""
+        self._closing.set()
+        with self._lock:
+            futures = list(self._futures.values())
+        for future in futures:
+            stuck = wait([future], SECONDS_TO_FINISH).not_done
+            if stuck or future.exception() or future.result().outcome == "failed":
+                break
+        with self._lock:
+            self._lanes.clear()
+            for future in self._futures.values():
+                future.set_exception(StoreError("Closed before the verdict; it stays queued."))
+            self._futures.clear()
+        for _ in range(THREADS):
+            self._ready.put(None)
+
+    def _work(self) -> None:
+        while (customer := self._ready.get()) is not None:
+            with self._lock:
+                if customer not in self._lanes:
+                    continue
+                message_id = self._lanes[customer].popleft()
+            outcome: Verdict | NajimiError
+            try:
+                outcome = self.judge(customer, message_id)
+            except NajimiError as error:
+                outcome = error
+            self._finish(customer, message_id, outcome)
+
+    def _finish(self, customer: str, message_id: str, outcome: Verdict | NajimiError) -> None:
+        with self._lock:
+            if (future := self._futures.pop((customer, message_id), None)) is None:
+                return
+            if self._lanes[customer]:
+                self._ready.put(customer)
+            else:
+                del self._lanes[customer]
+        if isinstance(outcome, Verdict):
+            future.set_result(outcome)
+        else:
+            future.set_exception(outcome)
+
+    def _retry_due(self) -> None:
+        while not self._closing.wait(self._desk.settings.judge_retry_delay):
+            try:
+                for job in verdicts.waiting(self._desk.store.ledger, due_only=True):
+                    self.submit(*job)
+            except NajimiError as error:
+                log.warning("Cannot read the judge's queue: %s", error)

@@ -1,0 +1,161 @@
+"""The support assistant."""
+
+from collections.abc import Callable
+from concurrent.futures import Future
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass, field
+from datetime import datetime
+from pathlib import Path
+from typing import Any, Self, cast
+
+from langchain_core.embeddings import Embeddings
+from langchain_core.language_models import BaseChatModel
+from langchain_core.messages import AIMessageChunk, HumanMessage
+
+from najimi.errors import StoreError
+from najimi.graph.build import turn_graph
+from najimi.graph.judging import Judging
+from najimi.memory import Memory
+from najimi.nodes.desk import Desk
+from najimi.nodes.intake import last_question
+from najimi.nodes.state import Context, State, recalled
+from najimi.stores import inputs, transcript, verdicts
+from najimi.stores.checkpoints import thread_config
+from najimi.stores.records import Hit, Message, Verdict, new_id, now
+from najimi.stores.secrets import mask
+
+
+@dataclass(frozen=True)
+class Turn:
+    id: str
+    """The id of the customer's message, as it appears in `source_ids`."""
+    reply: str
+    workflow: str | None
+    recalled: list[Hit]
+    _first_verdict: Future[Verdict] = field(repr=False)
+    _latest_verdict: Callable[[], Verdict] = field(repr=False)
+
+    def verdict(self, timeout: float | None = None) -> Verdict:
+        """Wait for the judge. After `failed`, ask again later to see how the retry went."""
+        verdict = self._first_verdict.result(timeout)
+        if verdict.outcome == "failed":
+            with suppress(StoreError):
+                return self._latest_verdict()
+        return verdict
+
+
+class Assistant:
+    """Safe to share between threads. Get one with `Assistant.open`."""
+
+    def __init__(self, memory: Memory) -> None:
+        self.memory = memory
+        self._store = memory._store
+        desk = self._desk = Desk(self._store, memory._chat)
+        self.model_name = desk.chat.name
+        self.pack_name = desk.pack.name
+        desk.chat.load()
+        # The run stops at the reply, and the judge's nodes carry on in the background.
+        self._graph = turn_graph(lambda _: desk).compile(
+            checkpointer=self._store.checkpoints, interrupt_after=["respond"]
+        )
+        self._judging = Judging(desk)
+        self._judging.start()
+
+    @classmethod
+    def open(
+        cls,
+        data_dir: str | Path | None = None,
+        model: BaseChatModel | str | None = None,
+        embeddings: Embeddings | str | None = None,
+        pack: str | Path | None = None,
+        **settings: Any,
+    ) -> Self:
+        """Anything left as None comes from the settings; further keywords override them."""
+        pack = None if pack is None else str(pack)
+        with ExitStack() as on_failure:
+            memory = Memory.open(data_dir, model, embeddings, pack=pack, **settings)
+            on_failure.callback(memory.close)
+            assistant = cls(memory)
+            on_failure.pop_all()
+        return assistant
+
+    def send(
+        self,
+        user: str,
+        text: str,
+        thread: str = "default",
+        at: datetime | str | None = None,
+        *,
+        message_id: str | None = None,
+        on_text: Callable[[str], object] | None = None,
+    ) -> Turn:
+        """Answer one message. `on_text` is given the reply as it is written.
+
+        A message delivered again, with the same `message_id` or the same text, thread and `at`,
+        gets its first reply and changes nothing.
+        """
+        user, thread = inputs.identifier(user), inputs.identifier(thread, "thread")
+        text = inputs.text(text, "message", inputs.LONGEST_TURN)
+        sent = inputs.optional_moment(at, "at")
+        with self._store.customer_lock(user):
+            # Masked here as well as in `intake`, because a graph's input may be checkpointed.
+            window = self._store.checkpoints.read(user, thread).get("messages", [])
+            text = mask(text, last_question(window))
+            if message_id is None:
+                message_id = transcript.derived_id(text, thread, sent) if sent else new_id()
+            message = HumanMessage(
+                text,
+                id=inputs.identifier(message_id, "message id"),
+                additional_kwargs={"at": (sent or now()).isoformat(), "thread": thread},
+            )
+            if earlier := self._earlier_reply(user, message_id, text):
+                if on_text:
+                    on_text(earlier.text)
+                return self._turn(user, message_id, earlier.text, earlier.workflow, [])
+            state = self._run(user, thread, message, on_text)
+            return self._turn(user, message_id, state["reply"], state["workflow"], recalled(state))
+
+    def close(self) -> None:
+        """Let the judge finish. Whatever it cannot is taken up on the next open."""
+        self._judging.close()
+        self.memory.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _earlier_reply(self, user: str, message_id: str, text: str) -> Message | None:
+        with self._store.ledger.read(user) as reader:
+            transcript.check_same(reader.first(Message, source_id=message_id), text)
+            return reader.first(Message, source_id=transcript.reply_id(message_id))
+
+    def _run(
+        self, user: str, thread: str, message: HumanMessage, on_text: Callable[[str], object] | None
+    ) -> State:
+        state = State()
+        events: Any = self._graph.stream(
+            {"messages": [message]},
+            thread_config(user, thread),
+            context=Context(customer_id=user),
+            stream_mode=["values", "messages"],
+            durability="exit",
+        )
+        for mode, event in events:
+            if mode == "values":
+                state = cast(State, event)
+            elif on_text and isinstance(event[0], AIMessageChunk):
+                on_text(event[0].text)
+        return state
+
+    def _turn(
+        self, user: str, message_id: str, reply: str, workflow: str | None, hits: list[Hit]
+    ) -> Turn:
+        def latest() -> Verdict:
+            with self._store.ledger.read(user) as reader:
+                job = verdicts.find(reader, message_id)
+            return job.verdict if job else verdicts.purged(message_id)
+
+        judged = self._judging.submit(user, message_id)
+        return Turn(message_id, reply, workflow, hits, judged, latest)

@@ -1,0 +1,19 @@
+"""Log the task that the turn handled, whatever the judge made of the message."""
+
+from najimi.nodes.desk import Desk
+from najimi.nodes.state import Json, State
+from najimi.stores import episodes, verdicts
+
+
+def log_episode(state: State, desk: Desk) -> Json:
+    ledger, customer, message_id = desk.store.ledger, state["customer"], state["message_id"]
+    with ledger.read(customer) as reader:
+        job = verdicts.find(reader, message_id)
+    if job is None or job.episode is None:
+        return {}
+    with ledger.edit(customer, create=False) as edit:
+        if (job := verdicts.find(edit, message_id)) and job.episode:
+            episodes.log(edit, job.episode)
+            verdicts.detach_episode(edit, job)
+    desk.store.index.catch_up()
+    return {}

@@ -1,0 +1,52 @@
+"""Lets a reply out a sentence at a time, holding back any that the evidence does not support."""
+
+import re
+from collections.abc import Callable
+
+from najimi.nodes.grounding import Evidence
+from najimi.stores.text import sentences
+
+# When the reply is written the judge has not run, and no workflow changes anything.
+_FALSE_CLAIM = re.compile(
+    r"\b(I|we)(['’]ve| have|['’]ll| will|['’]m going to)?"
+    r" (now |just |already |also |successfully )*"
+    r"(saved?|stored?|recorded|updated?|remember(?= (that|this|it)\b)|made a note|make a note"
+    r"|process(ed)?|issued?|initiated?|refund(ed)?|approved?|cancell?(ed)?)\b"
+    r"|\b(has|have) been (saved|stored|recorded|updated)\b"
+    r"|(保存|記録|登録|更新|記憶|承認)(いたし|し|され|させていただき)(ました|ておきま)|覚えておきま",
+    re.IGNORECASE,
+)
+
+
+class Outbox:
+    def __init__(self, evidence: Evidence, emit: Callable[[str], None]) -> None:
+        self.sent = ""
+        self.withheld_figure = False
+        self._evidence = evidence
+        self._emit = emit
+        self._unfinished = ""
+
+    def write(self, piece: str) -> None:
+        *finished, self._unfinished = sentences(self._unfinished + piece) or [""]
+        for sentence in finished:
+            self._check(sentence)
+
+    def finish(self) -> None:
+        """Not called when the model broke off, so that half a sentence is never sent."""
+        self._check(self._unfinished)
+
+    def say(self, text: str) -> None:
+        """Send words that came from code and need no check."""
+        if not self.sent:
+            text = text.lstrip()
+        elif self.sent[-1].isascii() and not self.sent[-1].isspace():
+            text = f" {text.lstrip()}"
+        if text:
+            self.sent += text
+            self._emit(text)
+
+    def _check(self, sentence: str) -> None:
+        if self._evidence.unsupported(sentence):
+            self.withheld_figure = True
+        elif sentence.strip() and not _FALSE_CLAIM.search(sentence):
+            self.say(sentence)

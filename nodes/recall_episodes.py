@@ -1,0 +1,34 @@
+"""Recall past tasks, and things the customer once said that never became facts."""
+
+from najimi.nodes.desk import Desk
+from najimi.nodes.recalling import about_the_past, relevant
+from najimi.nodes.state import Json, State, in_window, recall
+from najimi.stores import episodes
+from najimi.stores.records import Episode, Hit, Message, Record
+from najimi.stores.text import question_in
+
+MOST_EPISODES = 2
+MOST_MESSAGES = 2
+
+
+def recall_episodes(state: State, desk: Desk) -> Json:
+    shown = in_window(state)
+
+    def is_past_task(record: Record) -> bool:
+        return isinstance(record, Episode) and shown.isdisjoint(record.message_ids)
+
+    def is_past_statement(record: Record) -> bool:
+        return (
+            isinstance(record, Message)
+            and record.role == "user"
+            and record.source_id not in shown
+            and question_in(record.text) != record.text
+        )
+
+    tasks = relevant(state, desk, MOST_EPISODES, is_past_task)
+    if not tasks and about_the_past(state):
+        # "What did we talk about last time?" shares no meaning with its answer.
+        with desk.store.ledger.read(state["customer"]) as reader:
+            latest = episodes.latest(reader)
+        tasks = [Hit.of(latest, 0)] if latest and is_past_task(latest) else []
+    return recall([*tasks, *relevant(state, desk, MOST_MESSAGES, is_past_statement)])

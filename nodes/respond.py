@@ -1,0 +1,122 @@
+"""Have the model word the reply, stream what passes the checks, and record it."""
+
+import logging
+from contextlib import closing
+
+from langchain_core.messages import AIMessage, AIMessageChunk
+from langgraph.graph.message import push_message
+
+from najimi.errors import ModelError
+from najimi.nodes import prompt
+from najimi.nodes.desk import Desk
+from najimi.nodes.grounding import Evidence, figures
+from najimi.nodes.outbox import Outbox
+from najimi.nodes.state import Json, State, extend_window, sent_at
+from najimi.stores import transcript, verdicts
+from najimi.stores.records import Episode, Message
+from najimi.stores.text import clip
+
+log = logging.getLogger(__name__)
+
+BLANK_MESSAGE = {
+    "en": "Your message was empty. What can I help you with?",
+    "ja": "メッセージが空のようです。ご用件をお聞かせください。",
+}
+UNAVAILABLE = {
+    "en": "Sorry, I can't give you a full answer just now. Please try again in a moment.",
+    "ja": "申し訳ございません。ただいま十分にお答えできません。少し時間をおいてお試しください。",
+}
+UNCONFIRMED = {
+    "en": "I don't know the exact details, so I would rather not guess.",
+    "ja": "正確な内容は分かりかねますので、推測でのご案内は控えます。",
+}
+ACKNOWLEDGED = {"en": "Understood.", "ja": "承知しました。"}
+
+
+def respond(state: State, desk: Desk) -> Json:
+    reply_id = transcript.reply_id(state["message_id"])
+    built = prompt.build(state, desk.pack.persona, small_model=desk.chat.is_local)
+
+    def emit(text: str) -> None:
+        push_message(AIMessageChunk(content=text, id=reply_id), state_key=None)
+
+    outbox = Outbox(Evidence(built.evidence), emit)
+    if state["incoming"]["text"]:
+        _compose(state, desk, built, outbox)
+    else:
+        outbox.say(BLANK_MESSAGE[prompt.reply_language(state)])
+    reply = outbox.sent.strip()
+    _record(state, desk, reply)
+    return extend_window(state, [AIMessage(reply, id=reply_id)], desk.settings.window) | {
+        "reply": reply
+    }
+
+
+def _compose(state: State, desk: Desk, built: prompt.Prompt, outbox: Outbox) -> None:
+    language = prompt.reply_language(state)
+    statement = state["handling"] and state["handling"]["statement"]
+    failed = False
+    try:
+        with closing(desk.chat.stream(built.messages)) as pieces:
+            for piece in pieces:
+                outbox.write(piece)
+        outbox.finish()
+    except ModelError as error:
+        log.warning("The reply fell back to fixed words: %s", error)
+        failed = True
+
+    if statement:
+        if failed or not _conveys(outbox.sent, statement):
+            outbox.say(statement)
+    elif failed:
+        outbox.say(UNAVAILABLE[language])
+    elif outbox.withheld_figure:
+        outbox.say(UNCONFIRMED[language])
+    elif not outbox.sent:
+        outbox.say(ACKNOWLEDGED[language])
+
+
+def _conveys(reply: str, statement: str) -> bool:
+    """A short reply may leave some figures out, but one with none of them has missed the point."""
+    stated = figures(statement)
+    return bool(stated & figures(reply) if stated else reply)
+
+
+def _record(state: State, desk: Desk, reply: str) -> None:
+    message_id = state["message_id"]
+    message = transcript.new_message(
+        reply,
+        sent_at(state),
+        customer=state["customer"],
+        source_id=transcript.reply_id(message_id),
+        role="assistant",
+        thread=state["incoming"]["thread"],
+        reply_to=message_id,
+        workflow=state["workflow"],
+    )
+    with desk.store.ledger.edit(state["customer"], create=False) as edit:
+        # The message may have been erased meanwhile, or answered already by another process.
+        if verdicts.find(edit, message_id) is None:
+            return
+        if edit.first(Message, source_id=message.source_id) is None:
+            edit.add([message])
+        if episode := _episode(state, desk):
+            verdicts.attach_episode(edit, message_id, episode)
+
+
+def _episode(state: State, desk: Desk) -> Episode | None:
+    handling, task = state["handling"], state.get("task")
+    if handling is None or task is None or handling["outcome"] is None:
+        return None
+    return Episode(
+        customer=state["customer"],
+        text=handling["statement"] or clip(state["incoming"]["text"], 300),
+        at=sent_at(state),
+        topic=task["workflow"],
+        outcome=handling["outcome"],
+        workflow_version=desk.pack.workflows[task["workflow"]].version,
+        details=task["details"],
+        grounds=tuple(handling["grounds"]),
+        thread=state["incoming"]["thread"],
+        message_ids=(state["message_id"],),
+    )

@@ -1,0 +1,106 @@
+"""The graph's state. Apart from the messages it is plain JSON, so that Studio can show it."""
+
+from collections.abc import Iterable
+from datetime import datetime
+from typing import Annotated, Any
+
+from langchain_core.messages import AnyMessage, RemoveMessage
+from langgraph.graph import add_messages
+from pydantic import BaseModel, Field
+from typing_extensions import TypedDict
+
+from najimi.stores import short_term
+from najimi.stores.records import Hit
+from najimi.stores.short_term import SummaryLine, Task
+from najimi.stores.text import Language
+
+Json = dict[str, Any]
+
+
+class Context(BaseModel):
+    customer_id: str = Field(
+        default="", description="Required. Whose memory to use: u_001 owns the sample orders."
+    )
+    model: str = Field(
+        default="",
+        description='The chat model as "provider:name", such as gemini:gemini-3.5-flash-lite.'
+        " Blank takes the settings: Gemini with a key, else the local model.",
+    )
+    pack: str = Field(
+        default="",
+        description="A pack's folder or a bundled pack's name. Blank takes the settings.",
+    )
+
+
+class Incoming(TypedDict):
+    """The customer's new message, masked."""
+
+    id: str
+    text: str
+    at: str
+    thread: str
+    embedded: bool
+    """False when the embedder is down, and the turn has to make do with keywords."""
+
+
+class Handling(TypedDict):
+    """How far the workflow got."""
+
+    instructions: list[str]
+    statement: str | None
+    outcome: str | None
+    grounds: list[str]
+
+
+def _gather(hits: list[Json], more: list[Json] | None) -> list[Json]:
+    """The four recall nodes add to the list side by side; None clears it for a new turn."""
+    return [] if more is None else [*hits, *more]
+
+
+class Input(TypedDict):
+    messages: Annotated[list[AnyMessage], add_messages]
+
+
+class State(TypedDict, total=False):
+    # The short-term layer, which is checkpointed.
+    customer: str
+    messages: Annotated[list[AnyMessage], add_messages]
+    summary: list[SummaryLine]
+    task: Task | None
+    language: Language
+
+    # This turn only.
+    incoming: Incoming
+    recalled: Annotated[list[Json], _gather]
+    workflow: str | None
+    handling: Handling | None
+    reply: str
+    message_id: str
+    proposal: Json | None
+    verdict: Json | None
+
+
+def sent_at(state: State) -> datetime:
+    """When the new message was sent, in the customer's zone."""
+    return datetime.fromisoformat(state["incoming"]["at"])
+
+
+def recalled(state: State) -> list[Hit]:
+    return [Hit.model_validate(hit) for hit in state["recalled"]]
+
+
+def recall(hits: Iterable[Hit]) -> Json:
+    return {"recalled": [hit.model_dump(mode="json", exclude_none=True) for hit in hits]}
+
+
+def in_window(state: State) -> set[str]:
+    return {str(message.id) for message in state["messages"]}
+
+
+def extend_window(state: State, new: list[AnyMessage], size: int) -> Json:
+    """The update that adds messages and moves the turns that no longer fit into the summary."""
+    fallen = short_term.overflow([*state["messages"], *new], size)
+    return {
+        "messages": [*(RemoveMessage(str(message.id)) for message in fallen), *new],
+        "summary": short_term.compact(state.get("summary", []), fallen),
+    }

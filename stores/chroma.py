@@ -1,0 +1,106 @@
+"""Chroma, used as a store of vectors under opaque ids. It is given no text and no metadata."""
+
+import shutil
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from filelock import FileLock, Timeout
+from numpy.typing import NDArray
+
+from najimi.errors import StoreError
+from najimi.stores.ledger import batches
+
+if TYPE_CHECKING:
+    from chromadb import Collection
+
+Vectors = NDArray[np.float32]
+
+COLLECTION = "najimi"
+_BATCH = 5000  # Chroma takes at most 5,461 ids a call
+
+
+class Chroma:
+    """Not thread-safe: `Index` makes its calls one at a time."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._ownership = FileLock(folder.with_suffix(".lock"), thread_local=False)
+        self._client: Any = None
+        self._collection: Collection | None = None
+
+    def claim(self) -> bool:
+        """Become the one process that uses the folder. Two would damage it, unnoticed."""
+        if not self._ownership.is_locked:
+            try:
+                self._ownership.acquire(blocking=False)
+            except Timeout:
+                return False
+        return True
+
+    def get(self, ids: Sequence[str]) -> dict[str, Vectors]:
+        found: dict[str, Vectors] = {}
+        with self._open() as collection:
+            for batch in batches(ids, _BATCH):
+                result = collection.get(ids=list(batch), include=["embeddings"])
+                vectors = np.asarray(result["embeddings"], dtype=np.float32)
+                found.update(zip(result["ids"], vectors, strict=True))
+        return found
+
+    def put(self, vectors: Mapping[str, Vectors]) -> None:
+        with self._open() as collection:
+            for batch in batches(list(vectors), _BATCH):
+                collection.upsert(list(batch), np.stack([vectors[key] for key in batch]))
+
+    def remove(self, ids: Sequence[str]) -> None:
+        with self._open() as collection:
+            for batch in batches(ids, _BATCH):
+                collection.delete(ids=list(batch))
+
+    def ids(self) -> set[str]:
+        with self._open() as collection:
+            return {
+                key
+                for offset in range(0, collection.count(), _BATCH)
+                for key in collection.get(include=[], limit=_BATCH, offset=offset)["ids"]
+            }
+
+    def destroy(self) -> None:
+        self._disconnect()
+        if self.folder.exists():
+            shutil.rmtree(self.folder)
+
+    def close(self) -> None:
+        self._disconnect()
+        self._ownership.release()
+
+    def _disconnect(self) -> None:
+        if self._client is not None:
+            self._client.close()
+        self._client = self._collection = None
+
+    @contextmanager
+    def _open(self) -> Iterator["Collection"]:
+        # Imported late: it takes two seconds, and reading a profile does not need it.
+        import chromadb
+        from chromadb.config import Settings
+        from chromadb.errors import ChromaError
+
+        try:
+            if self._collection is None:
+                quiet = Settings(anonymized_telemetry=False)
+                self._client = chromadb.PersistentClient(self.folder, settings=quiet)
+                self._collection = self._client.get_or_create_collection(
+                    COLLECTION,
+                    embedding_function=None,
+                    # Vectors are only ever fetched by id, so the search graph is kept minimal.
+                    configuration={"hnsw": {"ef_construction": 4, "max_neighbors": 4}},
+                )
+            yield self._collection
+        except ChromaError as error:
+            raise StoreError(
+                f"Cannot use the vector index {self.folder}: {error}."
+                " If it is damaged, `najimi reindex` rebuilds it from the ledger."
+            ) from error

@@ -1,0 +1,181 @@
+"""Keeps Chroma in step with the ledger, through the queue that each commit writes."""
+
+import logging
+import threading
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import lru_cache
+
+import sqlalchemy as sa
+
+from najimi.errors import NajimiError, StoreError
+from najimi.models.embedder import Embedder
+from najimi.stores import tables
+from najimi.stores.chroma import Chroma, Vectors
+from najimi.stores.ledger import TABLES, Ledger, batches
+from najimi.stores.passages import passages, split
+from najimi.stores.records import Record, new_id
+from najimi.stores.signature import Signature
+
+log = logging.getLogger(__name__)
+
+Embedded = Mapping[str, Vectors]
+"""Vectors by the text that they were made from."""
+
+_QUEUE_BATCH = 5000
+
+
+class Index:
+    """Only one process at a time may use Chroma's folder.
+
+    Any other still reads and writes the ledger: it leaves its index writes in the queue for the
+    owner, and embeds for itself what it needs to search.
+    """
+
+    def __init__(self, ledger: Ledger, chroma: Chroma, embedder: Embedder) -> None:
+        self._ledger = ledger
+        self._chroma = chroma
+        self._embedder = embedder
+        self._signature: Signature | None = None
+        self._lock = threading.RLock()
+        # The recall nodes and the judge all search with a turn's message, which is embedded once.
+        self.embed_query = lru_cache(maxsize=256)(self._embed_query)
+
+    def signature(self) -> Signature:
+        """The embedder's signature, once it is known to be the one that made the index."""
+        own = self._signature = self._signature or Signature.of(self._embedder)
+        stored = self._ledger.get_meta("embedder")
+        if stored is None:
+            self._ledger.set_meta("embedder", own)
+        elif not own.matches(Signature.model_validate(stored)):
+            raise StoreError(
+                f"This memory was indexed with another embedder ({stored['name']}) than the one in"
+                f" use ({own.name}). Go back to that one, or run `najimi reindex` to switch."
+            )
+        return own
+
+    @property
+    def floor(self) -> float:
+        return (self._signature or self.signature()).floor
+
+    def _embed_query(self, text: str) -> Vectors:
+        self.signature()
+        return self._embedder.query(split(text)[0])
+
+    def embed(self, records: Iterable[Record]) -> Embedded:
+        """Call before the commit, so that an embedder's failure leaves nothing half written."""
+        return self._embed(text for record in records for text in passages(record).values())
+
+    def vectors(self, records: Sequence[Record]) -> dict[str, Vectors]:
+        """The records' vectors by id. Any that Chroma lacks are made now."""
+        texts = {key: text for record in records for key, text in passages(record).items()}
+        if not texts:
+            return {}
+        with self._lock:
+            found = self._chroma.get(list(texts)) if self._chroma.claim() else {}
+        missing = {key: text for key, text in texts.items() if key not in found}
+        made = self._embed(missing.values())
+        if made:
+            self.catch_up(made)
+        return found | {key: made[text] for key, text in missing.items()}
+
+    def catch_up(self, embedded: Embedded | None = None) -> None:
+        """`sync`, for callers whose write is already safe in the ledger."""
+        try:
+            self.sync(embedded)
+        except NajimiError as error:
+            log.warning("The vector index is behind the ledger and will catch up: %s", error)
+
+    def sync(self, embedded: Embedded | None = None) -> bool:
+        """Empty the queue. False when it has to be left to the process that owns the index."""
+        queue = tables.index_queue
+        while True:
+            with self._ledger.connect() as connection:
+                query = queue.select().order_by(queue.c.position).limit(_QUEUE_BATCH)
+                rows = connection.execute(query).mappings().all()
+            if not rows:
+                return True
+            with self._lock:
+                if not self._chroma.claim():
+                    return False
+            # Embedding is slow, so it is done outside the lock, and the ledger is then read again.
+            known = dict(embedded or {})
+            known |= self._embed(text for text in self._wanted(rows).values() if text not in known)
+            with self._lock:
+                wanted = self._wanted(rows)
+                known |= self._embed(text for text in wanted.values() if text not in known)
+                self._chroma.put({key: known[text] for key, text in wanted.items()})
+                self._chroma.remove(list({row["vector_id"] for row in rows} - wanted.keys()))
+                with self._ledger.transaction() as connection:
+                    connection.execute(
+                        queue.delete().where(queue.c.position <= rows[-1]["position"])
+                    )
+
+    def rebuild(self, on_progress: Callable[[int, int], None] | None = None) -> int:
+        """Embed everything again with the embedder in use. Returns the number of vectors."""
+        self._signature = Signature.of(self._embedder)
+        with self._lock:
+            if not self._chroma.claim():
+                raise StoreError(
+                    "Another process, such as Studio or `najimi chat`, is using the vector index."
+                    " Stop it and try again."
+                )
+            # Noted first, so that the next open finishes a rebuild that was cut short.
+            self._ledger.set_meta("rebuilding", True)
+            self._chroma.destroy()
+            self._ledger.set_meta("embedder", self._signature)
+            customers = self._ledger.customers()
+            for done, customer in enumerate(customers, 1):
+                with self._ledger.edit(customer, create=False) as edit:
+                    edit.queue_vectors(record for kind in TABLES for record in edit.find(kind))
+                    edit.set_account(epoch=new_id())
+                self.sync()
+                if on_progress:
+                    on_progress(done, len(customers))
+            self._ledger.set_meta("rebuilding", None)
+            return len(self._chroma.ids())
+
+    def heal(self) -> None:
+        """Finish what a crash left undone."""
+        try:
+            if self._ledger.get_meta("rebuilding"):
+                self.signature()
+                self.rebuild()
+            self.sync()
+        except NajimiError as error:
+            log.warning("The vector index is behind the ledger and will catch up: %s", error)
+
+    def disagreements(self) -> int | None:
+        """How many vectors are missing or left over; None while another process owns the index."""
+        with self._lock:
+            if not self._chroma.claim():
+                return None
+            expected: set[str] = set()
+            for customer in self._ledger.customers():
+                with self._ledger.read(customer) as reader:
+                    for kind in TABLES:
+                        expected.update(*map(passages, reader.find(kind)))
+            return len(expected ^ self._chroma.ids())
+
+    def close(self) -> None:
+        with self._lock:
+            self._chroma.close()
+
+    def _embed(self, texts: Iterable[str]) -> Embedded:
+        distinct = list(dict.fromkeys(texts))
+        if not distinct:
+            return {}
+        self.signature()
+        return dict(zip(distinct, self._embedder.documents(distinct), strict=True))
+
+    def _wanted(self, rows: Sequence[sa.RowMapping]) -> dict[str, str]:
+        """The queued vectors that the ledger still calls for, with their texts."""
+        texts: dict[str, str] = {}
+        with self._ledger.connect() as connection:
+            for kind, table in TABLES.items():
+                ids = list({row["record_id"] for row in rows if row["layer"] == kind.layer})
+                for batch in batches(ids):
+                    query = table.select().where(table.c.id.in_(batch))
+                    for found in connection.execute(query).mappings():
+                        texts |= passages(kind.model_validate(found))
+        queued = {row["vector_id"] for row in rows}
+        return {key: text for key, text in texts.items() if key in queued}

@@ -1,0 +1,57 @@
+"""Checks on what callers pass in. Each returns the value in the form that the stores expect."""
+
+import re
+from datetime import datetime
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+from najimi.errors import InputError
+
+LONGEST_ID = 256
+LONGEST_TURN = 8_000
+LONGEST_TEXT = 200_000
+
+# No database takes these, and they come only from text that was decoded wrongly.
+_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+
+
+def identifier(value: object, what: str = "customer id") -> str:
+    """Ids are compared exactly, so they are never trimmed or folded."""
+    if not isinstance(value, str) or not value.strip():
+        raise InputError(f"The {what} must be text that is not blank.")
+    if len(value) > LONGEST_ID or _UNSTORABLE.search(value):
+        raise InputError(f"The {what} must be valid text of at most {LONGEST_ID} characters.")
+    return value
+
+
+def text(value: object, what: str, longest: int = LONGEST_TEXT) -> str:
+    if not isinstance(value, str):
+        raise InputError(f"The {what} must be text, not {type(value).__name__}.")
+    if len(value) > longest:
+        raise InputError(f"The {what} has {len(value):,} characters; the limit is {longest:,}.")
+    return _UNSTORABLE.sub("\ufffd", value).strip()
+
+
+def moment(value: object, what: str) -> datetime:
+    try:
+        parsed = datetime.fromisoformat(value.strip()) if isinstance(value, str) else value
+    except ValueError:
+        parsed = None
+    if not isinstance(parsed, datetime) or parsed.utcoffset() is None:
+        raise InputError(
+            f"{what} must be a time with its zone, such as 2026-05-01T08:00:00+09:00,"
+            f" not {str(value)[:40]!r}."
+        )
+    if not 1900 <= parsed.year <= 9000:
+        raise InputError(f"{what} must lie between the years 1900 and 9000.")
+    return parsed
+
+
+def optional_moment(value: object, what: str) -> datetime | None:
+    return None if value is None else moment(value, what)
+
+
+def zone(name: str) -> ZoneInfo:
+    try:
+        return ZoneInfo(name)
+    except (ZoneInfoNotFoundError, ValueError, OSError):
+        raise InputError(f"{name!r} is not a time zone. Use a name such as Asia/Tokyo.") from None

@@ -1,0 +1,203 @@
+"""The source of truth: a SQL database, read freely and changed one customer at a time."""
+
+import hashlib
+import sqlite3
+import threading
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TypeVar
+
+import sqlalchemy as sa
+from filelock import FileLock
+from pydantic_core import from_json, to_json
+from sqlalchemy.exc import DBAPIError
+
+from najimi.errors import StoreError
+from najimi.stores import migrations, tables
+from najimi.stores.passages import passages
+from najimi.stores.records import Episode, Fact, Message, Record, new_id
+from najimi.stores.text import fold
+
+R = TypeVar("R", bound=Record)
+T = TypeVar("T")
+
+TABLES: dict[type[Record], sa.Table] = {
+    Fact: tables.facts,
+    Episode: tables.episodes,
+    Message: tables.messages,
+}
+BUSY_SECONDS = 60
+
+
+def prepare_sqlite(connection: sqlite3.Connection, _: object = None) -> None:
+    connection.execute("PRAGMA synchronous=FULL")
+    connection.execute("PRAGMA secure_delete=ON")
+
+
+def value_key(value: str) -> str:
+    """Equal for values that differ only in width, case, spacing or a closing full stop."""
+    return hashlib.blake2b(fold(value).rstrip(".。!").encode(), digest_size=8).hexdigest()
+
+
+def batches(items: Sequence[T], size: int = 500) -> Iterator[Sequence[T]]:
+    return (items[start : start + size] for start in range(0, len(items), size))
+
+
+class Reader:
+    """One customer's rows. No query made through it can reach another customer's."""
+
+    def __init__(self, connection: sa.Connection, customer: str) -> None:
+        self.connection = connection
+        self.customer = customer
+
+    def rows(
+        self, table: sa.Table, *where: sa.ColumnElement[bool], **equal: object
+    ) -> Sequence[sa.RowMapping]:
+        query = table.select().filter_by(customer=self.customer, **equal).where(*where)
+        return self.connection.execute(query).mappings().all()
+
+    def find(self, kind: type[R], *where: sa.ColumnElement[bool], **equal: object) -> list[R]:
+        """Oldest first."""
+        records = [kind.model_validate(row) for row in self.rows(TABLES[kind], *where, **equal)]
+        return sorted(records, key=lambda record: (record.at, record.learned_at))
+
+    def first(self, kind: type[R], **equal: object) -> R | None:
+        return next(iter(self.find(kind, **equal)), None)
+
+    def account(self) -> sa.RowMapping | None:
+        """The customer's version, epoch and time zone; None for a customer we do not know."""
+        query = tables.customers.select().filter_by(id=self.customer)
+        return self.connection.execute(query).mappings().first()
+
+
+class Edit(Reader):
+    """A transaction on one customer. It queues the index writes that its changes call for."""
+
+    def __init__(self, connection: sa.Connection, customer: str, create: bool) -> None:
+        super().__init__(connection, customer)
+        # Writing first takes the lock, so that what is read below cannot change before the commit.
+        version = connection.scalar(
+            tables.customers.update()
+            .filter_by(id=customer)
+            .values(version=tables.customers.c.version + 1)
+            .returning(tables.customers.c.version)
+        )
+        if version is None and create:
+            connection.execute(
+                tables.customers.insert(), {"id": customer, "version": 1, "epoch": new_id()}
+            )
+        self._version: int = version or 1
+
+    def add(self, records: Sequence[Record]) -> None:
+        for kind, table in TABLES.items():
+            if rows := [self._row(record) for record in records if isinstance(record, kind)]:
+                self.connection.execute(table.insert(), rows)
+        self.queue_vectors(records)
+
+    def update(self, old: R, new: R) -> None:
+        self.set(TABLES[type(old)], {"id": old.id}, **self._row(new))
+        if passages(old) != passages(new):
+            self.queue_vectors([old, new])
+
+    def remove(self, records: Sequence[Record]) -> None:
+        if not records:
+            return
+        for kind, table in TABLES.items():
+            for ids in batches([record.id for record in records if isinstance(record, kind)]):
+                self.delete(table, table.c.id.in_(ids))
+        self.queue_vectors(records)
+        self.set_account(epoch=new_id())
+
+    def insert(self, table: sa.Table, **values: object) -> None:
+        self.connection.execute(table.insert(), {"customer": self.customer, **values})
+
+    def set(self, table: sa.Table, equal: dict[str, object], /, **values: object) -> bool:
+        statement = table.update().filter_by(customer=self.customer, **equal)
+        return self.connection.execute(statement, values).rowcount > 0
+
+    def delete(self, table: sa.Table, *where: sa.ColumnElement[bool], **equal: object) -> int:
+        statement = table.delete().filter_by(customer=self.customer, **equal).where(*where)
+        return self.connection.execute(statement).rowcount
+
+    def set_account(self, **values: object) -> None:
+        self.connection.execute(tables.customers.update().filter_by(id=self.customer), values)
+
+    def queue_vectors(self, records: Iterable[Record]) -> None:
+        if rows := [
+            {"vector_id": vector_id, "layer": record.layer, "record_id": record.id}
+            for record in records
+            for vector_id in passages(record)
+        ]:
+            self.connection.execute(tables.index_queue.insert(), rows)
+
+    def _row(self, record: Record) -> dict[str, Any]:
+        row = {**dict(record), "customer": self.customer, "version": self._version}
+        if isinstance(record, Fact):
+            row["value_key"] = value_key(record.value)
+        return row
+
+
+class Ledger:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._engine = sa.create_engine(
+            sa.URL.create("sqlite", database=str(path)),
+            connect_args={"timeout": BUSY_SECONDS},
+            max_overflow=-1,
+            hide_parameters=True,
+            json_serializer=lambda value: to_json(value).decode(),
+            json_deserializer=from_json,
+        )
+        sa.event.listen(self._engine, "connect", prepare_sqlite)
+        # SQLite has one writer, and waits for it by sleeping; threads do better in a queue.
+        self._writer = threading.Lock()
+        self._closed = False
+        with FileLock(path.with_suffix(".lock")), self.connect() as connection:
+            connection.exec_driver_sql("PRAGMA journal_mode=WAL")
+            migrations.upgrade(self._engine)
+
+    @contextmanager
+    def connect(self) -> Iterator[sa.Connection]:
+        if self._closed:
+            raise StoreError("This memory has been closed.")
+        try:
+            with self._engine.connect() as connection:
+                yield connection
+        except DBAPIError as error:
+            raise StoreError(f"Cannot use the ledger {self.path}: {error.orig}.") from error
+
+    @contextmanager
+    def transaction(self) -> Iterator[sa.Connection]:
+        with self._writer, self.connect() as connection, connection.begin():
+            yield connection
+
+    @contextmanager
+    def read(self, customer: str) -> Iterator[Reader]:
+        with self.connect() as connection:
+            yield Reader(connection, customer)
+
+    @contextmanager
+    def edit(self, customer: str, *, create: bool = True) -> Iterator[Edit]:
+        """Late work passes `create=False`, so that it cannot bring back an erased customer."""
+        with self.transaction() as connection:
+            yield Edit(connection, customer, create)
+
+    def customers(self) -> list[str]:
+        with self.connect() as connection:
+            return list(connection.scalars(sa.select(tables.customers.c.id).order_by("id")))
+
+    def get_meta(self, key: str) -> Any:
+        with self.connect() as connection:
+            return connection.scalar(sa.select(tables.meta.c.value).filter_by(key=key))
+
+    def set_meta(self, key: str, value: object) -> None:
+        """None removes the key."""
+        with self.transaction() as connection:
+            connection.execute(tables.meta.delete().filter_by(key=key))
+            if value is not None:
+                connection.execute(tables.meta.insert(), {"key": key, "value": value})
+
+    def close(self) -> None:
+        self._closed = True
+        self._engine.dispose()

@@ -1,0 +1,208 @@
+"""What the ledger holds. Records are immutable; a change is a copy that is put back."""
+
+import secrets
+from datetime import UTC, date, datetime, timedelta, timezone
+from typing import Any, ClassVar, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field
+
+Layer = Literal["short_term", "profile", "episodic", "transcript", "procedural"]
+Outcome = Literal["pending", "stored", "discarded", "failed"]
+
+
+def new_id() -> str:
+    return secrets.token_hex(8)
+
+
+def now() -> datetime:
+    return datetime.now(UTC)
+
+
+class Frozen(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    def replace(self, **changes: Any) -> Self:
+        return self.model_copy(update=changes)
+
+
+class Record(Frozen):
+    """Something that is remembered about one customer, and that search can find."""
+
+    layer: ClassVar[Layer]
+
+    id: str = Field(default_factory=new_id)
+    customer: str
+    text: str
+    at: datetime
+    """When it was last said, or happened."""
+    learned_at: datetime = Field(default_factory=now)
+    event_day: date | None = None
+    """The day that the text speaks of: "yesterday", resolved against `at`."""
+    expires_at: datetime | None = None
+
+    @property
+    def document(self) -> str:
+        """The text that is indexed."""
+        return self.text
+
+    @property
+    def embedded(self) -> bool:
+        return True
+
+    @property
+    def source_ids(self) -> list[str]:
+        raise NotImplementedError
+
+    def expired(self, at: datetime) -> bool:
+        return self.expires_at is not None and self.expires_at <= at
+
+
+class Source(Frozen):
+    """One occasion on which a fact was stated, or said to have ended."""
+
+    kind: Literal["states", "ends"] = "states"
+    id: str | None = None
+    """The id of the message, or the one that the caller gave."""
+    quote: str
+    at: datetime
+    effective_at: datetime
+    """When what was said took effect, which "I moved last week" puts before `at`."""
+    learned_at: datetime = Field(default_factory=now)
+    confidence: float = 1.0
+    origin: Literal["judge", "operator", "consolidation"] = "operator"
+    thread: str | None = None
+    reason: str | None = None
+    replaced_by: str | None = None
+    """For an ending, the fact that took over."""
+
+
+class Fact(Record):
+    """A value and the period in which it was true. The period is derived from the sources."""
+
+    layer = "profile"
+
+    slot: str | None = None
+    many: bool = False
+    value: str
+    confidence: float = 1.0
+    importance: float = 0.5
+    valid_from: datetime
+    valid_to: datetime | None = None
+    pinned: bool = False
+    sources: tuple[Source, ...]
+
+    @property
+    def document(self) -> str:
+        return f"{self.slot.replace('_', ' ')}: {self.text}" if self.slot else self.text
+
+    @property
+    def source_ids(self) -> list[str]:
+        return [source.id for source in self.sources if source.id and source.kind == "states"]
+
+    def true_at(self, time: datetime) -> bool:
+        return self.valid_from <= time and (self.valid_to is None or time < self.valid_to)
+
+
+class Episode(Record):
+    """One handled task: what it was about, how it ended, and on what grounds."""
+
+    layer = "episodic"
+
+    topic: str
+    outcome: str
+    workflow_version: str | None = None
+    details: dict[str, str] = {}
+    grounds: tuple[str, ...] = ()
+    thread: str | None = None
+    message_ids: tuple[str, ...] = ()
+
+    @property
+    def document(self) -> str:
+        return f"{self.topic.replace('_', ' ')}: {self.text}"
+
+    @property
+    def source_ids(self) -> list[str]:
+        return list(self.message_ids)
+
+
+class Message(Record):
+    """A line of the transcript, with its secrets masked."""
+
+    layer = "transcript"
+
+    source_id: str
+    role: Literal["user", "assistant"]
+    speaker: str | None = None
+    thread: str | None = None
+    utc_offset: int = 0
+    """Of the customer's zone when the message was sent, in minutes."""
+    verbatim: bool = False
+    """Indexed whole instead of judged."""
+    reply_to: str | None = None
+    """For the assistant's own replies, the source id of the message answered."""
+    workflow: str | None = None
+
+    @property
+    def document(self) -> str:
+        return f"{self.speaker}: {self.text}" if self.speaker else self.text
+
+    @property
+    def embedded(self) -> bool:
+        return self.verbatim
+
+    @property
+    def source_ids(self) -> list[str]:
+        return [self.source_id]
+
+    @property
+    def local_time(self) -> datetime:
+        return self.at.astimezone(timezone(timedelta(minutes=self.utc_offset)))
+
+
+class Change(Frozen):
+    """What a verdict did to one fact."""
+
+    action: Literal["insert", "update", "delete", "repeat"]
+    fact_id: str
+    slot: str | None
+    value: str
+    quote: str
+
+
+class Verdict(Frozen):
+    """The judge's decision on one message. `pending` means that it has not been tried yet."""
+
+    message_id: str
+    outcome: Outcome
+    reason: str = ""
+    changes: tuple[Change, ...] = ()
+
+
+class Hit(Frozen):
+    """Something recalled."""
+
+    id: str
+    text: str
+    layer: Layer
+    score: float
+    source_ids: list[str] = []
+    at: datetime | None = None
+    event_day: date | None = None
+    slot: str | None = None
+    value: str | None = None
+    valid_to: datetime | None = None
+
+    @classmethod
+    def of(cls, record: Record, score: float) -> "Hit":
+        hit = cls(
+            id=record.id,
+            text=record.text,
+            layer=record.layer,
+            score=round(score, 4),
+            source_ids=record.source_ids,
+            at=record.at,
+            event_day=record.event_day,
+        )
+        if isinstance(record, Fact):
+            return hit.replace(slot=record.slot, value=record.value, valid_to=record.valid_to)
+        return hit

@@ -1,0 +1,63 @@
+"""A data folder, opened: the ledger and everything that is derived from it."""
+
+import threading
+from typing import TYPE_CHECKING
+from weakref import WeakValueDictionary
+
+from najimi.errors import StoreError
+from najimi.models.embedder import Embedder
+from najimi.settings import Settings
+from najimi.stores.chroma import Chroma
+from najimi.stores.corpus import Corpora
+from najimi.stores.index import Index
+from najimi.stores.ledger import Ledger
+from najimi.stores.records import Hit
+from najimi.stores.search import Query, search
+
+if TYPE_CHECKING:
+    from threading import RLock
+
+    from najimi.stores.checkpoints import Checkpoints
+
+
+class Store:
+    def __init__(self, settings: Settings, embedder: Embedder) -> None:
+        self.settings = settings
+        self.embedder = embedder
+        self.folder = settings.data_dir.absolute()
+        try:
+            self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self.ledger = Ledger(self.folder / "ledger.sqlite")
+        except OSError as error:
+            raise StoreError(f"Cannot use {self.folder} as the data folder: {error}.") from error
+        self.index = Index(self.ledger, Chroma(self.folder / "chroma"), embedder)
+        self.corpora = Corpora(self.ledger)
+        self._lock = threading.Lock()
+        self._customer_locks: WeakValueDictionary[str, RLock] = WeakValueDictionary()
+        self._checkpoints: Checkpoints | None = None
+        self.index.heal()
+
+    @property
+    def checkpoints(self) -> "Checkpoints":
+        # Imported late: LangGraph takes seconds to load, and most commands need no thread.
+        from najimi.stores.checkpoints import Checkpoints
+
+        with self._lock:
+            if self._checkpoints is None:
+                self._checkpoints = Checkpoints(self.folder / "checkpoints.sqlite")
+            return self._checkpoints
+
+    def customer_lock(self, customer: str) -> "RLock":
+        """Held for a whole turn, so that one customer's turns happen in order."""
+        with self._lock:
+            return self._customer_locks.setdefault(customer, threading.RLock())
+
+    def search(self, customer: str, query: Query) -> list[Hit]:
+        with self.corpora.open(customer) as corpus:
+            return search(corpus, self.index, query)
+
+    def close(self) -> None:
+        self.index.close()
+        if self._checkpoints is not None:
+            self._checkpoints.close()
+        self.ledger.close()

@@ -1,0 +1,140 @@
+"""The ledger's tables as they are after the last migration."""
+
+from datetime import UTC, datetime, timedelta
+from typing import Any
+
+import sqlalchemy as sa
+from sqlalchemy import Column
+
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_MICROSECOND = timedelta(microseconds=1)
+
+
+class Instant(sa.TypeDecorator[datetime]):
+    """Microseconds since 1970, which compare alike in every database and zone."""
+
+    impl = sa.BigInteger
+    cache_ok = True
+
+    def process_bind_param(self, value: datetime | None, dialect: sa.Dialect) -> int | None:
+        return None if value is None else (value - _EPOCH) // _MICROSECOND
+
+    def process_result_value(self, value: int | None, dialect: sa.Dialect) -> datetime | None:
+        return None if value is None else _EPOCH + value * _MICROSECOND
+
+
+metadata = sa.MetaData()
+
+
+def _record_table(name: str, *columns: Any) -> sa.Table:
+    return sa.Table(
+        name,
+        metadata,
+        Column("id", sa.Text, primary_key=True),
+        Column("customer", sa.Text, nullable=False),
+        Column("version", sa.BigInteger, nullable=False),
+        Column("text", sa.Text, nullable=False),
+        Column("at", Instant, nullable=False),
+        Column("learned_at", Instant, nullable=False),
+        Column("event_day", sa.Date),
+        Column("expires_at", Instant),
+        *columns,
+        sa.Index(f"{name}_by_version", "customer", "version"),
+    )
+
+
+meta = sa.Table(
+    "meta",
+    metadata,
+    Column("key", sa.Text, primary_key=True),
+    Column("value", sa.JSON, nullable=False),
+)
+
+# Caches follow `version`, which rises with every edit, and start afresh when `epoch` changes,
+# which it does whenever a record is removed.
+customers = sa.Table(
+    "customers",
+    metadata,
+    Column("id", sa.Text, primary_key=True),
+    Column("version", sa.BigInteger, nullable=False),
+    Column("epoch", sa.Text, nullable=False),
+    Column("timezone", sa.Text),
+)
+
+threads = sa.Table(
+    "threads",
+    metadata,
+    Column("customer", sa.Text, primary_key=True),
+    Column("name", sa.Text, primary_key=True),
+    Column("used_at", Instant, nullable=False),
+    Column("in_studio", sa.Boolean, nullable=False),
+)
+
+facts = _record_table(
+    "facts",
+    Column("slot", sa.Text),
+    Column("many", sa.Boolean, nullable=False),
+    Column("value", sa.Text, nullable=False),
+    Column("confidence", sa.Double, nullable=False),
+    Column("importance", sa.Double, nullable=False),
+    Column("valid_from", Instant, nullable=False),
+    Column("valid_to", Instant),
+    Column("pinned", sa.Boolean, nullable=False),
+    Column("sources", sa.JSON, nullable=False),
+    Column("value_key", sa.Text, nullable=False),
+    sa.Index("facts_by_slot", "customer", "slot", "value_key"),
+)
+
+episodes = _record_table(
+    "episodes",
+    Column("topic", sa.Text, nullable=False),
+    Column("outcome", sa.Text, nullable=False),
+    Column("workflow_version", sa.Text),
+    Column("details", sa.JSON, nullable=False),
+    Column("grounds", sa.JSON, nullable=False),
+    Column("thread", sa.Text),
+    Column("message_ids", sa.JSON, nullable=False),
+    sa.Index("episodes_by_topic", "customer", "topic", "at"),
+)
+
+messages = _record_table(
+    "messages",
+    Column("source_id", sa.Text, nullable=False),
+    Column("role", sa.Text, nullable=False),
+    Column("speaker", sa.Text),
+    Column("thread", sa.Text),
+    Column("utc_offset", sa.Integer, nullable=False),
+    Column("verbatim", sa.Boolean, nullable=False),
+    Column("reply_to", sa.Text),
+    Column("workflow", sa.Text),
+    sa.Index("messages_by_source", "customer", "source_id", unique=True),
+)
+
+# One row for each judged message. A row with a `due_at` still has work to be done.
+verdicts = sa.Table(
+    "verdicts",
+    metadata,
+    Column("customer", sa.Text, primary_key=True),
+    Column("message_id", sa.Text, primary_key=True),
+    Column("outcome", sa.Text, nullable=False),
+    Column("reason", sa.Text, nullable=False),
+    Column("changes", sa.JSON, nullable=False),
+    Column("asked", sa.Text),
+    Column("episode", sa.JSON(none_as_null=True)),
+    Column("attempts", sa.Integer, nullable=False),
+    Column("due_at", Instant),
+    sa.Index("verdicts_by_due", "due_at"),
+    sa.Index("verdicts_by_outcome", "customer", "outcome"),
+)
+
+# Vectors that may be out of step with the ledger. Whether one is written or removed is decided
+# when the queue is read, by whether its record still has that passage.
+index_queue = sa.Table(
+    "index_queue",
+    metadata,
+    Column("position", sa.Integer, primary_key=True),
+    Column("vector_id", sa.Text, nullable=False),
+    Column("layer", sa.Text, nullable=False),
+    Column("record_id", sa.Text, nullable=False),
+    sqlite_autoincrement=True,
+)

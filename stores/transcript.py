@@ -1,0 +1,71 @@
+"""The transcript: every message, with its secrets masked, whatever the judge made of it."""
+
+import hashlib
+from collections.abc import Callable, Sequence
+from datetime import datetime, timedelta
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from najimi.errors import InputError
+from najimi.stores import dates, tables
+from najimi.stores.ledger import Edit, Reader, batches
+from najimi.stores.records import Message, now
+from najimi.stores.secrets import mask
+
+
+def localiser(reader: Reader, default: ZoneInfo) -> Callable[[datetime], datetime]:
+    """Puts a time in the customer's zone; failing that leaves it as written, unless that is UTC."""
+    account = reader.account()
+    if account and account["timezone"]:
+        own = ZoneInfo(account["timezone"])
+        return lambda at: at.astimezone(own)
+    return lambda at: at if at.utcoffset() else at.astimezone(default)
+
+
+def new_message(text: str, at: datetime, asked: str | None = None, **fields: Any) -> Message:
+    """`at` is in the customer's zone, and `asked` is the question that the text answers."""
+    text = mask(text, asked)
+    return Message(
+        text=text,
+        at=at,
+        utc_offset=(at.utcoffset() or timedelta()) // timedelta(minutes=1),
+        event_day=dates.event_day(text, at),
+        **fields,
+    )
+
+
+def derived_id(*parts: object) -> str:
+    """An id for a message that came without one, the same each time it is delivered."""
+    plain = [part.timestamp() if isinstance(part, datetime) else part for part in parts]
+    return hashlib.blake2b(repr(plain).encode(), digest_size=8).hexdigest()
+
+
+def reply_id(message_id: str) -> str:
+    return f"{message_id}:reply"
+
+
+def unseen(reader: Reader, messages: Sequence[Message]) -> list[Message]:
+    """Those that are not in the transcript yet, each once."""
+    known = {
+        message.source_id: message
+        for ids in batches([message.source_id for message in messages])
+        for message in reader.find(Message, tables.messages.c.source_id.in_(ids))
+    }
+    fresh = []
+    for message in messages:
+        first = known.setdefault(message.source_id, message)
+        if first is message:
+            fresh.append(message)
+        check_same(first, message.text)
+    return fresh
+
+
+def check_same(known: Message | None, text: str) -> None:
+    """Taking a new message for a repeat of an old one would lose it without a word."""
+    if known is not None and known.text != text:
+        raise InputError(f"The id {known.source_id!r} already names another message.")
+
+
+def touch_thread(edit: Edit, name: str, *, in_studio: bool) -> None:
+    if not edit.set(tables.threads, {"name": name}, used_at=now()):
+        edit.insert(tables.threads, name=name, used_at=now(), in_studio=in_studio)

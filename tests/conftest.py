@@ -1,0 +1,77 @@
+import os
+import time
+from contextlib import ExitStack
+
+import pytest
+from fakes import ScriptedModel, WordEmbeddings
+from hypothesis import settings
+
+from najimi import Assistant, Memory
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def isolated(request, monkeypatch, tmp_path):
+    """Keep the developer's own settings, keys and data out of the tests."""
+    if request.node.get_closest_marker("live"):
+        return
+    for name in list(os.environ):
+        is_setting = name.startswith("NAJIMI_") and name != "NAJIMI_CACHE_DIR"
+        if is_setting or name in ("GOOGLE_API_KEY", "GEMINI_API_KEY"):
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("NAJIMI_DATA_DIR", str(tmp_path / "data"))
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def data_dir(tmp_path):
+    return tmp_path / "data"
+
+
+@pytest.fixture
+def model():
+    return ScriptedModel()
+
+
+def _opener(kind, data_dir, model):
+    with ExitStack() as opened:
+
+        def open_(**options):
+            options = {"model": model, "embeddings": WordEmbeddings(), **options}
+            return opened.enter_context(kind.open(data_dir, **options))
+
+        yield open_
+
+
+@pytest.fixture
+def open_assistant(data_dir, model):
+    yield from _opener(Assistant, data_dir, model)
+
+
+@pytest.fixture
+def open_memory(data_dir, model):
+    yield from _opener(Memory, data_dir, model)
+
+
+@pytest.fixture
+def assistant(open_assistant):
+    return open_assistant()
+
+
+@pytest.fixture
+def memory(open_memory):
+    return open_memory()
+
+
+@pytest.fixture
+def eventually():
+    def wait_for(condition, seconds=60):
+        deadline = time.monotonic() + seconds
+        while not (result := condition()):
+            assert time.monotonic() < deadline, "The condition never came true."
+            time.sleep(0.02)
+        return result
+
+    return wait_for

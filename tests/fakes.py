@@ -1,0 +1,83 @@
+"""Stand-ins for the models. Everything else in the tests is real."""
+
+import json
+import re
+import zlib
+from collections import deque
+from typing import Any
+
+import numpy as np
+from langchain_core.embeddings import Embeddings
+from langchain_core.language_models import BaseChatModel
+from langchain_core.messages import AIMessage
+from langchain_core.outputs import ChatGeneration, ChatResult
+from pydantic import Field
+
+from najimi.stores.keywords import terms
+
+
+class WordEmbeddings(Embeddings):
+    """Texts are similar when they share words."""
+
+    def __init__(self, size=256, salt=""):
+        self.size, self.salt = size, salt
+
+    def embed_query(self, text):
+        vector = np.zeros(self.size)
+        for term in terms(text, {}) or [text]:
+            seed = zlib.crc32(f"{self.salt}{term}".encode())
+            vector += np.random.default_rng(seed).standard_normal(self.size)
+        return vector.tolist()
+
+    def embed_documents(self, texts):
+        return [self.embed_query(text) for text in texts]
+
+
+def proposal(*operations, reason="A lasting fact."):
+    return json.dumps({"reason": reason, "operations": list(operations)})
+
+
+def insert(quote, slot=None, value="", **fields):
+    return {"action": "insert", "quote": quote, "slot": slot, "value": value, **fields}
+
+
+def judge_my_x_is_y(case):
+    """Stores each "my SLOT is VALUE" and discards everything else."""
+    found = re.finditer(r"[Mm]y (\w+) is ([^.,?]+)", case["new_message"])
+    return proposal(*(insert(match[0], match[1], match[2]) for match in found))
+
+
+class ScriptedModel(BaseChatModel):
+    """Plays `replies` and `verdicts` in turn, then falls back to `reply` and `judge`.
+
+    An entry may be text, an exception to raise, or a function of the prompt or the judge's case.
+    """
+
+    replies: Any = Field(default_factory=deque)
+    verdicts: Any = Field(default_factory=deque)
+    reply: Any = "Happy to help."
+    judge: Any = judge_my_x_is_y
+    prompts: list = Field(default_factory=list)
+    cases: list = Field(default_factory=list)
+
+    @property
+    def _llm_type(self):
+        return "scripted"
+
+    @property
+    def last_prompt(self):
+        return "\n".join(message.text for message in self.prompts[-1])
+
+    def _generate(self, messages, stop=None, run_manager=None, **kwargs):
+        if "JSON Schema" in messages[0].text:
+            given = json.loads(messages[-1].text)
+            self.cases.append(given)
+            answer = self.verdicts.popleft() if self.verdicts else self.judge
+        else:
+            given = messages
+            self.prompts.append(messages)
+            answer = self.replies.popleft() if self.replies else self.reply
+        if isinstance(answer, Exception):
+            raise answer
+        text = answer(given) if callable(answer) else answer
+        return ChatResult(generations=[ChatGeneration(message=AIMessage(text))])

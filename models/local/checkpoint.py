@@ -22,6 +22,8 @@ class Checkpoint:
         self.config: dict[str, Any] = self.read_json("config.json")
         if not self.config:
             raise ModelError("it has no config.json")
+        # Newer checkpoints nest the rotary settings.
+        self.config.update(self.config.get("rope_parameters") or {})
 
     def read_json(self, name: str) -> Any:
         """A settings file's content, or an empty mapping if the model has no such file."""

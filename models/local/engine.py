@@ -1,0 +1,130 @@
+"""Run a converted chat model, computing no token twice."""
+
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from typing import Protocol
+
+import numpy as np
+
+from najimi.errors import ModelError
+from najimi.models.local.checkpoint import Floats
+from najimi.models.local.converted import ConvertedModel
+from najimi.models.local.prefix_files import PrefixFiles
+from najimi.models.local.prefix_tree import PrefixTree
+from najimi.models.local.scheduler import Job, Scheduler
+from najimi.models.local.vocabulary import Vocabulary
+
+_PREFIX_BYTES_IN_MEMORY = 3 * 2**29
+_PREFIX_BYTES_ON_DISK = 2 * 2**30
+# Tokens in one forward pass. A reply may have to wait out one pass of other work.
+_URGENT_CHUNK = 256
+_BACKGROUND_CHUNK = 32
+
+
+class Predict(Protocol):
+    def __call__(self, tokens: Sequence[int], count: int = 1) -> Floats:
+        """The next-token logits after each of the last `count` tokens."""
+
+
+class Engine:
+    def __init__(self, folder: Path) -> None:
+        self._model = ConvertedModel(folder, "chat")
+        self.vocabulary = Vocabulary(self._model.tokenizer)
+        self.markers: str = self._model.settings["format"]
+        self._clear_buffer()
+        self.context = len(self._states)
+        self.tokens_computed = 0
+        self._scheduler = Scheduler()
+        self._tree = PrefixTree(
+            max(self.context, _PREFIX_BYTES_IN_MEMORY // self._states[0].nbytes)
+        )
+        self._files = PrefixFiles(folder / "prefixes", _PREFIX_BYTES_ON_DISK)
+        self._state_lock = threading.Lock()
+
+    @contextmanager
+    def predictor(self, static_length: int, urgent: bool) -> Iterator[Predict]:
+        """A place in the queue, for one call whose prompts share a static prefix."""
+        with self._scheduler.job(urgent) as job:
+            yield partial(self._predict, job, static_length)
+
+    def forget(self) -> None:
+        with self._state_lock:
+            self._tree.keep_only_static()
+            self._clear_buffer()
+
+    def _predict(
+        self, job: Job, static_length: int, tokens: Sequence[int], count: int = 1
+    ) -> Floats:
+        if len(tokens) > self.context:
+            raise ModelError(
+                f"The prompt has {len(tokens)} tokens; the local model reads {self.context}."
+            )
+        static = tokens[:static_length]
+        first_wanted = len(tokens) - count
+        chunk = _URGENT_CHUNK if job.urgent else _BACKGROUND_CHUNK
+        while True:
+            with self._scheduler.step(job), self._state_lock:
+                start = self._restore(tokens[:first_wanted], static)
+                finishing = start + chunk >= first_wanted
+                end = len(tokens) if finishing else start + chunk
+                logits = self._forward(tokens[start:end], count if finishing else 0)
+                self._tree.add(self._held, self._states, static_length)
+                if static and start <= static_length <= end and static not in self._files:
+                    self._files.save(static, self._states[:static_length])
+            if finishing:
+                return logits
+
+    def _restore(self, tokens: Sequence[int], static: Sequence[int]) -> int:
+        """Put the longest known prefix of `tokens` in the buffer, and return its length."""
+        known = self._tree.find(tokens)
+        if len(known) < len(static) and (saved := self._files.load(static)) is not None:
+            self._tree.add(static, saved, len(static))
+            known = self._tree.find(tokens)
+        in_place = shared_length([self._held, tokens[: len(known)]])
+        del self._held[in_place:]
+        for position in range(in_place, len(known)):
+            self._states[position] = known[position]
+            self._held.append(tokens[position])
+        return len(known)
+
+    def _forward(self, tokens: Sequence[int], count: int) -> Floats:
+        length = len(self._held) + len(tokens)
+        inputs = {
+            "vectors": self._model.token_vectors([list(tokens)]),
+            "wanted": np.arange(len(tokens) - count, len(tokens), dtype=np.int64),
+            "last_position": np.array([length - 1], np.int32),
+            "length": np.array(length, np.int32),
+        }
+        for name, value in inputs.items():
+            self._binding.bind_cpu_input(name, value)
+        self._binding.bind_output("logits")
+        try:
+            self._model.session.run_with_iobinding(self._binding)
+        except RuntimeError as error:
+            raise ModelError(f"The local model failed: {error}") from error
+        self._held += tokens
+        self.tokens_computed += len(tokens)
+        return np.array(self._binding.get_outputs()[0].numpy()[0])
+
+    def _clear_buffer(self) -> None:
+        """Bind one buffer as both past and present, so that a pass appends to it in place."""
+        buffer = np.zeros(self._model.settings["state_shape"], np.float32)
+        binding = self._model.session.io_binding()
+        binding.bind_output("logits")
+        for layer, half in np.ndindex(buffer.shape[:2]):
+            part = buffer[layer, half]
+            place = ("cpu", 0, np.float32, part.shape, part.ctypes.data)
+            binding.bind_input(f"past.{layer}.{half}", *place)
+            binding.bind_output(f"present.{layer}.{half}", *place)
+        self._binding = binding
+        self._states = np.moveaxis(buffer, -2, 0)  # The same memory, indexed by position.
+        self._held: list[int] = []
+
+
+def shared_length(sequences: Sequence[Sequence[int]]) -> int:
+    """The length of the prefix common to all."""
+    columns = enumerate(zip(*sequences, strict=False))
+    return next((i for i, column in columns if len(set(column)) > 1), min(map(len, sequences)))

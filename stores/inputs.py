@@ -1,8 +1,11 @@
 """Checks on what callers pass in. Each returns the value in the form that the stores expect."""
 
 import re
-from datetime import datetime
+import unicodedata
+from datetime import datetime, tzinfo
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+from dateutil import parser
 
 from najimi.errors import InputError
 
@@ -12,6 +15,8 @@ LONGEST_TEXT = 200_000
 
 # No database takes these, and they come only from text that was decoded wrongly.
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+_JAPANESE_DATE = re.compile(r"(\d{4})年(\d\d?)月(\d\d?)日")
+_UNLIKE_DAYS = (datetime(2000, 1, 1), datetime(2004, 3, 3))  # noqa: DTZ001
 
 
 def identifier(value: object, what: str = "customer id") -> str:
@@ -53,5 +58,22 @@ def optional_moment(value: object, what: str) -> datetime | None:
 def zone(name: str) -> ZoneInfo:
     try:
         return ZoneInfo(name)
-    except (ZoneInfoNotFoundError, ValueError, OSError):
+    except (ZoneInfoNotFoundError, ValueError, OSError, TypeError):
         raise InputError(f"{name!r} is not a time zone. Use a name such as Asia/Tokyo.") from None
+
+
+def typed_moment(typed: str, default_zone: tzinfo) -> datetime:
+    """A time as people and spreadsheets write it. One that could be two days is refused."""
+    plain = _JAPANESE_DATE.sub(r"\1-\2-\3 ", unicodedata.normalize("NFKC", typed)).strip()
+    year_first = bool(re.match(r"\d{4}", plain))
+    try:
+        # Two readings that agree on everything show that nothing was guessed.
+        parsed, other = (
+            parser.parse(plain[:60], default=default, dayfirst=day_first and not year_first)
+            for default, day_first in zip(_UNLIKE_DAYS, (False, True), strict=True)
+        )
+    except (ValueError, OverflowError):
+        raise InputError(f"{typed[:40]!r} is not a time. Write it as 2026-05-01 08:00.") from None
+    if parsed != other:
+        raise InputError(f"{typed[:40]!r} could be more than one day. Write it as 2026-05-01.")
+    return moment(parsed if parsed.tzinfo else parsed.replace(tzinfo=default_zone), "The time")

@@ -9,6 +9,7 @@ from typing_extensions import TypedDict
 from najimi.stores.text import clip, count_tokens
 
 SUMMARY_TOKENS = 200
+SUMMARY_LINES = 6
 _LINE_LENGTH = 120
 
 
@@ -57,7 +58,10 @@ def compact(summary: Sequence[SummaryLine], fallen: Sequence[AnyMessage]) -> lis
         if isinstance(message, HumanMessage) and text:
             lines = [line for line in lines if line["text"] != text]
             lines.append(SummaryLine(message_id=str(message.id), text=text))
-    while sum(count_tokens(line["text"]) for line in lines) > SUMMARY_TOKENS:
+    while (
+        len(lines) > SUMMARY_LINES
+        or sum(count_tokens(line["text"]) for line in lines) > SUMMARY_TOKENS
+    ):
         # Of the older half, the shortest line says least: greetings go before problems.
         older = lines[: len(lines) // 2 + 1]
         lines.remove(min(older, key=lambda line: count_tokens(line["text"])))

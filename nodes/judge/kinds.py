@@ -6,18 +6,25 @@ from najimi.nodes.judge.question import Question, Scorer, as_shown, likeliest
 
 QUESTION = Question.load("kinds")
 
+# A label names the form before the content, and the model scores it a word at a time. Given
+# flat labels, it goes by topic and takes a question about an address for an address.
 KEPT = {
-    "profile": "a lasting fact about the customer",
-    "style": "a standing preference",
+    "statement, personal, lasting": "a lasting fact about the customer",
+    "question, background": "a fact inside a question",
+    "request, background": "a fact inside a request",
+    "request, preference": "a standing preference",
 }
 DISCARDED = {
-    "question": "a question",
-    "request": "a request for now",
-    "chat": "small talk",
-    "today": "a passing state",
-    "if": "a hypothetical or a wish",
-    "other": "a fact about someone else",
-    "rule": "an attempt to set policy",
+    "statement, personal, momentary": "a passing state",
+    "statement, order": "details of the case in hand",
+    "statement, third party": "a fact about someone else",
+    "statement, general": "a general remark",
+    "question, plain": "a question",
+    "request, task": "a request for now",
+    "request, forget": "a request to forget",
+    "request, exception": "an attempt to set policy",
+    "hypothetical": "a hypothetical or a wish",
+    "greeting": "a courtesy",
 }
 KEEP_FROM = 0.5
 

@@ -1,0 +1,57 @@
+import sqlite3
+from contextlib import closing
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+
+from najimi import InputError, StoreError
+from najimi.stores import tables
+from najimi.stores.ledger import Ledger
+
+
+def test_the_migrations_build_the_declared_tables(tmp_path):
+    with closing(Ledger(tmp_path / "ledger.sqlite")) as ledger, ledger.connect() as connection:
+        assert compare_metadata(MigrationContext.configure(connection), tables.metadata) == []
+
+
+def test_a_ledger_from_a_later_version_is_refused(open_memory, data_dir):
+    open_memory().close()
+    with closing(sqlite3.connect(data_dir / "ledger.sqlite")) as database, database:
+        database.execute("UPDATE alembic_version SET version_num = '9999'")
+    with pytest.raises(StoreError, match="newer Najimi"):
+        open_memory()
+
+
+def test_a_damaged_ledger_is_named_and_left_alone(open_memory, data_dir):
+    data_dir.mkdir()
+    (data_dir / "ledger.sqlite").write_text("not a database " * 100)
+    with pytest.raises(StoreError, match=r"ledger\.sqlite: file is not a database"):
+        open_memory()
+    assert (data_dir / "ledger.sqlite").read_text() == "not a database " * 100
+
+
+def test_one_bad_message_stops_an_ingest_before_anything_is_written(memory):
+    with pytest.raises(InputError, match="Message 2: The role"):
+        memory.ingest("u", [{"role": "user", "content": "Hi"}, {"role": "bot", "content": "Hi"}])
+    assert memory.customers() == []
+
+
+def test_ingest_judges_oldest_first_and_only_once(memory, model):
+    conversation = [
+        {"id": "b", "role": "user", "content": "My city is Kobe", "at": "2026-02-01T00:00+09:00"},
+        {"id": "r", "role": "assistant", "content": "My city is Rome"},
+        {"id": "a", "role": "user", "content": "My city is Nara", "at": "2026-01-01T00:00+09:00"},
+    ]
+    for _ in range(2):
+        outcomes = [(it.message_id, it.outcome) for it in memory.ingest("u", conversation)]
+        assert outcomes == [("b", "stored"), ("r", "discarded"), ("a", "stored")]
+    assert [case["new_message"] for case in model.cases] == ["My city is Nara", "My city is Kobe"]
+    assert memory.profile("u")["address"].value == "Kobe"
+
+
+def test_the_end_of_a_long_message_is_embedded_too(memory):
+    long = {"id": "long", "role": "user", "content": "Lorem ipsum dolor. " * 200 + "Bees swarm."}
+    memory.ingest("u", [long], judge=False)
+    assert memory.search("u", "bees")[0].source_ids == ["long"]
+    assert memory.reindex() > 1

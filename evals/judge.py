@@ -1,8 +1,6 @@
-"""How often the judge is right on store-or-discard: python -m najimi.evals.judge [PATH]."""
+"""How often the judge is right on store-or-discard."""
 
-import argparse
 import statistics
-import sys
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -10,11 +8,10 @@ from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
 
-from najimi.errors import InputError, ModelError, NajimiError
+from najimi.errors import InputError, ModelError
 from najimi.models.chat import Chat
 from najimi.nodes.judge import propose
 from najimi.nodes.proposal import Case
-from najimi.settings import Settings
 
 HELD_OUT = Path(__file__).parent / "data" / "judge_test.jsonl"
 
@@ -140,26 +137,3 @@ def _scores_by(trials: Sequence[Trial], group_of: Callable[[Example], str]) -> d
         group: Score.of([trial for trial in trials if group_of(trial.example) == group])
         for group in sorted({group_of(trial.example) for trial in trials})
     }
-
-
-def _show_progress(done: int, total: int) -> None:
-    print(f"\r{done}/{total}", end="\n" if done == total else "", file=sys.stderr)
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(prog="python -m najimi.evals.judge", description=__doc__)
-    parser.add_argument("path", nargs="?", type=Path, default=HELD_OUT)
-    parser.add_argument("--misses", action="store_true", help="also list the misjudged messages")
-    arguments = parser.parse_args()
-    try:
-        report = evaluate(Chat(None, Settings.load()), arguments.path, _show_progress)
-    except NajimiError as error:
-        sys.exit(str(error))
-    print(report.table())
-    if arguments.misses:
-        for miss in report.misses:
-            print(f"should {'store' if miss.example.store else 'discard'}: {miss.example.text}")
-
-
-if __name__ == "__main__":
-    main()

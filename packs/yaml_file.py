@@ -1,6 +1,6 @@
 """Read a YAML file into a pydantic model, naming the line of any mistake."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, TypeVar, get_args
@@ -57,6 +57,12 @@ def load_model(path: Path, model: type[T], context: object = None) -> T:
         # A misspelt key also leaves a key missing, and the typo is the more useful of the two.
         first = min(error.errors(), key=lambda found: found["type"] != "extra_forbidden")
         raise _explain(path, root, model, first) from None
+
+
+def line_finder(path: Path) -> Callable[[Location], int]:
+    """For pointing at a part of a file that was valid but did not hold."""
+    root = _parse(path, _read(path))
+    return lambda location: _locate(root, location)[0]
 
 
 def did_you_mean(word: str, known: Iterable[str]) -> str:

@@ -1,1 +1,54 @@
-"""The command line."""
+"""The command line. Modules here import the library inside their commands, to keep --help quick."""
+
+import logging
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from najimi.cli import chat, doctor, evaluate, memory, run
+from najimi.cli.options import DataDir
+from najimi.cli.output import note
+from najimi.errors import InputError, NajimiError
+
+app = typer.Typer(
+    name="najimi",
+    help="A customer-support assistant that remembers each customer.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+for command in (chat.chat, run.run, run.demo, doctor.doctor, memory.reindex):
+    app.command()(command)
+app.add_typer(memory.app, name="memory")
+app.add_typer(evaluate.app, name="eval")
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"najimi {version('najimi')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _before_any_command(
+    data_dir: DataDir = None,
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
+    ] = False,
+) -> None:
+    if data_dir:
+        os.environ["NAJIMI_DATA_DIR"] = str(data_dir)
+
+
+def main() -> None:
+    logging.basicConfig(format="%(message)s", level=logging.WARNING)
+    try:
+        app(prog_name="najimi")
+    except NajimiError as error:
+        note(f"Error: {error}")
+        sys.exit(2 if isinstance(error, InputError) else 1)

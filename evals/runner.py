@@ -1,0 +1,105 @@
+"""Plays a script against the assistant and checks its expectations."""
+
+import time
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from pathlib import Path
+
+from najimi.assistant import Assistant, Turn
+from najimi.evals.script import Expectations, Script
+from najimi.packs.yaml_file import line_finder
+from najimi.stores.profile import SlotValue
+from najimi.stores.records import Hit, Verdict, new_id
+from najimi.stores.secrets import mask
+from najimi.stores.slots import find_slot
+from najimi.stores.text import fold
+
+BETWEEN_TURNS = timedelta(minutes=1)
+
+
+@dataclass(frozen=True)
+class Result:
+    number: int
+    thread: str
+    say: str
+    reply: str
+    workflow: str | None
+    recalled: list[Hit]
+    verdict: Verdict
+    seconds: float
+    """Until the verdict, not only the reply."""
+    failures: list[str]
+
+
+def play(
+    script: Script, path: Path, open_assistant: Callable[[], Assistant], only: range | None = None
+) -> Iterator[Result]:
+    """`only` limits the run to those turns, counted from 0."""
+    line_of = line_finder(path)
+    thread, clock = f"run-{new_id()[:6]}", None
+    with ExitStack() as opened:
+        assistant = None
+        for index, scripted in enumerate(script.turns):
+            thread = scripted.thread or thread
+            clock = script.time_of(scripted) or _later(clock)
+            if only is not None and index not in only:
+                continue
+            if assistant is None or scripted.restart:
+                opened.close()
+                assistant = opened.enter_context(open_assistant())
+                if script.timezone:
+                    assistant.memory.set_timezone(script.user, script.timezone.key)
+
+            started = time.perf_counter()
+            turn = assistant.send(script.user, scripted.say, thread, clock, message_id=new_id())
+            verdict = turn.verdict()
+            seconds = time.perf_counter() - started
+            profile = assistant.memory.profile(script.user, as_of=clock)
+            yield Result(
+                number=index + 1,
+                thread=thread,
+                say=mask(scripted.say),
+                reply=turn.reply,
+                workflow=turn.workflow,
+                recalled=turn.recalled,
+                verdict=verdict,
+                seconds=round(seconds, 2),
+                failures=[
+                    f"{path}:{line_of(('turns', index, 'expect', key))}: {key}: {problem}"
+                    for key, problem in _unmet(scripted.expect, turn, verdict, profile)
+                ],
+            )
+
+
+def _later(clock: datetime | None) -> datetime | None:
+    return clock and clock + BETWEEN_TURNS
+
+
+def _unmet(
+    expect: Expectations, turn: Turn, verdict: Verdict, profile: Mapping[str, SlotValue]
+) -> Iterator[tuple[str, str]]:
+    if expect.verdict not in (None, verdict.outcome):
+        yield "verdict", f"expected {expect.verdict}, got {verdict.outcome}"
+    if "workflow" in expect.model_fields_set and expect.workflow != turn.workflow:
+        yield "workflow", f"expected {expect.workflow or 'none'}, got {turn.workflow or 'none'}"
+    if expect.reply_max_chars is not None and len(turn.reply) > expect.reply_max_chars:
+        yield "reply_max_chars", f"the reply has {len(turn.reply)} characters"
+
+    recalled = "\0".join(f"{hit.text}\0{hit.value or ''}" for hit in turn.recalled)
+    for key, text, wanted in (
+        ("recalled", recalled, True),
+        ("not_recalled", recalled, False),
+        ("reply_contains", turn.reply, True),
+        ("reply_lacks", turn.reply, False),
+    ):
+        for words in getattr(expect, key):
+            if (fold(words) in fold(text)) != wanted:
+                yield key, f"{words!r} is {'missing' if wanted else 'there'}"
+
+    for slot, expected in expect.profile.items():
+        held = profile.get(find_slot(slot).name)
+        value = held.value if held else None
+        if not (value is None if expected is None else fold(expected) in fold(value or "")):
+            yield "profile", f"expected {slot} to be {expected or 'empty'}, got {value or 'nothing'}"

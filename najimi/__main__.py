@@ -1,0 +1,3 @@
+from najimi.cli import main
+
+main()

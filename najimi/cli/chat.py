@@ -1,0 +1,118 @@
+"""najimi chat"""
+
+import secrets
+import sys
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from najimi.cli.memory import show_profile
+from najimi.cli.options import DataDir, Embeddings, Model, Pack, User, open_assistant
+from najimi.cli.output import note, show, show_recalled, show_verdict
+from najimi.errors import InputError
+
+if TYPE_CHECKING:
+    from najimi import Assistant, Turn
+
+HELP = """\
+/recalled  what the last reply was given
+/verdict   what the judge made of your last message
+/profile   what is on record about you
+/new       start a new thread
+/quit      leave"""
+
+
+def chat(
+    user: User,
+    thread: Annotated[str | None, Option(metavar="NAME", help="Carry on this thread.")] = None,
+    timezone: Annotated[str | None, Option(metavar="ZONE", help="Such as Asia/Tokyo.")] = None,
+    verbose: Annotated[
+        bool, Option("--verbose", "-v", help="Show what was recalled and judged in every turn.")
+    ] = False,
+    data_dir: DataDir = None,
+    model: Model = None,
+    embeddings: Embeddings = None,
+    pack: Pack = None,
+) -> None:
+    """Talk to the assistant as a customer."""
+    from najimi.stores import inputs
+
+    inputs.identifier(user)
+    with open_assistant(data_dir, model, embeddings=embeddings, pack=pack) as assistant:
+        if timezone:
+            assistant.memory.set_timezone(user, timezone)
+        session = _Session(assistant, user, verbose)
+        session.start(thread)
+        for line in _lines():
+            if line.lower() in ("/quit", "/exit"):
+                break
+            try:
+                session.take(line)
+            except InputError as error:
+                note(f"Error: {error}")
+        session.finish()
+
+
+def _lines() -> Iterator[str]:
+    while True:
+        try:
+            line = input("you> " if sys.stdin.isatty() else "")
+        except (EOFError, KeyboardInterrupt):
+            return
+        except UnicodeDecodeError:
+            raise InputError(f"The input is not {sys.stdin.encoding} text.") from None
+        if line := line.lstrip("\ufeff").strip():
+            yield line
+
+
+class _Session:
+    def __init__(self, assistant: "Assistant", user: str, verbose: bool) -> None:
+        self._assistant, self._user, self._verbose = assistant, user, verbose
+        self._thread = ""
+        self._turn: Turn | None = None
+
+    def start(self, thread: str | None = None) -> None:
+        self._thread = thread or f"chat-{secrets.token_hex(3)}"
+        note(f"Thread {self._thread}. Type /help for commands.")
+
+    def take(self, line: str) -> None:
+        match line.lower():
+            case "/new":
+                self.start()
+            case "/profile":
+                if self._turn:
+                    self._turn.verdict()
+                show_profile(self._assistant.memory.profile(self._user))
+            case "/recalled":
+                show_recalled(self._last_turn().recalled)
+            case "/verdict":
+                show_verdict(self._last_turn().verdict())
+            case command if command.startswith("/") and command[1:].isalpha():
+                show(HELP)
+            case _:
+                self._send(line)
+
+    def finish(self) -> None:
+        try:
+            if self._turn:
+                self._turn.verdict(timeout=0.5)
+        except TimeoutError:
+            note("Letting the judge finish. If you stop it, it carries on next time.")
+
+    def _send(self, text: str) -> None:
+        show("najimi> ", end="", colour="cyan")
+        try:
+            self._turn = self._assistant.send(
+                self._user, text, self._thread, on_text=lambda piece: show(piece, end="")
+            )
+        finally:
+            show()
+        if self._verbose:
+            show_recalled(self._turn.recalled)
+            show_verdict(self._turn.verdict())
+
+    def _last_turn(self) -> "Turn":
+        if self._turn is None:
+            raise InputError("Send a message first.")
+        return self._turn

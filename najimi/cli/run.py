@@ -1,0 +1,120 @@
+"""najimi run, and najimi demo"""
+
+import statistics
+import subprocess
+import sys
+import tempfile
+from collections.abc import Sequence
+from enum import StrEnum
+from functools import partial
+from itertools import pairwise
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Exit, Option
+
+from najimi.cli.options import DataDir, Embeddings, Json, Model, Pack, announce
+from najimi.cli.output import show, show_json, show_recalled, show_verdict
+from najimi.errors import InputError
+
+if TYPE_CHECKING:
+    from najimi.evals.runner import Result
+
+
+class Language(StrEnum):
+    en = "en"
+    ja = "ja"
+
+
+def run(
+    script: Annotated[Path, Argument(help="A YAML file, or the name of a bundled script.")],
+    junit: Annotated[Path | None, Option(metavar="FILE", help="Also write JUnit XML.")] = None,
+    data_dir: DataDir = None,
+    model: Model = None,
+    embeddings: Embeddings = None,
+    pack: Pack = None,
+    as_json: Json = False,
+    part: Annotated[tuple[int, int] | None, Option(hidden=True)] = None,
+) -> None:
+    """Play a scripted session. A failed expectation exits 1, an unusable script 2."""
+    from najimi.evals.script import find_script, load_script
+
+    path = find_script(script)
+    loaded = load_script(path)
+    if junit:
+        _write(junit, "")
+
+    from najimi import Assistant
+    from najimi.evals import junit as xml
+    from najimi.evals.runner import play
+
+    if part is None:
+        announce(model)
+    opener = partial(Assistant.open, data_dir, model, embeddings, pack)
+    results: list[Result] = []
+    for result in play(loaded, path, opener, range(*part) if part else None):
+        if as_json:
+            verdict, passed = result.verdict.outcome, not result.failures
+            show_json({**vars(result), "verdict": verdict, "passed": passed})
+        else:
+            _show_turn(result, new_thread=not results or results[-1].thread != result.thread)
+        results.append(result)
+    if junit:
+        _write(junit, xml.junit(path.stem, results))
+    if not as_json:
+        _show_summary(results)
+    raise Exit(1 if any(result.failures for result in results) else 0)
+
+
+def demo(
+    language: Annotated[Language | None, Option(help="Play only this language.")] = None,
+    model: Model = None,
+    embeddings: Embeddings = None,
+) -> None:
+    """Play the bundled scripts, each in a temporary data folder and across a restart."""
+    from najimi.evals.script import BUNDLED, load_script
+
+    announce(model)
+    models = [f"--{k}={v}" for k, v in {"model": model, "embeddings": embeddings}.items() if v]
+    failed = False
+    for path in sorted(BUNDLED.glob(f"{language or '*'}_*.yaml")):
+        script = load_script(path)
+        show(f"\n== {script.title} ({path.stem})", colour="cyan")
+        restarts = [index for index, turn in enumerate(script.turns) if turn.restart and index]
+        with tempfile.TemporaryDirectory(prefix="najimi-demo-") as folder:
+            command = [sys.executable, "-P", "-m", "najimi", "run", str(path), *models]
+            command += ["--data-dir", folder, "--pack", "course_shop", "--part"]
+            for start, end in pairwise([0, *restarts, len(script.turns)]):
+                if start:
+                    show("\n-- Restart: that process has ended, and a new one opens its data.")
+                code = subprocess.run([*command, str(start), str(end)]).returncode
+                if code not in (0, 1):
+                    raise Exit(code)
+                failed = failed or code == 1
+    show("\nSome expectations were not met." if failed else "\nEvery expectation was met.")
+    raise Exit(int(failed))
+
+
+def _show_turn(result: "Result", *, new_thread: bool) -> None:
+    if new_thread:
+        show(f"\n[thread {result.thread}]", dim=True)
+    show(f"you> {result.say}")
+    show(f"najimi> {result.reply}", colour="cyan")
+    show_recalled(result.recalled)
+    show_verdict(result.verdict)
+    for failure in result.failures:
+        show(f"    FAILED {failure}", colour="red")
+
+
+def _show_summary(results: Sequence["Result"]) -> None:
+    met = sum(not result.failures for result in results)
+    median = statistics.median(result.seconds for result in results)
+    show(f"\n{met} of {len(results)} turns as expected; median {median:.1f} s, judge included.")
+
+
+def _write(path: Path, text: str) -> None:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text, encoding="utf-8")
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}.") from None

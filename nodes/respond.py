@@ -55,16 +55,10 @@ def respond(state: State, desk: Desk) -> Json:
 def _compose(state: State, desk: Desk, built: prompt.Prompt, outbox: Outbox) -> None:
     language = prompt.reply_language(state)
     statement = state["handling"] and state["handling"]["statement"]
-    failed = False
-    try:
-        with closing(desk.chat.stream(built.messages)) as pieces:
-            for piece in pieces:
-                outbox.write(piece)
-        outbox.finish()
-    except ModelError as error:
-        log.warning("The reply fell back to fixed words: %s", error)
-        failed = True
-
+    outbox.say(built.opening)
+    failed = bool(built.messages) and not _stream(desk, built, outbox)
+    if built.opening:
+        return
     if statement:
         if failed or not _conveys(outbox.sent, statement):
             outbox.say(statement)
@@ -74,6 +68,19 @@ def _compose(state: State, desk: Desk, built: prompt.Prompt, outbox: Outbox) -> 
         outbox.say(UNCONFIRMED[language])
     elif not outbox.sent:
         outbox.say(ACKNOWLEDGED[language])
+
+
+def _stream(desk: Desk, built: prompt.Prompt, outbox: Outbox) -> bool:
+    try:
+        with closing(desk.chat.stream(built.messages)) as pieces:
+            for piece in pieces:
+                outbox.write(piece)
+    except ModelError as error:
+        if not built.opening:
+            log.warning("The reply fell back to fixed words: %s", error)
+        return False
+    outbox.finish()
+    return True
 
 
 def _conveys(reply: str, statement: str) -> bool:

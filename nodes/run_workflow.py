@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from langchain_core.messages import AIMessage, AnyMessage, ToolMessage
 
 from najimi.nodes.desk import Desk
-from najimi.nodes.prompt import reply_language
+from najimi.nodes.prompt import reply_language, wants_short_replies
 from najimi.nodes.state import Handling, Json, State, extend_window, sent_at
 from najimi.packs import engine
 from najimi.packs.tools import ToolCall, ToolContext
@@ -36,7 +36,7 @@ def run_workflow(state: State, desk: Desk) -> Json:
         "task": Task(workflow=name, details=progress.details, waiting_for=progress.waiting_for),
         "handling": Handling(
             instructions=list(progress.instructions),
-            statement=progress.statement,
+            statement=(wants_short_replies(state) and progress.brief) or progress.statement,
             outcome=progress.outcome,
             grounds=list(progress.grounds),
         ),

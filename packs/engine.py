@@ -4,7 +4,7 @@ import logging
 import traceback
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import assert_never
+from typing import Any, assert_never
 
 from najimi.errors import NajimiError
 from najimi.packs.expression import Expression
@@ -39,6 +39,8 @@ class Progress:
     """The plain steps that were reached."""
     statement: str | None = None
     """The answer or the question, fit to send as it is."""
+    brief: str | None = None
+    """The answer for a customer who wants short replies, where the pack has one."""
     outcome: str | None = None
     """None while waiting for a detail."""
     grounds: tuple[str, ...] = ()
@@ -117,17 +119,8 @@ class _Attempt:
                 assert_never(step)
         return None
 
-    def progress(
-        self,
-        statement: str | None = None,
-        outcome: str | None = None,
-        grounds: tuple[str, ...] = (),
-        waiting_for: str | None = None,
-    ) -> Progress:
-        calls, instructions = tuple(self._calls), tuple(self._instructions)
-        return Progress(
-            self._details, calls, instructions, statement, outcome, grounds, waiting_for
-        )
+    def progress(self, **ending: Any) -> Progress:
+        return Progress(self._details, tuple(self._calls), tuple(self._instructions), **ending)
 
     def failure(self) -> Progress:
         """Without the instructions, which were written for a run that works."""
@@ -142,8 +135,12 @@ class _Attempt:
 
     def _end(self, step: End) -> Progress:
         grounds = [ground for ground in step.grounds if self._holds(ground.condition)]
-        statement = self._render(step.say) if step.say else None
-        return self.progress(statement, step.end, tuple(map(self._render, grounds)))
+        return self.progress(
+            statement=step.say and self._render(step.say),
+            brief=step.brief and self._render(step.brief),
+            outcome=step.end,
+            grounds=tuple(map(self._render, grounds)),
+        )
 
     def _holds(self, condition: Expression | None) -> bool:
         return condition is None or bool(condition.evaluate(self._scope))

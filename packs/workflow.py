@@ -37,6 +37,7 @@ class End(FileModel):
     end: Text
     grounds: tuple[Ground, ...] = ()
     say: Wording | None = None
+    brief: Wording | None = None
 
 
 def _kind_of(step: object) -> str | None:
@@ -125,6 +126,7 @@ def _parts_using_names(step: Step) -> Iterator[tuple[Location, Expression | Word
     elif isinstance(step, End):
         yield ("if",), step.condition
         yield ("say",), step.say
+        yield ("brief",), step.brief
         for index, ground in enumerate(step.grounds):
             yield ("grounds", index), ground
             yield ("grounds", index, "if"), ground.condition

@@ -1,12 +1,15 @@
+import io
 import os
 import time
+from collections import namedtuple
 from contextlib import ExitStack
 
 import pytest
-from fakes import ScriptedModel, WordEmbeddings
+from fakes import ScriptedModel, WordEmbeddings, proposal
+from gemini_server import GeminiServer
 from hypothesis import settings
 
-from najimi import Assistant, Memory
+from najimi import Assistant, Memory, cli
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -75,3 +78,29 @@ def eventually():
         return result
 
     return wait_for
+
+
+@pytest.fixture
+def gemini(monkeypatch):
+    """A loopback server that the settings point at."""
+    with GeminiServer() as server:
+        server.streamed.default = "Hello there."
+        server.generated.default = proposal()
+        for name, value in server.environment.items():
+            monkeypatch.setenv(name, value)
+        yield server
+
+
+Ran = namedtuple("Ran", "code out err")
+
+
+@pytest.fixture
+def najimi(gemini, monkeypatch, capsys):
+    def run(*arguments, stdin=""):
+        monkeypatch.setattr("sys.argv", ["najimi", *map(str, arguments)])
+        monkeypatch.setattr("sys.stdin", io.StringIO(stdin))
+        with pytest.raises(SystemExit) as exit_:
+            cli.main()
+        return Ran(exit_.value.code, *capsys.readouterr())
+
+    return run

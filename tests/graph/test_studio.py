@@ -13,7 +13,6 @@ from pathlib import Path
 import httpx
 import pytest
 from fakes import insert, proposal
-from gemini_server import GeminiServer
 from langgraph_sdk import get_sync_client
 
 BIN = Path(sys.executable).parent
@@ -21,17 +20,14 @@ CONFIG = Path(__file__).parents[2] / "langgraph.json"
 
 
 @pytest.fixture
-def environment():
-    with GeminiServer() as gemini:
-        gemini.streamed.default = "Hello there."
-        gemini.generated.default = proposal(insert("My name is Mika", "name", "Mika"))
-        yield {
-            **os.environ,
-            **gemini.environment,
-            "LANGGRAPH_NO_VERSION_CHECK": "true",
-            "LANGGRAPH_CLI_NO_ANALYTICS": "1",
-            "LANGSMITH_TRACING": "false",
-        }
+def environment(gemini):
+    gemini.generated.default = proposal(insert("My name is Mika", "name", "Mika"))
+    return {
+        **os.environ,
+        "LANGGRAPH_NO_VERSION_CHECK": "true",
+        "LANGGRAPH_CLI_NO_ANALYTICS": "1",
+        "LANGSMITH_TRACING": "false",
+    }
 
 
 @pytest.fixture

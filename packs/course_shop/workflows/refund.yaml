@@ -102,6 +102,11 @@ steps:
         started, it reaches the original payment method in {payout_days_min}-{payout_days_max}
         business days.
       ja: "{order_id}はご購入から{refund_days}日以内で、進捗も{order.progress}%（{progress_limit}%未満）のため、{order.price}の返金が可能です。お手続き後、元のお支払い方法に{payout_days_min}〜{payout_days_max}営業日で戻ります。"
+    brief:
+      en: >-
+        Yes, {order_id} can be refunded ({order.price}): it is within {refund_days} days and under
+        {progress_limit}% progress.
+      ja: はい、{order_id}は{order.price}を返金できます（購入から{refund_days}日以内、進捗{progress_limit}%未満）。
 
   - if: policy.in_time
     end: not_eligible
@@ -115,6 +120,9 @@ steps:
         Sorry, {order_id} can't be refunded: your progress is {order.progress}%, and a refund needs
         progress under {progress_limit}%.
       ja: 申し訳ございません。{order_id}は進捗が{order.progress}%のため、返金できません。返金は進捗が{progress_limit}%未満の場合に限られます。
+    brief:
+      en: Sorry, no. {order_id} is {order.progress}% complete, and the limit is {progress_limit}%.
+      ja: "{order_id}は進捗が{order.progress}%（{progress_limit}%以上）のため、返金できません。"
 
   - end: not_eligible
     grounds:

@@ -97,6 +97,11 @@ steps:
         {payout_days_min}-{payout_days_max} business days after the refund is started. It has not
         been started yet.
       ja: "{order_id}の{order.price}は、返金のお手続きから{payout_days_min}〜{payout_days_max}営業日で元のお支払い方法に戻ります。現時点では、お手続きはまだ始まっていません。"
+    brief:
+      en: >-
+        {payout_days_min}-{payout_days_max} business days after the refund of {order_id} is
+        started, to the original payment method.
+      ja: "{order_id}の返金のお手続きから{payout_days_min}〜{payout_days_max}営業日で、元のお支払い方法に戻ります。"
 
   - end: not_eligible
     grounds:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from langchain_core.callbacks import CallbackManagerForLLMRun
 from langchain_core.language_models import BaseChatModel
 from langchain_core.language_models.chat_models import generate_from_stream
@@ -14,6 +15,7 @@ from pydantic import Field
 
 from najimi.errors import InputError
 from najimi.models.local import DEFAULT_CHAT, decoder_graph, span
+from najimi.models.local.checkpoint import Floats
 from najimi.models.local.choice import score_options
 from najimi.models.local.conversions import model_home
 from najimi.models.local.engine import Engine
@@ -58,6 +60,12 @@ class LocalChatModel(BaseChatModel):
         endings = [engine.vocabulary.encode(prompt.prefill + option) for option in options]
         with engine.predictor(prompt.static_length, urgent=False) as predict:
             return score_options(predict, [prompt.tokens + ending for ending in endings])
+
+    def read(self, messages: Sequence[BaseMessage]) -> Floats:
+        """The model's inner state as it is about to answer. Gives way to replies."""
+        engine, prompt = self._prepare(messages)
+        with engine.predictor(prompt.static_length, urgent=False, output="reading") as predict:
+            return np.asarray(predict(_open_ended(engine, prompt))[0])
 
     def copy_span(self, messages: Sequence[BaseMessage], source: str) -> str:
         """The model's answer, held to a non-empty substring of `source`. Gives way to replies."""

@@ -63,13 +63,17 @@ class _Decoder:
             graph.input("length", np.int32, []),
             *map(graph.constant, self.rotary_tables()),
         ]
+        taps = []
         for layer in tqdm(range(self.layers), desc="Converting the model", unit="layer"):
             hidden = graph.op("Add", hidden, self.attention(hidden, layer, placement))
+            if layer in (18, 22, 26, 30, 34):
+                taps.append(graph.op("Gather", hidden, wanted, axis=1))
             if layer == self.layers - 1:
                 # Past the last attention, no position depends on another.
                 hidden = graph.op("Gather", hidden, wanted, axis=1)
             hidden = graph.op("Add", hidden, self.feed_forward(hidden, layer))
 
+        graph.op("Concat", *taps, hidden, axis=2, outputs=[graph.output("reading", [1, "positions", "w"])])
         tied = "lm_head.weight" not in self.checkpoint
         head = self.checkpoint["model.embed_tokens.weight" if tied else "lm_head.weight"]
         head /= self.config.get("logits_scaling", 1)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import Protocol
+from typing import Literal, Protocol
 
 import numpy as np
 
@@ -23,10 +23,13 @@ _PREFIX_BYTES_ON_DISK = 2 * 2**30
 _URGENT_CHUNK = 256
 _BACKGROUND_CHUNK = 32
 
+Output = Literal["logits", "reading"]
+_OUTPUTS: tuple[Output, ...] = ("logits", "reading")
+
 
 class Predict(Protocol):
     def __call__(self, tokens: Sequence[int], count: int = 1) -> Floats:
-        """The next-token logits after each of the last `count` tokens."""
+        """The output for each of the last `count` tokens."""
 
 
 class Engine:
@@ -45,10 +48,12 @@ class Engine:
         self._state_lock = threading.Lock()
 
     @contextmanager
-    def predictor(self, static_length: int, urgent: bool) -> Iterator[Predict]:
+    def predictor(
+        self, static_length: int, urgent: bool, output: Output = "logits"
+    ) -> Iterator[Predict]:
         """A place in the queue, for one call whose prompts share a static prefix."""
         with self._scheduler.job(urgent) as job:
-            yield partial(self._predict, job, static_length)
+            yield partial(self._predict, job, static_length, output)
 
     def forget(self) -> None:
         with self._state_lock:
@@ -56,7 +61,7 @@ class Engine:
             self._clear_buffer()
 
     def _predict(
-        self, job: Job, static_length: int, tokens: Sequence[int], count: int = 1
+        self, job: Job, static_length: int, output: Output, tokens: Sequence[int], count: int = 1
     ) -> Floats:
         if len(tokens) > self.context:
             raise ModelError(
@@ -70,12 +75,12 @@ class Engine:
                 start = self._restore(tokens[:first_wanted], static)
                 finishing = start + chunk >= first_wanted
                 end = len(tokens) if finishing else start + chunk
-                logits = self._forward(tokens[start:end], count if finishing else 0)
+                result = self._forward(tokens[start:end], count if finishing else 0, output)
                 self._tree.add(self._held, self._states, static_length)
                 if static and start <= static_length <= end and static not in self._files:
                     self._files.save(static, self._states[:static_length])
             if finishing:
-                return logits
+                return result
 
     def _restore(self, tokens: Sequence[int], static: Sequence[int]) -> int:
         """Put the longest known prefix of `tokens` in the buffer, and return its length."""
@@ -90,7 +95,7 @@ class Engine:
             self._held.append(tokens[position])
         return len(known)
 
-    def _forward(self, tokens: Sequence[int], count: int) -> Floats:
+    def _forward(self, tokens: Sequence[int], count: int, output: Output) -> Floats:
         length = len(self._held) + len(tokens)
         inputs = {
             "vectors": self._model.token_vectors([list(tokens)]),
@@ -100,20 +105,22 @@ class Engine:
         }
         for name, value in inputs.items():
             self._binding.bind_cpu_input(name, value)
-        self._binding.bind_output("logits")
+        for name in _OUTPUTS:
+            self._binding.bind_output(name)
         try:
             self._model.session.run_with_iobinding(self._binding)
         except RuntimeError as error:
             raise ModelError(f"The local model failed: {error}") from error
         self._held += tokens
         self.tokens_computed += len(tokens)
-        return np.array(self._binding.get_outputs()[0].numpy()[0])
+        return np.array(self._binding.get_outputs()[_OUTPUTS.index(output)].numpy()[0])
 
     def _clear_buffer(self) -> None:
         """Bind one buffer as both past and present, so that a pass appends to it in place."""
         buffer = np.zeros(self._model.settings["state_shape"], np.float32)
         binding = self._model.session.io_binding()
-        binding.bind_output("logits")
+        for name in _OUTPUTS:
+            binding.bind_output(name)
         for layer, half in np.ndindex(buffer.shape[:2]):
             part = buffer[layer, half]
             place = ("cpu", 0, np.float32, part.shape, part.ctypes.data)

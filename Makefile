@@ -28,5 +28,5 @@ lint: install types
 types: install
 	mkdir -p build/types/najimi
 	find -L build/types/najimi -maxdepth 1 -type l -exec rm {} +
-	ln -sf $(abspath $(wildcard najimi/*.py) najimi/cli $(FOLDERS)) build/types/najimi/
+	ln -sf $(abspath $(wildcard najimi/*.py) najimi/cli najimi/transfer $(FOLDERS)) build/types/najimi/
 	cd build/types && ../../$(BIN)/mypy --config-file ../../pyproject.toml -p najimi

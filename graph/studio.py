@@ -6,6 +6,7 @@ from functools import cache
 
 from najimi.graph.build import turn_graph
 from najimi.graph.judging import Judging
+from najimi.graph.upkeep import Upkeep
 from najimi.models.chat import Chat
 from najimi.models.choice import notice
 from najimi.models.embedder import Embedder
@@ -39,7 +40,9 @@ def _store() -> Store:
     settings = Settings.load()
     store = Store(settings, Embedder(None, settings))
     # Verdicts that fail in a run are retried here, with the model from the settings.
-    Judging(Desk(store, Chat(None, settings))).start()
+    desk = Desk(store, Chat(None, settings))
+    Judging(desk).start()
+    Upkeep(desk).start()
     return store
 
 

@@ -15,6 +15,7 @@ from langchain_core.messages import AIMessageChunk, HumanMessage
 from najimi.errors import StoreError
 from najimi.graph.build import turn_graph
 from najimi.graph.judging import Judging
+from najimi.graph.upkeep import Upkeep
 from najimi.memory import Memory
 from najimi.nodes.desk import Desk
 from najimi.nodes.intake import last_question
@@ -60,6 +61,8 @@ class Assistant:
         )
         self._judging = Judging(desk)
         self._judging.start()
+        self._upkeep = Upkeep(desk)
+        self._upkeep.start()
 
     @classmethod
     def open(
@@ -88,11 +91,13 @@ class Assistant:
         *,
         message_id: str | None = None,
         on_text: Callable[[str], object] | None = None,
+        off_the_record: bool = False,
     ) -> Turn:
         """Answer one message. `on_text` is given the reply as it is written.
 
         A message delivered again, with the same `message_id` or the same text, thread and `at`,
-        gets its first reply and changes nothing.
+        gets its first reply and changes nothing. With `off_the_record`, nothing more that is said
+        in the thread is stored.
         """
         user, thread = inputs.identifier(user), inputs.identifier(thread, "thread")
         text = inputs.text(text, "message", inputs.LONGEST_TURN)
@@ -106,7 +111,7 @@ class Assistant:
             message = HumanMessage(
                 text,
                 id=inputs.identifier(message_id, "message id"),
-                additional_kwargs={"at": (sent or now()).isoformat(), "thread": thread},
+                additional_kwargs={"at": (sent or now()).isoformat(), "thread": thread, "off_the_record": off_the_record},
             )
             if earlier := self._earlier_reply(user, message_id, text):
                 if on_text:
@@ -118,6 +123,7 @@ class Assistant:
     def close(self) -> None:
         """Let the judge finish. Whatever it cannot is taken up on the next open."""
         self._judging.close()
+        self._upkeep.close()
         self.memory.close()
 
     def __enter__(self) -> Self:

@@ -62,6 +62,27 @@ class Settings(BaseSettings):
     judge_retry_delay: float = Field(
         default=2, gt=0, description="Seconds before a failed verdict is retried; it then doubles."
     )
+    confirm_below: float = Field(
+        default=0.6,
+        ge=0,
+        le=1,
+        description="A change to an important fact with less confidence is put to the customer.",
+    )
+    fade_days: float = Field(
+        default=7, ge=0.01, le=1e6, description="Real days to one day of FadeMem's curves."
+    )
+    transcript_days: float = Field(
+        default=365, gt=0, le=36500, description="How long a message is kept after we learn it."
+    )
+    idle_thread_days: float = Field(
+        default=30, gt=0, le=36500, description="How long an unused thread's window is kept."
+    )
+    purge_on_request: bool = Field(
+        default=True, description="Whether customers may have things purged by asking in chat."
+    )
+    consolidate_after: int = Field(
+        default=10, ge=0, description="New threads after which a customer is consolidated; 0, never."
+    )
 
     @classmethod
     def load(cls, **overrides: Any) -> "Settings":

@@ -20,6 +20,8 @@ class Step(Operation):
 class Decision(BaseModel):
     reason: str
     steps: list[Step]
+    answers: dict[str, bool] = {}
+    """Doubtful changes, by fact id, that the message confirms or denies."""
 
 
 def check(proposal: Proposal, message: str, nearby: Sequence[Hit]) -> Decision:

@@ -7,6 +7,7 @@ from langgraph.config import get_config
 from langgraph.runtime import get_runtime
 
 from najimi.errors import InputError, ModelError
+from najimi.nodes import requests
 from najimi.nodes.desk import Desk
 from najimi.nodes.state import Context, Incoming, Json, State, extend_window
 from najimi.stores import inputs, short_term, transcript, verdicts
@@ -27,17 +28,22 @@ def intake(state: State, desk: Desk) -> Json:
     asked = last_question(window)
 
     message = _read(new, customer, asked, desk)
+    request = requests.read(desk.chat, message.text, asked)
+    off_the_record = request == "off_record" or bool(
+        state.get("off_the_record") or new.additional_kwargs.get("off_the_record")
+    )
+    private = off_the_record or request is not None
     embedded = _embed(message.text, desk)
     with desk.store.ledger.edit(customer) as edit:
-        if transcript.unseen(edit, [message]):
+        if not private and transcript.unseen(edit, [message]):
             edit.add([message])
             verdicts.enqueue(edit, message, asked)
         in_studio = "thread" not in new.additional_kwargs
         transcript.touch_thread(edit, str(message.thread), in_studio=in_studio)
 
-    update = extend_window(
-        {**state, "messages": window}, [HumanMessage(message.text, id=new.id)], desk.settings.window
-    )
+    marks = {"private": True} if private else {}
+    masked = HumanMessage(message.text, id=new.id, additional_kwargs=marks)
+    update = extend_window({**state, "messages": window}, [masked], desk.settings.window)
     update["messages"] += [RemoveMessage(str(left.id)) for left in unanswered]
     return update | {
         "customer": customer,
@@ -50,7 +56,9 @@ def intake(state: State, desk: Desk) -> Json:
             embedded=embedded,
         ),
         "message_id": message.source_id,
-        **dict.fromkeys(("recalled", "workflow", "handling", "proposal", "verdict")),
+        "request": request,
+        "off_the_record": off_the_record,
+        **dict.fromkeys(("recalled", "doubt", "workflow", "handling", "proposal", "verdict")),
     }
 
 

@@ -35,7 +35,7 @@ LANGUAGE_NAMES: dict[Language, tuple[str, ...]] = {
     "ja": ("japanese", "日本語"),
 }
 _STYLE_WORDS = {"concise": "concise|short|brief|短|簡潔", "detailed": "detail|thorough|詳"}
-_ONE_OF = {"hobbies": "hobby or taste", "devices": "device", "needs": "need"}
+_ONE_OF = {"hobbies": "hobby or taste", "devices": "device", "needs": "need", "recurring_issues": "recurring issue"}
 _NOTE_ORDER = ("short_term", "episodic", "transcript")
 
 
@@ -77,6 +77,8 @@ def build(state: State, persona: str, *, small_model: bool) -> Prompt:
     today = sent_at(state)
     evidence = [persona, f"{today:%Y-%m-%d}", *notes, *task, *(m.text for m in state["messages"])]
 
+    if (handling := state["handling"]) and handling.get("verbatim"):
+        return Prompt([], evidence, opening=str(handling["statement"]))
     if not small_model:
         system = [persona, RULES, f"Today is {today:%A %Y-%m-%d}.", *(notes or [NO_NOTES])]
         return Prompt([*_system([*system, *task, *directions]), *history, message], evidence)

@@ -4,6 +4,7 @@ import logging
 
 from najimi.errors import ModelError
 from najimi.nodes.desk import Desk
+from najimi.nodes.requests import ANSWERED_BY_CODE
 from najimi.nodes.state import Json, State, recall
 from najimi.packs.router import TaskInHand
 from najimi.stores.records import Hit
@@ -13,7 +14,7 @@ log = logging.getLogger(__name__)
 
 def recall_procedures(state: State, desk: Desk) -> Json:
     text, task = state["incoming"]["text"], state.get("task")
-    if not state["incoming"]["embedded"]:
+    if not state["incoming"]["embedded"] or state["request"] in ANSWERED_BY_CODE:
         return {}
     in_hand = None
     if task and task["workflow"] in desk.pack.workflows:

@@ -1,5 +1,6 @@
 """Recall the profile's core, and the other facts that bear on the message."""
 
+from najimi.nodes import doubts
 from najimi.nodes.desk import Desk
 from najimi.nodes.recalling import relevant
 from najimi.nodes.state import Json, State, recall, sent_at
@@ -11,9 +12,12 @@ MOST_SEARCHED = 5
 
 
 def recall_profile(state: State, desk: Desk) -> Json:
+    """A fact that is there only because it is in the core has a score of 0."""
     with desk.store.corpora.open(state["customer"]) as corpus:
-        core = {fact.id: fact for fact in profile.core(current_facts(corpus, sent_at(state)))}
-    found = relevant(
-        state, desk, MOST_SEARCHED, lambda it: isinstance(it, Fact) and it.id not in core
-    )
-    return recall([*(Hit.of(fact, 1) for fact in core.values()), *found])
+        current = current_facts(corpus, sent_at(state))
+        doubt = doubts.next_question(corpus.facts.values(), current, state["language"])
+    core = {fact.id: Hit.of(fact, 0) for fact in profile.core(current)}
+    found = relevant(state, desk, MOST_SEARCHED + len(core), lambda it: isinstance(it, Fact))
+    others = [hit for hit in found if hit.id not in core][:MOST_SEARCHED]
+    core |= {hit.id: hit for hit in found if hit.id in core}
+    return recall([*core.values(), *others]) | {"doubt": doubt}

@@ -7,16 +7,19 @@ from langchain_core.messages import AIMessage, AIMessageChunk
 from langgraph.graph.message import push_message
 
 from najimi.errors import ModelError
-from najimi.nodes import prompt
+from najimi.nodes import doubts, prompt
 from najimi.nodes.desk import Desk
 from najimi.nodes.grounding import Evidence, figures
 from najimi.nodes.outbox import Outbox
-from najimi.nodes.state import Json, State, extend_window, sent_at
-from najimi.stores import transcript, verdicts
+from najimi.nodes.requests.words import WORDS
+from najimi.nodes.state import Json, State, extend_window, recalled, sent_at
+from najimi.stores import retention, transcript, verdicts
 from najimi.stores.records import Episode, Message
 from najimi.stores.text import clip
 
 log = logging.getLogger(__name__)
+
+FADING = ("profile", "episodic")
 
 BLANK_MESSAGE = {
     "en": "Your message was empty. What can I help you with?",
@@ -45,6 +48,10 @@ def respond(state: State, desk: Desk) -> Json:
         _compose(state, desk, built, outbox)
     else:
         outbox.say(BLANK_MESSAGE[prompt.reply_language(state)])
+    if state["request"] == "private":
+        outbox.say(WORDS["private"][prompt.reply_language(state)])
+    if doubt := _doubt_to_raise(state):
+        outbox.say(doubt["question"])
     reply = outbox.sent.strip()
     _record(state, desk, reply)
     return extend_window(state, [AIMessage(reply, id=reply_id)], desk.settings.window) | {
@@ -89,6 +96,13 @@ def _conveys(reply: str, statement: str) -> bool:
     return bool(stated & figures(reply) if stated else reply)
 
 
+def _doubt_to_raise(state: State) -> Json | None:
+    """It waits for a turn on the record in which the customer is asked nothing else."""
+    task = state.get("task")
+    busy = state["request"] or state["off_the_record"] or (task and task["waiting_for"])
+    return None if busy else state["doubt"]
+
+
 def _record(state: State, desk: Desk, reply: str) -> None:
     message_id = state["message_id"]
     message = transcript.new_message(
@@ -102,11 +116,15 @@ def _record(state: State, desk: Desk, reply: str) -> None:
         workflow=state["workflow"],
     )
     with desk.store.ledger.edit(state["customer"], create=False) as edit:
-        # The message may have been erased meanwhile, or answered already by another process.
+        # The message may be private, erased meanwhile, or answered already by another process.
         if verdicts.find(edit, message_id) is None:
             return
         if edit.first(Message, source_id=message.source_id) is None:
             edit.add([message])
+        used = [hit.id for hit in recalled(state) if hit.layer in FADING and hit.score > 0]
+        retention.reinforce(edit, used, sent_at(state), desk.settings.fade_days)
+        if doubt := _doubt_to_raise(state):
+            doubts.mark_asked(edit, doubt["id"], reply)
         if episode := _episode(state, desk):
             verdicts.attach_episode(edit, message_id, episode)
 

@@ -7,6 +7,8 @@ from langchain_core.messages import AIMessage, AnyMessage, ToolMessage
 
 from najimi.nodes.desk import Desk
 from najimi.nodes.prompt import reply_language, wants_short_replies
+from najimi.nodes.requests import ANSWERED_BY_CODE
+from najimi.nodes.requests.acting import carry_out
 from najimi.nodes.state import Handling, Json, State, extend_window, sent_at
 from najimi.packs import engine
 from najimi.packs.tools import ToolCall, ToolContext
@@ -16,6 +18,8 @@ from najimi.stores.short_term import Task
 
 
 def run_workflow(state: State, desk: Desk) -> Json:
+    if state["request"] in ANSWERED_BY_CODE:
+        return carry_out(state, desk)
     if (name := state["workflow"]) is None:
         return {}
     task = state.get("task")

@@ -3,7 +3,7 @@
 import logging
 
 from najimi.errors import NajimiError
-from najimi.nodes import judge
+from najimi.nodes import doubts, judge
 from najimi.nodes.decision import Decision, check
 from najimi.nodes.desk import Desk
 from najimi.nodes.proposal import Case, Nearby
@@ -48,13 +48,17 @@ def verdict_update(verdict: Verdict) -> Json:
 def _decide(message: Message, asked: str | None, desk: Desk) -> Decision:
     if not message.text:
         return Decision(reason="The message is empty.", steps=[])
+    answers = doubts.answers_in(message, asked, desk)
     nearby = _nearby(message, desk)
     case = Case(
         message=message.text,
         nearby=tuple(Nearby(hit.slot, hit.value or hit.text, hit.text) for hit in nearby),
-        asked=asked,
+        asked=None if answers else asked,
     )
-    return check(judge.propose(desk.chat, case), message.text, nearby)
+    decision = check(judge.propose(desk.chat, case), message.text, nearby)
+    if answers:
+        return Decision(reason="The customer settled a doubt.", steps=decision.steps, answers=answers)
+    return decision
 
 
 def _nearby(message: Message, desk: Desk) -> list[Hit]:

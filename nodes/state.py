@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from langchain_core.messages import AnyMessage, RemoveMessage
 from langgraph.graph import add_messages
 from pydantic import BaseModel, Field
-from typing_extensions import TypedDict
+from typing_extensions import NotRequired, TypedDict
 
 from najimi.stores import short_term
 from najimi.stores.records import Hit
@@ -50,6 +50,8 @@ class Handling(TypedDict):
     statement: str | None
     outcome: str | None
     grounds: list[str]
+    verbatim: NotRequired[bool]
+    """The statement is the whole reply, and no model rewords it."""
 
 
 def _gather(hits: list[Json], more: list[Json] | None) -> list[Json]:
@@ -68,10 +70,15 @@ class State(TypedDict, total=False):
     summary: list[SummaryLine]
     task: Task | None
     language: Language
+    off_the_record: bool
 
     # This turn only.
     incoming: Incoming
     recalled: Annotated[list[Json], _gather]
+    request: str | None
+    """What the customer asks of the memory itself, such as to forget something."""
+    doubt: Json | None
+    """A doubtful change to put to the customer."""
     workflow: str | None
     handling: Handling | None
     reply: str

@@ -1,5 +1,6 @@
 """Apply the judge's checked steps to the profile, and embed what was kept."""
 
+from najimi.nodes import doubts
 from najimi.nodes.decision import Decision, Step
 from najimi.nodes.desk import Desk
 from najimi.nodes.should_store import verdict_update
@@ -13,7 +14,11 @@ def write_memory(state: State, desk: Desk) -> Json:
     decision = Decision.model_validate(state["proposal"])
 
     def write(edit: Edit, job: verdicts.Job) -> Verdict:
-        changes = [_apply(edit, step, job.message, decision.reason) for step in decision.steps]
+        changes = doubts.settle(edit, decision.answers, job.message)
+        for step in decision.steps:
+            fact = _stated(step, job.message, decision.reason)
+            unsure = step.confidence < desk.settings.confirm_below
+            changes.append((unsure and doubts.hold(edit, step, fact)) or _apply(edit, step, fact))
         return verdicts.conclude(edit, job, decision.reason, changes)
 
     verdict = verdicts.attempt(desk.store.ledger, state["customer"], state["message_id"], write)
@@ -21,8 +26,7 @@ def write_memory(state: State, desk: Desk) -> Json:
     return verdict_update(verdict)
 
 
-def _apply(edit: Edit, step: Step, message: Message, reason: str) -> Change:
-    fact = _stated(step, message, reason)
+def _apply(edit: Edit, step: Step, fact: Fact) -> Change:
     source = fact.sources[0]
     target = edit.first(Fact, id=step.target_id) if step.target_id else None
     action = step.action
@@ -32,18 +36,13 @@ def _apply(edit: Edit, step: Step, message: Message, reason: str) -> Change:
         held = profile.state(edit, fact)
         action = "insert" if held.id == fact.id else "repeat"
     elif action == "delete":
-        # "I gave it away last week" cannot end a fact before it began.
-        began = min(target.valid_from, source.at)
-        ending = source.replace(kind="ends", effective_at=max(source.effective_at, began))
-        held = profile.add_source(edit, target, ending)
+        held = profile.end(edit, target, source)
     elif action == "repeat" and fact.expires_at in (None, target.expires_at):
         wording = {"text": fact.text, "value": fact.value} if step.adds_detail else {}
         held = profile.add_source(edit, target, source, **wording)
     else:
         held, action = profile.supersede(edit, target, fact), "update"
-    return Change(
-        action=action, fact_id=held.id, slot=held.slot, value=held.value, quote=step.quote
-    )
+    return Change.of(action, held, step.quote)
 
 
 def _stated(step: Step, message: Message, reason: str) -> Fact:

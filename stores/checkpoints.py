@@ -3,20 +3,23 @@
 import hashlib
 import json
 import sqlite3
-from collections.abc import Iterator
+from collections import OrderedDict
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from filelock import FileLock
 from langchain_core.runnables import RunnableConfig
-from langgraph.checkpoint.base import ChannelVersions, Checkpoint, CheckpointMetadata
+from langgraph.checkpoint.base import ChannelVersions, Checkpoint, CheckpointMetadata, CheckpointTuple, copy_checkpoint, empty_checkpoint
 from langgraph.checkpoint.sqlite import SqliteSaver
 
 from najimi.errors import StoreError
-from najimi.stores.ledger import BUSY_SECONDS, prepare_sqlite
+from najimi.stores import short_term
+from najimi.stores.ledger import BUSY_SECONDS, prepare_sqlite, scrub_sqlite
 
-SHORT_TERM_CHANNELS = ("customer", "messages", "summary", "task", "language")
+SHORT_TERM_CHANNELS = ("customer", "messages", "summary", "task", "language", "off_the_record")
+PRIVATE_THREADS = 1000
 
 
 def thread_key(customer: str, thread: str) -> str:
@@ -29,10 +32,14 @@ def thread_config(customer: str, thread: str) -> RunnableConfig:
 
 
 class Checkpoints(SqliteSaver):
-    """Keeps one checkpoint a thread, holding nothing that was recalled or judged."""
+    """Keeps one checkpoint a thread, holding nothing that was recalled or judged.
+
+    Private turns are kept in this process's memory only, on top of what is on disk.
+    """
 
     def __init__(self, path: Path) -> None:
         self.path = path
+        self._private: OrderedDict[str, tuple[str | None, CheckpointTuple]] = OrderedDict()
         with self._named_errors(), FileLock(path.with_suffix(".lock")):
             super().__init__(sqlite3.connect(path, timeout=BUSY_SECONDS, check_same_thread=False))
             prepare_sqlite(self.conn)
@@ -42,6 +49,31 @@ class Checkpoints(SqliteSaver):
         checkpoint = self.get(thread_config(customer, thread))
         return checkpoint["channel_values"] if checkpoint else {}
 
+    def write(self, customer: str, thread: str, values: Mapping[str, Any] | None) -> None:
+        """Replace a thread's values from outside a run. None deletes the thread."""
+        if values is None:
+            self._private.pop(thread_key(customer, thread), None)
+            self.delete_thread(thread_key(customer, thread))
+            return
+        checkpoint = empty_checkpoint()
+        checkpoint["channel_values"] = dict(values)
+        checkpoint["channel_versions"] = dict.fromkeys(values, self.get_next_version(None, None))
+        self._save(thread_config(customer, thread), checkpoint, {"source": "update", "step": 0})
+
+    def drop_private(self, customer: str) -> None:
+        for key, (_, held) in list(self._private.items()):
+            if held.checkpoint["channel_values"].get("customer") == customer:
+                self._private.pop(key, None)
+
+    def get_tuple(self, config: RunnableConfig) -> CheckpointTuple | None:
+        on_disk = super().get_tuple(config)
+        if private := self._private.get(config["configurable"]["thread_id"]):
+            laid_over, in_memory = private
+            # If the disk has moved on, as after a purge by another process, the disk is right.
+            if laid_over == (on_disk and on_disk.checkpoint["id"]):
+                return in_memory._replace(checkpoint=copy_checkpoint(in_memory.checkpoint))
+        return on_disk
+
     def put(
         self,
         config: RunnableConfig,
@@ -49,15 +81,35 @@ class Checkpoints(SqliteSaver):
         metadata: CheckpointMetadata,
         new_versions: ChannelVersions,
     ) -> RunnableConfig:
-        values = checkpoint["channel_values"]
-        kept = checkpoint.copy()
-        kept["channel_values"] = {key: values[key] for key in SHORT_TERM_CHANNELS if key in values}
-        saved = super().put(config, kept, metadata, new_versions)
+        latest = self.get_tuple({"configurable": {"thread_id": config["configurable"]["thread_id"]}})
+        if (latest and latest.checkpoint["id"]) != config["configurable"].get("checkpoint_id"):
+            # A purge rewrote the thread during the turn, whose state may hold what it removed.
+            return config
+        return self._save(config, checkpoint, metadata)
+
+    def _save(
+        self, config: RunnableConfig, checkpoint: Checkpoint, metadata: CheckpointMetadata
+    ) -> RunnableConfig:
+        key, given = config["configurable"]["thread_id"], checkpoint["channel_values"]
+        values = {name: given[name] for name in SHORT_TERM_CHANNELS if name in given}
+        public = short_term.on_the_record(values)
+        saved: RunnableConfig = {
+            "configurable": {"thread_id": key, "checkpoint_ns": "", "checkpoint_id": checkpoint["id"]}
+        }
+        worth_keeping = any(map(public.get, ("messages", "summary", "off_the_record")))
+        if worth_keeping:
+            super().put(config, {**checkpoint, "channel_values": public}, metadata, {})
         with self.cursor() as cursor:
             cursor.execute(
                 "DELETE FROM checkpoints WHERE thread_id = ? AND checkpoint_id != ?",
-                (config["configurable"]["thread_id"], checkpoint["id"]),
+                (key, checkpoint["id"]),
             )
+            self._private.pop(key, None)
+            if public != values:
+                whole = CheckpointTuple(saved, {**checkpoint, "channel_values": values}, metadata)
+                self._private[key] = (checkpoint["id"] if worth_keeping else None, whole)
+                if len(self._private) > PRIVATE_THREADS:
+                    self._private.popitem(last=False)
         return saved
 
     def put_writes(self, *args: Any, **kwargs: Any) -> None:
@@ -67,6 +119,16 @@ class Checkpoints(SqliteSaver):
     def cursor(self, transaction: bool = True) -> Iterator[sqlite3.Cursor]:
         with self._named_errors(), super().cursor(transaction) as cursor:
             yield cursor
+
+    @contextmanager
+    def exclusive(self) -> Iterator[sqlite3.Connection]:
+        """The file itself, for work on it as a whole."""
+        with self._named_errors(), self.lock:
+            yield self.conn
+
+    def scrub(self) -> None:
+        with self.exclusive() as connection:
+            scrub_sqlite(connection)
 
     def close(self) -> None:
         with self.lock:

@@ -1,8 +1,9 @@
 """Chroma, used as a store of vectors under opaque ids. It is given no text and no metadata."""
 
 import shutil
+import sqlite3
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -11,7 +12,7 @@ from filelock import FileLock, Timeout
 from numpy.typing import NDArray
 
 from najimi.errors import StoreError
-from najimi.stores.ledger import batches
+from najimi.stores.ledger import batches, scrub_sqlite
 
 if TYPE_CHECKING:
     from chromadb import Collection
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 Vectors = NDArray[np.float32]
 
 COLLECTION = "najimi"
+_LOG_LENGTH = 1000
 _BATCH = 5000  # Chroma takes at most 5,461 ids a call
 
 
@@ -55,9 +57,27 @@ class Chroma:
                 collection.upsert(list(batch), np.stack([vectors[key] for key in batch]))
 
     def remove(self, ids: Sequence[str]) -> None:
+        """Chroma's `delete` only marks a vector, so it is overwritten first."""
+        if not ids:
+            return
+        self.put({key: np.zeros_like(vector) for key, vector in self.get(ids).items()})
         with self._open() as collection:
             for batch in batches(ids, _BATCH):
                 collection.delete(ids=list(batch))
+
+    def scrub(self) -> None:
+        """Leave no bytes of removed vectors in the folder."""
+        if not self.folder.exists():
+            return
+        with self._open() as collection:
+            # Chroma logs every vector, and drops the log only once it is this long.
+            collection.delete(ids=[f"none-{number}" for number in range(_LOG_LENGTH)])
+        self._disconnect()
+        try:
+            with closing(sqlite3.connect(self.folder / "chroma.sqlite3")) as database:
+                scrub_sqlite(database)
+        except sqlite3.Error as error:
+            raise StoreError(f"Cannot clear the vector index {self.folder}: {error}.") from error
 
     def ids(self) -> set[str]:
         with self._open() as collection:
@@ -96,7 +116,7 @@ class Chroma:
                     COLLECTION,
                     embedding_function=None,
                     # Vectors are only ever fetched by id, so the search graph is kept minimal.
-                    configuration={"hnsw": {"ef_construction": 4, "max_neighbors": 4}},
+                    configuration={"hnsw": {"ef_construction": 4, "max_neighbors": 4, "sync_threshold": _LOG_LENGTH}},
                 )
             yield self._collection
         except ChromaError as error:

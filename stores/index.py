@@ -21,6 +21,7 @@ log = logging.getLogger(__name__)
 Embedded = Mapping[str, Vectors]
 """Vectors by the text that they were made from."""
 
+OUT_OF_STEP = "index_out_of_step"
 _QUEUE_BATCH = 5000
 
 
@@ -105,10 +106,21 @@ class Index:
                 known |= self._embed(text for text in wanted.values() if text not in known)
                 self._chroma.put({key: known[text] for key, text in wanted.items()})
                 self._chroma.remove(list({row["vector_id"] for row in rows} - wanted.keys()))
-                with self._ledger.transaction() as connection:
-                    connection.execute(
-                        queue.delete().where(queue.c.position <= rows[-1]["position"])
-                    )
+                self._dequeue(rows)
+
+    def scrub(self) -> bool:
+        """Physically remove the vectors that the ledger has dropped. It needs no embedder."""
+        with self._lock:
+            if not self._chroma.claim():
+                return False
+            with self._ledger.connect() as connection:
+                rows = connection.execute(tables.index_queue.select()).mappings().all()
+            wanted = self._wanted(rows)
+            unwanted = [row for row in rows if row["vector_id"] not in wanted]
+            self._chroma.remove(list({row["vector_id"] for row in unwanted}))
+            self._dequeue(unwanted)
+            self._chroma.scrub()
+            return True
 
     def rebuild(self, on_progress: Callable[[int, int], None] | None = None) -> int:
         """Embed everything again with the embedder in use. Returns the number of vectors."""
@@ -120,26 +132,18 @@ class Index:
                     " Stop it and try again."
                 )
             # Noted first, so that the next open finishes a rebuild that was cut short.
-            self._ledger.set_meta("rebuilding", True)
+            self._ledger.set_meta(OUT_OF_STEP, True)
             self._chroma.destroy()
             self._ledger.set_meta("embedder", self._signature)
-            customers = self._ledger.customers()
-            for done, customer in enumerate(customers, 1):
-                with self._ledger.edit(customer, create=False) as edit:
-                    edit.queue_vectors(record for kind in TABLES for record in edit.find(kind))
-                    edit.set_account(epoch=new_id())
-                self.sync()
-                if on_progress:
-                    on_progress(done, len(customers))
-            self._ledger.set_meta("rebuilding", None)
+            self._reconcile(on_progress)
             return len(self._chroma.ids())
 
     def heal(self) -> None:
-        """Finish what a crash left undone."""
+        """Finish what a crash, a restore or another process left undone."""
         try:
-            if self._ledger.get_meta("rebuilding"):
-                self.signature()
-                self.rebuild()
+            with self._lock:
+                if self._ledger.get_meta(OUT_OF_STEP) and self._chroma.claim():
+                    self._reconcile()
             self.sync()
         except NajimiError as error:
             log.warning("The vector index is behind the ledger and will catch up: %s", error)
@@ -152,13 +156,35 @@ class Index:
             expected: set[str] = set()
             for customer in self._ledger.customers():
                 with self._ledger.read(customer) as reader:
-                    for kind in TABLES:
-                        expected.update(*map(passages, reader.find(kind)))
+                    expected.update(*map(passages, reader.everything()))
             return len(expected ^ self._chroma.ids())
 
     def close(self) -> None:
         with self._lock:
             self._chroma.close()
+
+    def _reconcile(self, on_progress: Callable[[int, int], None] | None = None) -> None:
+        """Compare the whole index with the ledger, for when the queue cannot be trusted."""
+        held, customers = self._chroma.ids(), self._ledger.customers()
+        wanted: set[str] = set()
+        for done, customer in enumerate(customers, 1):
+            with self._ledger.edit(customer, create=False) as edit:
+                records = edit.everything()
+                edit.queue_vectors(it for it in records if not held.issuperset(passages(it)))
+                edit.set_account(epoch=new_id())
+            wanted.update(*map(passages, records))
+            self.sync()
+            if on_progress:
+                on_progress(done, len(customers))
+        self._chroma.remove(list(held - wanted))
+        self._chroma.scrub()
+        self._ledger.set_meta(OUT_OF_STEP, None)
+
+    def _dequeue(self, rows: Sequence[sa.RowMapping]) -> None:
+        queue = tables.index_queue
+        with self._ledger.transaction() as connection:
+            for positions in batches([row["position"] for row in rows]):
+                connection.execute(queue.delete().where(queue.c.position.in_(positions)))
 
     def _embed(self, texts: Iterable[str]) -> Embedded:
         distinct = list(dict.fromkeys(texts))

@@ -6,7 +6,7 @@ import threading
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import sqlalchemy as sa
 from filelock import FileLock
@@ -33,6 +33,14 @@ BUSY_SECONDS = 60
 def prepare_sqlite(connection: sqlite3.Connection, _: object = None) -> None:
     connection.execute("PRAGMA synchronous=FULL")
     connection.execute("PRAGMA secure_delete=ON")
+
+
+def scrub_sqlite(connection: sqlite3.Connection) -> None:
+    """Leave no deleted bytes. `secure_delete` alone misses old copies of rows that were moved."""
+    connection.execute("VACUUM")
+    busy, *_ = connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+    if busy:
+        raise sqlite3.OperationalError("another program is reading it")
 
 
 def value_key(value: str) -> str:
@@ -64,6 +72,13 @@ class Reader:
 
     def first(self, kind: type[R], **equal: object) -> R | None:
         return next(iter(self.find(kind, **equal)), None)
+
+    def count(self, kind: type[Record]) -> int:
+        query = sa.select(sa.func.count()).where(TABLES[kind].c.customer == self.customer)
+        return self.connection.scalar(query) or 0
+
+    def everything(self) -> list[Record]:
+        return [record for kind in TABLES for record in self.find(kind)]
 
     def account(self) -> sa.RowMapping | None:
         """The customer's version, epoch and time zone; None for a customer we do not know."""
@@ -121,7 +136,7 @@ class Edit(Reader):
         return self.connection.execute(statement).rowcount
 
     def set_account(self, **values: object) -> None:
-        self.connection.execute(tables.customers.update().filter_by(id=self.customer), values)
+        self.connection.execute(tables.customers.update().filter_by(id=self.customer).values(values))
 
     def queue_vectors(self, records: Iterable[Record]) -> None:
         if rows := [
@@ -197,6 +212,19 @@ class Ledger:
             connection.execute(tables.meta.delete().filter_by(key=key))
             if value is not None:
                 connection.execute(tables.meta.insert(), {"key": key, "value": value})
+
+    @contextmanager
+    def exclusive(self) -> Iterator[sqlite3.Connection]:
+        """The file itself, for work on it as a whole."""
+        with self._writer, self.connect() as connection:
+            try:
+                yield cast(sqlite3.Connection, connection.connection.driver_connection)
+            except sqlite3.Error as error:
+                raise StoreError(f"Cannot use the ledger {self.path}: {error}.") from error
+
+    def scrub(self) -> None:
+        with self.exclusive() as connection:
+            scrub_sqlite(connection)
 
     def close(self) -> None:
         self._closed = True

@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
 
-from najimi.stores import validity
-from najimi.stores.ledger import Edit, value_key
-from najimi.stores.records import Fact, Frozen, Source, now
-from najimi.stores.slots import find_slot
+import sqlalchemy as sa
+
+from najimi.stores import tables, validity
+from najimi.stores.ledger import Edit, Reader, value_key
+from najimi.stores.records import Fact, Frozen, Source
+from najimi.stores.slots import find_slot, name_in_use
 from najimi.stores.text import count_tokens
 
 CORE_TOKENS = 512
@@ -44,13 +46,28 @@ def new_fact(customer: str, source: Source, *, slot: str | None, **fields: Any) 
     )
 
 
+def slots_in_use(reader: Reader) -> dict[str, bool]:
+    """Each of the customer's slots, and whether it holds many values."""
+    facts = tables.facts.c
+    query = sa.select(facts.slot, facts.many).filter_by(customer=reader.customer).distinct()
+    return dict(reader.connection.execute(query.where(facts.slot.is_not(None))).tuples().all())
+
+
+def in_known_slot(reader: Reader, fact: Fact) -> Fact:
+    if fact.slot is None:
+        return fact
+    in_use = slots_in_use(reader)
+    name = name_in_use(fact.slot, in_use)
+    return fact.replace(slot=name, many=in_use.get(name, fact.many))
+
+
 def state(edit: Edit, fact: Fact) -> Fact:
     """Record a new fact. Returns the record that now holds it, which may be an older one."""
-    if fact.slot and (sibling := edit.first(Fact, slot=fact.slot)):
-        fact = fact.replace(many=sibling.many)
+    fact = in_known_slot(edit, fact)
     rivals = timeline(edit, fact)
     for rival in rivals:
-        if value_key(rival.value) == value_key(fact.value) and _has(rival, fact.sources[0]):
+        same = value_key(rival.value) == value_key(fact.value)
+        if same and _has(rival, fact.sources[0]):
             return rival
     return _holder(rewrite(edit, rivals, [*rivals, fact]), fact.sources[0])
 
@@ -60,9 +77,20 @@ def add_source(edit: Edit, fact: Fact, source: Source, **changes: object) -> Fac
     if _has(fact, source):
         return fact
     changed = fact.replace(sources=(*fact.sources, source), **changes)
+    return _holder(revise(edit, fact, changed), source)
+
+
+def end(edit: Edit, fact: Fact, source: Source) -> Fact:
+    # "I gave it away last week" cannot end a fact before it began.
+    effective_at = max(source.effective_at, min(fact.valid_from, source.at))
+    return add_source(edit, fact, source.replace(kind="ends", effective_at=effective_at))
+
+
+def revise(edit: Edit, fact: Fact, changed: Fact | None) -> list[Fact]:
+    """Change or remove one fact, and settle the rest of its timeline around it."""
     rivals = timeline(edit, fact)
-    settled = rewrite(edit, rivals, [changed if it.id == fact.id else it for it in rivals])
-    return _holder(settled, source)
+    others = [rival for rival in rivals if rival.id != fact.id]
+    return rewrite(edit, rivals, [*others, changed] if changed else others)
 
 
 def supersede(edit: Edit, old: Fact, new: Fact) -> Fact:
@@ -72,7 +100,8 @@ def supersede(edit: Edit, old: Fact, new: Fact) -> Fact:
     if only_for_now or validity.timeline_of(held) == validity.timeline_of(old):
         return held
     earlier, later = (old, held) if old.valid_from <= held.valid_from else (held, old)
-    ending = later.sources[-1].replace(kind="ends", replaced_by=later.id, learned_at=now())
+    cause = new.sources[0] if later is held else old.sources[0]
+    ending = cause.replace(kind="ends", replaced_by=later.id, learned_at=new.learned_at)
     ended = add_source(edit, earlier, ending)
     return ended if earlier is held else held
 
@@ -132,7 +161,7 @@ def core(facts: Sequence[Fact]) -> list[Fact]:
     chosen, room = [], CORE_TOKENS
     for fact in sorted(facts, key=lambda it: (it.pinned, it.importance, it.at), reverse=True):
         cost = count_tokens(fact.text) + _LINE_TOKENS
-        if (fact.slot or fact.pinned) and cost <= room:
+        if (fact.slot or fact.pinned or fact.in_core) and cost <= room:
             chosen.append(fact)
             room -= cost
     return chosen

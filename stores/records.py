@@ -7,7 +7,11 @@ from typing import Any, ClassVar, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field
 
 Layer = Literal["short_term", "profile", "episodic", "transcript", "procedural"]
+Action = Literal["insert", "update", "delete", "repeat", "ask"]
 Outcome = Literal["pending", "stored", "discarded", "failed"]
+
+ANSWERED = "The customer was asked, and answered."
+"""The reason of a source that is only a yes or a no."""
 
 
 def new_id() -> str:
@@ -57,10 +61,24 @@ class Record(Frozen):
         return self.expires_at is not None and self.expires_at <= at
 
 
-class Source(Frozen):
-    """One occasion on which a fact was stated, or said to have ended."""
+class Use(Frozen):
+    """How a memory has been used, which is what slows its fading."""
 
-    kind: Literal["states", "ends"] = "states"
+    strength: float
+    """Just after the last access."""
+    accesses: tuple[datetime, ...]
+    long_lived: bool
+
+
+class Fading(Record):
+    importance: float = 0.5
+    use: Use | None = None
+
+
+class Source(Frozen):
+    """One occasion on which a fact was stated, said to have ended, or found never to have held."""
+
+    kind: Literal["states", "ends", "voids"] = "states"
     id: str | None = None
     """The id of the message, or the one that the caller gave."""
     quote: str
@@ -76,7 +94,16 @@ class Source(Frozen):
     """For an ending, the fact that took over."""
 
 
-class Fact(Record):
+class Doubt(Frozen):
+    """A change that waits for the customer to confirm it."""
+
+    target_id: str
+    ends_target: bool
+    question: str | None = None
+    """Once it has been asked."""
+
+
+class Fact(Fading):
     """A value and the period in which it was true. The period is derived from the sources."""
 
     layer = "profile"
@@ -85,10 +112,12 @@ class Fact(Record):
     many: bool = False
     value: str
     confidence: float = 1.0
-    importance: float = 0.5
     valid_from: datetime
     valid_to: datetime | None = None
     pinned: bool = False
+    in_core: bool = False
+    """A free fact that consolidation found worth a place in every prompt."""
+    doubt: Doubt | None = None
     sources: tuple[Source, ...]
 
     @property
@@ -99,11 +128,22 @@ class Fact(Record):
     def source_ids(self) -> list[str]:
         return [source.id for source in self.sources if source.id and source.kind == "states"]
 
+    @property
+    def void(self) -> bool:
+        return any(source.kind == "voids" for source in self.sources)
+
+    @property
+    def fused(self) -> bool:
+        """Whether it ended only because consolidation reworded it."""
+        return any(it.kind == "ends" and it.origin == "consolidation" for it in self.sources)
+
     def true_at(self, time: datetime) -> bool:
+        if self.doubt:
+            return False
         return self.valid_from <= time and (self.valid_to is None or time < self.valid_to)
 
 
-class Episode(Record):
+class Episode(Fading):
     """One handled task: what it was about, how it ended, and on what grounds."""
 
     layer = "episodic"
@@ -162,11 +202,15 @@ class Message(Record):
 class Change(Frozen):
     """What a verdict did to one fact."""
 
-    action: Literal["insert", "update", "delete", "repeat"]
+    action: Action
     fact_id: str
     slot: str | None
     value: str
     quote: str
+
+    @classmethod
+    def of(cls, action: Action, fact: Fact, quote: str) -> "Change":
+        return cls(action=action, fact_id=fact.id, slot=fact.slot, value=fact.value, quote=quote)
 
 
 class Verdict(Frozen):

@@ -1,12 +1,16 @@
 """The short-term layer: a bounded window of messages, and a summary of what fell out of it."""
 
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
 
 from langchain_core.messages import AnyMessage, HumanMessage
 from typing_extensions import TypedDict
 
 from najimi.stores.text import clip, count_tokens
+
+if TYPE_CHECKING:
+    from najimi.stores.traces import Traces
 
 SUMMARY_TOKENS = 200
 SUMMARY_LINES = 6
@@ -55,7 +59,7 @@ def compact(summary: Sequence[SummaryLine], fallen: Sequence[AnyMessage]) -> lis
     lines = [*summary]
     for message in fallen:
         text = clip(message.text, _LINE_LENGTH)
-        if isinstance(message, HumanMessage) and text:
+        if isinstance(message, HumanMessage) and text and not is_private(message):
             lines = [line for line in lines if line["text"] != text]
             lines.append(SummaryLine(message_id=str(message.id), text=text))
     while (
@@ -66,3 +70,39 @@ def compact(summary: Sequence[SummaryLine], fallen: Sequence[AnyMessage]) -> lis
         older = lines[: len(lines) // 2 + 1]
         lines.remove(min(older, key=lambda line: count_tokens(line["text"])))
     return lines
+
+
+def is_private(message: AnyMessage) -> bool:
+    """Whether a customer's message, and so its whole turn, must never reach the disk."""
+    return bool(message.additional_kwargs.get("private"))
+
+
+def on_the_record(values: Mapping[str, Any]) -> dict[str, Any]:
+    """A thread's values without its private turns, nor a task that one of them may have set.
+
+    A turn that broke off is left out too: it may not have been found to be private yet.
+    """
+    window = turns(values.get("messages", []))
+    public = (turn for turn in window if len(turn) > 1 and not is_private(turn[0]))
+    kept = [message for turn in public for message in turn]
+    if len(kept) == len(values.get("messages", [])):
+        return dict(values)
+    return {**values, "messages": kept, "task": None}
+
+
+def without(values: Mapping[str, Any], traces: "Traces") -> dict[str, Any]:
+    """A thread's values without the turns, summary lines and task that a purge reaches."""
+
+    def is_trace(message_id: str | None, *parts: object) -> bool:
+        return message_id in traces.message_ids or traces.values.found_in(" ".join(map(str, parts)))
+
+    def is_clean(turn: list[AnyMessage]) -> bool:
+        return not any(is_trace(it.id, it.text, getattr(it, "tool_calls", "")) for it in turn)
+
+    left = dict(values)
+    if "messages" in left:
+        left["messages"] = [it for turn in turns(left["messages"]) if is_clean(turn) for it in turn]
+        left["summary"] = [it for it in left.get("summary", []) if not is_trace(*it.values())]
+    if left.get("task") and is_trace(None, left["task"]["workflow"], *left["task"]["details"].values()):
+        left["task"] = None
+    return left

@@ -1,8 +1,10 @@
 """The slots that every pack starts with. A judge or an operator may add others."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 
+from najimi.stores.keywords import terms
 from najimi.stores.text import fold
 
 
@@ -11,7 +13,7 @@ class Slot:
     name: str
     description: str
     many: bool = False
-    importance: float = 0.6
+    importance: float = 0.8
     lasting: bool = False
     aliases: tuple[str, ...] = ()
 
@@ -34,18 +36,36 @@ SLOTS = (
     Slot("phone", "phone number", False, 0.9, True,
          ("phone_number", "telephone", "mobile", "電話", "電話番号")),
     Slot("email", "email address", False, 0.9, True, ("email_address", "e_mail", "メールアドレス")),
-    Slot("contact_method", "how to get in touch", False, 0.8, False,
+    Slot("contact_method", "how to get in touch", False, 0.9, True,
          ("contact", "contact_preference", "preferred_contact", "contact_channel", "連絡方法")),
     Slot("occupation", "job or studies", aliases=("job", "profession", "職業", "仕事")),
     Slot("plan", "subscription or membership", aliases=("subscription", "membership", "プラン")),
     Slot("devices", "a device or product that the customer owns", True, aliases=("device", "機器")),
-    Slot("hobbies", "a pastime or interest", True, 0.5, aliases=("hobby", "interests", "趣味")),
+    Slot("hobbies", "a pastime or interest", True, 0.75, aliases=("hobby", "interests", "趣味")),
 )  # fmt: skip
 
-_BY_NAME = {name: slot for slot in SLOTS for name in (slot.name, *slot.aliases)}
+RECURRING = Slot("recurring_issues", "what they keep asking for", True, 0.8, True)
+"""Filled by consolidation, and never offered to the judge."""
+
+_BY_NAME = {name: slot for slot in (*SLOTS, RECURRING) for name in (slot.name, *slot.aliases)}
+
+# Search ignores these words, but they tell `ship_to` from `ship_from`.
+_DIRECTED = re.compile(r"(^|_)(to|from|by|no|not|his|her|[a-z])(_|$)")
 
 
 def find_slot(name: str) -> Slot:
     """The slot that a name or alias stands for. An unknown name is a slot with one value."""
     key = re.sub(r"[\W_]+", "_", fold(name)).strip("_")
     return _BY_NAME.get(key) or Slot(key, description="")
+
+
+def name_in_use(name: str, in_use: Iterable[str]) -> str:
+    """The slot that a customer already has for this name: `size_of_shoes` is `shoe_size`."""
+
+    def words(slot: str) -> set[str]:
+        return set(terms(re.sub("favou?rite", "preferred", slot).replace("_", " "), {}))
+
+    names, wanted = sorted(in_use), words(name)
+    if name in names or not wanted or _DIRECTED.search(name):
+        return name
+    return next((it for it in names if words(it) == wanted and not _DIRECTED.search(it)), name)

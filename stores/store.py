@@ -1,12 +1,14 @@
 """A data folder, opened: the ledger and everything that is derived from it."""
 
+import logging
 import threading
 from typing import TYPE_CHECKING
 from weakref import WeakValueDictionary
 
-from najimi.errors import StoreError
+from najimi.errors import NajimiError, StoreError
 from najimi.models.embedder import Embedder
 from najimi.settings import Settings
+from najimi.stores import purge
 from najimi.stores.chroma import Chroma
 from najimi.stores.corpus import Corpora
 from najimi.stores.index import Index
@@ -19,6 +21,11 @@ if TYPE_CHECKING:
 
     from najimi.stores.checkpoints import Checkpoints
 
+log = logging.getLogger(__name__)
+
+LEDGER = "ledger.sqlite"
+CHECKPOINTS = "checkpoints.sqlite"
+
 
 class Store:
     def __init__(self, settings: Settings, embedder: Embedder) -> None:
@@ -27,7 +34,7 @@ class Store:
         self.folder = settings.data_dir.absolute()
         try:
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            self.ledger = Ledger(self.folder / "ledger.sqlite")
+            self.ledger = Ledger(self.folder / LEDGER)
         except OSError as error:
             raise StoreError(f"Cannot use {self.folder} as the data folder: {error}.") from error
         self.index = Index(self.ledger, Chroma(self.folder / "chroma"), embedder)
@@ -35,7 +42,16 @@ class Store:
         self._lock = threading.Lock()
         self._customer_locks: WeakValueDictionary[str, RLock] = WeakValueDictionary()
         self._checkpoints: Checkpoints | None = None
+        self.purge_lock = threading.Lock()
+        try:
+            purge.finish(self)
+        except NajimiError as error:
+            log.warning("A purge is unfinished, and will be tried again: %s", error)
         self.index.heal()
+
+    @property
+    def has_checkpoints(self) -> bool:
+        return (self.folder / CHECKPOINTS).exists()
 
     @property
     def checkpoints(self) -> "Checkpoints":
@@ -44,7 +60,7 @@ class Store:
 
         with self._lock:
             if self._checkpoints is None:
-                self._checkpoints = Checkpoints(self.folder / "checkpoints.sqlite")
+                self._checkpoints = Checkpoints(self.folder / CHECKPOINTS)
             return self._checkpoints
 
     def customer_lock(self, customer: str) -> "RLock":
@@ -54,7 +70,7 @@ class Store:
 
     def search(self, customer: str, query: Query) -> list[Hit]:
         with self.corpora.open(customer) as corpus:
-            return search(corpus, self.index, query)
+            return search(corpus, self.index, query, self.settings)
 
     def close(self) -> None:
         self.index.close()

@@ -59,6 +59,7 @@ customers = sa.Table(
     Column("version", sa.BigInteger, nullable=False),
     Column("epoch", sa.Text, nullable=False),
     Column("timezone", sa.Text),
+    Column("new_threads", sa.Integer, nullable=False, server_default="0"),
 )
 
 threads = sa.Table(
@@ -79,7 +80,10 @@ facts = _record_table(
     Column("importance", sa.Double, nullable=False),
     Column("valid_from", Instant, nullable=False),
     Column("valid_to", Instant),
+    Column("use", sa.JSON(none_as_null=True)),
     Column("pinned", sa.Boolean, nullable=False),
+    Column("in_core", sa.Boolean, nullable=False),
+    Column("doubt", sa.JSON(none_as_null=True)),
     Column("sources", sa.JSON, nullable=False),
     Column("value_key", sa.Text, nullable=False),
     sa.Index("facts_by_slot", "customer", "slot", "value_key"),
@@ -87,6 +91,8 @@ facts = _record_table(
 
 episodes = _record_table(
     "episodes",
+    Column("importance", sa.Double, nullable=False),
+    Column("use", sa.JSON(none_as_null=True)),
     Column("topic", sa.Text, nullable=False),
     Column("outcome", sa.Text, nullable=False),
     Column("workflow_version", sa.Text),
@@ -137,4 +143,13 @@ index_queue = sa.Table(
     Column("layer", sa.Text, nullable=False),
     Column("record_id", sa.Text, nullable=False),
     sqlite_autoincrement=True,
+)
+
+# Purges that are not finished. The customer and scope are blanked once the rows are gone.
+purges = sa.Table(
+    "purges",
+    metadata,
+    Column("id", sa.Text, primary_key=True),
+    Column("customer", sa.Text),
+    Column("scope", sa.JSON, nullable=False),
 )

@@ -69,3 +69,4 @@ def check_same(known: Message | None, text: str) -> None:
 def touch_thread(edit: Edit, name: str, *, in_studio: bool) -> None:
     if not edit.set(tables.threads, {"name": name}, used_at=now()):
         edit.insert(tables.threads, name=name, used_at=now(), in_studio=in_studio)
+        edit.set_account(new_threads=tables.customers.c.new_threads + 1)

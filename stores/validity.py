@@ -14,6 +14,7 @@ class _Period:
     fact: Fact
     sources: list[Source] = field(default_factory=list)
     end: datetime | None = None
+    pinned: bool = False
 
 
 def timeline_of(fact: Fact) -> tuple[object, ...]:
@@ -22,19 +23,21 @@ def timeline_of(fact: Fact) -> tuple[object, ...]:
     A temporary value ("at a hotel until Friday") has a timeline of its own, so that the lasting
     value is still there when it expires.
     """
+    if fact.doubt:
+        return (fact.slot, fact.id)
     if fact.slot and not fact.many and fact.expires_at is None:
         return (fact.slot,)
     return (fact.slot, value_key(fact.value), fact.expires_at)
 
 
-def settle(facts: Iterable[Fact]) -> list[Fact]:
+def settle(facts: Sequence[Fact]) -> list[Fact]:
     """Lay one timeline's facts end to end, whatever order their sources arrived in.
 
     Neighbouring statements of one value become one fact, and a value that came back after
     another becomes two.
     """
     events = sorted(
-        ((source, fact) for fact in facts for source in fact.sources),
+        ((source, fact) for fact in facts if not fact.void for source in fact.sources),
         key=lambda event: (event[0].effective_at, event[0].at, event[0].learned_at),
     )
     periods: list[_Period] = []
@@ -56,6 +59,7 @@ def settle(facts: Iterable[Fact]) -> list[Fact]:
         elif fact.learned_at < period.fact.learned_at:
             # The record that we knew first keeps its id and wording.
             period.fact = fact
+        period.pinned |= fact.pinned
         period.sources.append(source)
 
     settled: dict[str, Fact] = {}
@@ -64,7 +68,18 @@ def settle(facts: Iterable[Fact]) -> list[Fact]:
         if fact.id in settled:
             fact = fact.replace(id=new_id())
         settled[fact.id] = fact
-    return list(reversed(settled.values()))
+    never_true = [fact.replace(valid_to=fact.valid_from) for fact in facts if fact.void]
+    return [*never_true, *reversed(settled.values())]
+
+
+def as_known(facts: Iterable[Fact], known_at: datetime) -> list[Fact]:
+    """The facts as we would have given them at `known_at`, before we learned anything later."""
+    timelines: dict[object, list[Fact]] = {}
+    for fact in facts:
+        sources = tuple(source for source in fact.sources if source.learned_at <= known_at)
+        if sources:
+            timelines.setdefault(timeline_of(fact), []).append(fact.replace(sources=sources))
+    return [fact for timeline in timelines.values() for fact in settle(timeline)]
 
 
 def _from_period(period: _Period) -> Fact:
@@ -73,6 +88,7 @@ def _from_period(period: _Period) -> Fact:
         sources=tuple(period.sources),
         valid_from=statements[0].effective_at,
         valid_to=period.end,
+        pinned=period.pinned,
         at=max(source.at for source in statements),
         learned_at=min(source.learned_at for source in statements),
         confidence=round(1 - math.prod(1 - source.confidence for source in statements), 4),

@@ -12,12 +12,13 @@ from tokenizers import Tokenizer
 from najimi.errors import ModelError
 from najimi.models.local.checkpoint import Floats
 
+_KINDS = {"chat", "embedding"}
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 class ConvertedModel:
     def __init__(self, folder: Path, kind: str) -> None:
-        if not (folder / f"{kind}.json").exists():
+        if any((folder / f"{other}.json").exists() for other in _KINDS - {kind}):
             raise ModelError(f"The local model {folder.parent.name} is no {kind} model.")
         try:
             self.settings: dict[str, Any] = json.loads((folder / f"{kind}.json").read_bytes())

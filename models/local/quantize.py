@@ -20,7 +20,7 @@ def quantize_blocks(weight: Floats, bits: int) -> tuple[NDArray[np.uint8], Float
         rounded, scales[part] = _fit(np.ascontiguousarray(blocks[part].T), 2 ** (bits - 1))
         levels[part] = rounded.T
     if bits == 4:
-        levels = levels[:, 0::2] | (levels[:, 1::2] << 4)
+        levels = levels[:, 0::2] | (levels[:, 1::2] << np.uint8(4))
     return levels.reshape(len(weight), -1, BLOCK * bits // 8), scales
 
 

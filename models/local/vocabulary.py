@@ -10,7 +10,7 @@ class Vocabulary:
 
     def __init__(self, tokenizer: CompiledTokenizer) -> None:
         self._tokenizer = tokenizer
-        added = tokenizer.get_added_tokens_decoder()
+        added = tokenizer.added_tokens
         self.controls = {token.content: number for number, token in added.items() if token.special}
         byte_of = _byte_alphabet()
         self.bytes_of = {

@@ -2,6 +2,7 @@
 
 from najimi.models.chat import Chat
 from najimi.nodes.judge import one_call, stepwise
+from najimi.nodes.judge.question import scorer_of
 from najimi.nodes.proposal import Case, Proposal
 
 __all__ = ["propose"]
@@ -9,6 +10,6 @@ __all__ = ["propose"]
 
 def propose(chat: Chat, case: Case) -> Proposal:
     """An empty proposal means that nothing is worth keeping. A failure raises ModelError."""
-    if chat.is_local:
-        return stepwise.propose(chat.model, case)
+    if scorer := scorer_of(chat):
+        return stepwise.propose(scorer, case)
     return one_call.propose(chat, case)

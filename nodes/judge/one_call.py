@@ -1,10 +1,7 @@
 """The judge as one structured call, for models that can fill in a whole Proposal."""
 
-import json
-
-from langchain_core.messages import HumanMessage, SystemMessage
-
 from najimi.models.chat import Chat
+from najimi.nodes.judge.question import as_data
 from najimi.nodes.proposal import Case, Proposal
 from najimi.stores.slots import SLOTS
 
@@ -47,14 +44,11 @@ Slots:
 
 
 def propose(chat: Chat, case: Case) -> Proposal:
-    # As JSON, no customer text can close a tag or pose as part of the instructions.
-    data = {
-        "memories": [
-            {"number": number, "slot": memory.slot, "text": memory.text}
-            for number, memory in enumerate(case.nearby)
-        ],
-        "assistant_asked": case.asked,
-        "new_message": case.message,
-    }
-    messages = [SystemMessage(INSTRUCTIONS), HumanMessage(json.dumps(data, ensure_ascii=False))]
-    return chat.ask(messages, Proposal)
+    memories = [
+        {"number": number, "slot": memory.slot, "text": memory.text}
+        for number, memory in enumerate(case.nearby)
+    ]
+    question = as_data(
+        INSTRUCTIONS, memories=memories, assistant_asked=case.asked, new_message=case.message
+    )
+    return chat.ask(question, Proposal)

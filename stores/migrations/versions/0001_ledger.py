@@ -40,6 +40,7 @@ def upgrade() -> None:
         _key("id"),
         *_required(version=sa.BigInteger, epoch=sa.Text),
         *_optional(timezone=sa.Text),
+        sa.Column("new_threads", sa.Integer, nullable=False, server_default="0"),
     )
     op.create_table(
         "threads",
@@ -50,16 +51,16 @@ def upgrade() -> None:
     _create_records(
         "facts",
         *_required(many=sa.Boolean, value=sa.Text, value_key=sa.Text, pinned=sa.Boolean),
-        *_required(confidence=sa.Double, importance=sa.Double),
+        *_required(confidence=sa.Double, importance=sa.Double, in_core=sa.Boolean),
         *_required(valid_from=sa.BigInteger, sources=sa.JSON),
-        *_optional(slot=sa.Text, valid_to=sa.BigInteger),
+        *_optional(slot=sa.Text, valid_to=sa.BigInteger, use=sa.JSON, doubt=sa.JSON),
     )
     op.create_index("facts_by_slot", "facts", ["customer", "slot", "value_key"])
     _create_records(
         "episodes",
-        *_required(topic=sa.Text, outcome=sa.Text),
+        *_required(topic=sa.Text, outcome=sa.Text, importance=sa.Double),
         *_required(details=sa.JSON, grounds=sa.JSON, message_ids=sa.JSON),
-        *_optional(workflow_version=sa.Text, thread=sa.Text),
+        *_optional(workflow_version=sa.Text, thread=sa.Text, use=sa.JSON),
     )
     op.create_index("episodes_by_topic", "episodes", ["customer", "topic", "at"])
     _create_records(
@@ -83,3 +84,4 @@ def upgrade() -> None:
         *_required(vector_id=sa.Text, layer=sa.Text, record_id=sa.Text),
         sqlite_autoincrement=True,
     )
+    op.create_table("purges", _key("id"), *_optional(customer=sa.Text), *_required(scope=sa.JSON))

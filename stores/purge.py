@@ -1,0 +1,155 @@
+"""Purging: making something physically gone from every file in the data folder.
+
+A purge is noted in the ledger before it starts, and each stage can be run again, so one that a
+crash cuts short is finished by the next open.
+"""
+
+import json
+from datetime import datetime
+from typing import TYPE_CHECKING
+
+from najimi.stores import corrections, tables
+from najimi.stores.ledger import Edit, Reader
+from najimi.stores.passages import passages
+from najimi.stores.records import Frozen, Hit, Record, new_id, now
+from najimi.stores.traces import Scope, Traces, check_scope, trace
+
+if TYPE_CHECKING:
+    from najimi.stores.store import Store
+
+_purges = tables.purges
+
+
+class Receipt(Frozen):
+    """What a purge removed, or for a preview would remove. It quotes nothing once done."""
+
+    customer: str
+    at: datetime
+    done: bool
+    counts: dict[str, int]
+    """Records by layer; `short_term` counts threads."""
+    vectors: int
+    reworded: int
+    """Other facts that quoted a purged value, and lost those words."""
+    remaining: list[str] = []
+    """Copies that this purge could not reach, and what to do about each."""
+    preview: list[Hit] = []
+
+
+def preview(store: "Store", customer: str, scope: Scope) -> Receipt:
+    with store.ledger.read(customer) as reader:
+        check_scope(reader, scope)
+        traces = trace(reader, scope)
+        threads = [name for name, _ in _threads_to_rewrite(store, reader, scope, traces)]
+        in_studio = [row["name"] for row in reader.rows(tables.threads, in_studio=True)]
+    records: list[Record] = [*traces.facts, *traces.episodes, *traces.messages]
+    return Receipt(
+        customer=customer,
+        at=now(),
+        done=False,
+        counts={
+            "profile": len(traces.facts),
+            "episodic": len(traces.episodes),
+            "transcript": len(traces.messages),
+            "short_term": len(threads),
+        },
+        vectors=sum(len(passages(record)) for record in records),
+        reworded=len(traces.mentioning),
+        remaining=[f"Studio keeps its own copy of thread {it}: delete it there." for it in in_studio],
+        preview=[Hit.of(record, 1) for record in records],
+    )
+
+
+def purge(store: "Store", customer: str, scope: Scope) -> Receipt:
+    receipt = preview(store, customer, scope)
+    with store.ledger.transaction() as connection:
+        connection.execute(_purges.insert(), {"id": new_id(), "customer": customer, "scope": scope})
+    remaining = receipt.remaining + finish(store)
+    return receipt.replace(done=True, preview=[], remaining=remaining)
+
+
+def finish(store: "Store") -> list[str]:
+    """Carry out every purge that is noted. Returns what is left for later."""
+    with store.purge_lock:
+        with store.ledger.connect() as connection:
+            noted = connection.execute(_purges.select()).mappings().all()
+        if not noted:
+            return []
+        for row in noted:
+            if row["customer"] is not None:
+                _remove(store, row["id"], row["customer"], Scope.model_validate(row["scope"]))
+        store.index.embed_query.cache_clear()
+        if store.has_checkpoints:
+            store.checkpoints.scrub()
+        store.ledger.scrub()
+        if not store.index.scrub():
+            return ["Another process has the vector index open; it or the next open clears it."]
+        with store.ledger.transaction() as connection:
+            connection.execute(_purges.delete().where(_purges.c.id.in_([it["id"] for it in noted])))
+        return []
+
+
+def _remove(store: "Store", purge_id: str, customer: str, scope: Scope) -> None:
+    with store.ledger.edit(customer, create=False) as edit:
+        traces = trace(edit, scope)
+        # The checkpoints go first: once the ledger commits, nothing says what to look for.
+        for name, values in _threads_to_rewrite(store, edit, scope, traces):
+            store.checkpoints.write(customer, name, values)
+        edit.remove([*traces.episodes, *traces.messages])
+        if scope.everything:
+            edit.remove(traces.facts)
+            edit.delete(tables.verdicts)
+            edit.delete(tables.threads)
+            edit.connection.execute(tables.customers.delete().filter_by(id=customer))
+        else:
+            _remove_facts(edit, traces)
+            _clean_verdicts(edit, traces)
+        edit.connection.execute(
+            _purges.update().filter_by(id=purge_id).values(customer=None, scope={})
+        )
+    store.corpora.drop(customer)
+    if store.has_checkpoints:
+        store.checkpoints.drop_private(customer)
+
+
+def _remove_facts(edit: Edit, traces: Traces) -> None:
+    strike = traces.values.strike
+    for fact in traces.mentioning:
+        sources = tuple(
+            source.replace(quote=strike(source.quote), reason=None) for source in fact.sources
+        )
+        edit.update(fact, fact.replace(text=strike(fact.text), sources=sources))
+    corrections.drop(edit, traces.facts)
+    fused = [fact for fact in traces.facts if fact.sources[0].origin == "consolidation"]
+    corrections.reopen(edit, fused)
+    edit.set_account(epoch=new_id())
+
+
+def _clean_verdicts(edit: Edit, traces: Traces) -> None:
+    for row in edit.rows(tables.verdicts):
+        key = {"message_id": row["message_id"]}
+        if row["message_id"] in traces.message_ids:
+            edit.delete(tables.verdicts, **key)
+            continue
+        blank = {"reason": "", "changes": [], "asked": None, "episode": None}
+        if tainted := {
+            column: empty
+            for column, empty in blank.items()
+            if traces.values.found_in(json.dumps(row[column], ensure_ascii=False))
+        }:
+            edit.set(tables.verdicts, dict(key), **tainted)
+
+
+def _threads_to_rewrite(
+    store: "Store", reader: Reader, scope: Scope, traces: Traces
+) -> list[tuple[str, dict[str, object] | None]]:
+    """Each thread that holds a trace, with what should be left of it."""
+    names = [row["name"] for row in reader.rows(tables.threads, in_studio=False)]
+    if scope.everything or not names:
+        return [(name, None) for name in names]
+    # Imported late, like the checkpoints: it loads LangChain.
+    from najimi.stores.short_term import without
+
+    before = {name: store.checkpoints.read(reader.customer, name) for name in names}
+    after = {name: without(values, traces) for name, values in before.items()}
+    return [(name, after[name]) for name in names if after[name] != before[name]]

@@ -1,0 +1,147 @@
+"""Works out everything that a purge has to reach. It changes nothing."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import chain
+
+from najimi.errors import InputError
+from najimi.stores.keywords import terms
+from najimi.stores.ledger import TABLES, Reader
+from najimi.stores.records import ANSWERED, Episode, Fact, Frozen, Message, Record
+from najimi.stores.slots import find_slot
+from najimi.stores.spelling import narrow
+from najimi.stores.text import fold
+from najimi.stores.transcript import reply_id
+
+REMOVED = "[removed]"
+_DIGITS_OF_A_NUMBER = 6
+_CONTACT = re.compile(r"\d(?:[ ()-]{0,2}\d){8,}|[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+", re.ASCII)
+
+
+class Scope(Frozen):
+    """What to purge of one customer. With neither ids nor a topic, everything."""
+
+    ids: tuple[str, ...] = ()
+    topic: str | None = None
+
+    @property
+    def everything(self) -> bool:
+        return not self.ids and self.topic is None
+
+
+class Values:
+    """Finds purged values in other text, whatever their width, case or digit grouping."""
+
+    def __init__(self, values: Iterable[str]) -> None:
+        wanted = sorted({value.strip(" .。") for value in values} - {""}, key=len, reverse=True)
+        self._pattern = re.compile("|".join(map(_as_pattern, wanted)) or "(?!)", re.IGNORECASE)
+
+    def found_in(self, text: str) -> bool:
+        return bool(self._pattern.search(narrow(text)) or self._pattern.search(fold(text)))
+
+    def strike(self, text: str) -> str:
+        for match in reversed(list(self._pattern.finditer(narrow(text)))):
+            text = f"{text[: match.start()]}{REMOVED}{text[match.end() :]}"
+        return REMOVED if self.found_in(text.replace(REMOVED, " ")) else text
+
+
+def _as_pattern(value: str) -> str:
+    value = fold(value)
+    digits = re.sub(r"\D", "", value)
+    if len(digits) >= _DIGITS_OF_A_NUMBER and re.fullmatch(r"[\d\s()+.\-]+", value):
+        return r"[\s().\-ー]{0,2}".join(digits)
+    # "Al" is not in "also", nor "42" in "1420"; Japanese has no such edges.
+    start = r"(?<![a-z0-9])" if re.match("[a-z0-9]", value) else ""
+    end = r"(?![a-z0-9])" if re.search("[a-z0-9]$", value) else ""
+    return start + r"\s+".join(map(re.escape, value.split())) + end
+
+
+@dataclass(frozen=True)
+class Traces:
+    facts: list[Fact]
+    episodes: list[Episode]
+    messages: list[Message]
+    mentioning: list[Fact]
+    """Other facts, which stay, but quote a purged value and lose those words."""
+    values: Values
+    message_ids: frozenset[str]
+
+
+def trace(reader: Reader, scope: Scope) -> Traces:
+    facts, episodes, messages = reader.find(Fact), reader.find(Episode), reader.find(Message)
+    if scope.everything:
+        return Traces(facts, episodes, messages, [], Values(()), frozenset())
+    records: list[Record] = [*facts, *episodes, *messages]
+    chosen = [it for it in records if it.id in scope.ids or _is_about(it, scope.topic)]
+
+    # What was drawn from a purged message goes with it. A purged fact's neighbours in the same
+    # message do not: forgetting a phone number keeps the name that came with it.
+    origins = {key for it in chosen if not isinstance(it, Fact) for key in it.source_ids}
+    origins -= {key for it in chosen if isinstance(it, Fact) for key in _all_sources(it)}
+    gone = {it.id: it for it in chosen if isinstance(it, Fact)}
+    gone |= {fact.id: fact for fact in facts if not origins.isdisjoint(fact.source_ids)}
+    # The judge may have missed a phone number or an email address, or not have seen it yet.
+    contacts = (_CONTACT.findall(narrow(it.text)) for it in chosen if isinstance(it, Message))
+    values = Values(chain([scope.topic or ""], *map(_words, gone.values()), *contacts))
+    for fact in facts:
+        derived = any(source.origin == "consolidation" for source in fact.sources[:1])
+        if values.found_in(fact.value) or (derived and _mentions(fact, values)):
+            gone[fact.id] = fact
+
+    said = {key for it in chosen for key in it.source_ids}
+    said.update(key for fact in gone.values() for key in _all_sources(fact, derived=False))
+    said.update(it.source_id for it in messages if values.found_in(it.document))
+    said.update([reply_id(key) for key in said])
+    return Traces(
+        facts=list(gone.values()),
+        episodes=[
+            episode
+            for episode in episodes
+            if not said.isdisjoint(episode.message_ids)
+            or episode in chosen
+            or values.found_in(" ".join([episode.text, *episode.grounds, *episode.details.values()]))
+        ],
+        messages=[message for message in messages if message.source_id in said],
+        mentioning=[fact for fact in facts if fact.id not in gone and _mentions(fact, values)],
+        values=values,
+        message_ids=frozenset(said),
+    )
+
+
+def check_scope(reader: Reader, scope: Scope) -> None:
+    for key in scope.ids:
+        if not any(reader.first(kind, id=key) for kind in TABLES):
+            raise InputError(f"This customer has no memory with the id {key!r}.")
+    if scope.topic is not None and not any(map(str.isalnum, scope.topic)):
+        raise InputError("A topic needs a letter or a digit.")
+
+
+def _is_about(record: Record, topic: str | None) -> bool:
+    """A topic is a slot, a workflow, or words that must all be there."""
+    if topic is None:
+        return False
+    name = find_slot(topic).name
+    if isinstance(record, Fact) and record.slot == name:
+        return True
+    if isinstance(record, Episode) and record.topic == name:
+        return True
+    wanted = set(terms(topic, {}))
+    return bool(wanted) and wanted <= set(terms(record.text, {}))
+
+
+def _words(fact: Fact) -> Iterator[str]:
+    """A repeat's quote may put the value in other words, or another language."""
+    yield fact.value
+    if fact.sources[0].origin != "consolidation":
+        quotes = (it.quote for it in fact.sources if it.reason != ANSWERED)
+        yield from (quote for quote in quotes if fold(fact.value) not in fold(quote))
+
+
+def _all_sources(fact: Fact, *, derived: bool = True) -> list[str]:
+    return [it.id for it in fact.sources if it.id and (derived or it.origin != "consolidation")]
+
+
+def _mentions(fact: Fact, values: Values) -> bool:
+    texts = [fact.text, *(f"{source.quote}\n{source.reason or ''}" for source in fact.sources)]
+    return any(map(values.found_in, texts))

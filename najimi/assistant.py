@@ -17,7 +17,6 @@ from najimi.graph.build import turn_graph
 from najimi.graph.judging import Judging
 from najimi.graph.upkeep import Upkeep
 from najimi.memory import Memory
-from najimi.nodes.desk import Desk
 from najimi.nodes.intake import last_question
 from najimi.nodes.state import Context, State, recalled
 from najimi.stores import inputs, transcript, verdicts
@@ -51,7 +50,7 @@ class Assistant:
     def __init__(self, memory: Memory) -> None:
         self.memory = memory
         self._store = memory._store
-        desk = self._desk = Desk(self._store, memory._chat)
+        desk = self._desk = memory._desk
         self.model_name = desk.chat.name
         self.pack_name = desk.pack.name
         desk.chat.load()

@@ -1,28 +1,39 @@
 """The memory, usable with or without the assistant."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from najimi.errors import InputError
-from najimi.ingest import Judge, ingest
+from najimi.ingest import Intake, fact_text, ingest
 from najimi.models.chat import Chat
 from najimi.models.embedder import Embedder
 from najimi.settings import Settings
-from najimi.stores import dates, inputs, profile, transcript, validity
+from najimi.stores import corrections, inputs, profile, purge, retention, validity
+from najimi.stores.corrections import Explanation
+from najimi.stores.ledger import Edit
 from najimi.stores.profile import SlotValue
-from najimi.stores.records import Episode, Fact, Hit, Source, Verdict, now
+from najimi.stores.purge import Receipt
+from najimi.stores.records import Episode, Fact, Hit, Verdict, now
+from najimi.stores.retention import Removed
 from najimi.stores.search import Query
 from najimi.stores.secrets import mask
-from najimi.stores.slots import find_slot
+from najimi.stores.slots import find_slot, name_in_use
 from najimi.stores.store import Store
+from najimi.stores.traces import Scope
+from najimi.transfer.export import export
+from najimi.transfer.importing import Importer, ImportReport, Progress
 
 if TYPE_CHECKING:
     from langchain_core.embeddings import Embeddings
     from langchain_core.language_models import BaseChatModel
 
+    from najimi.graph.judging import Judging
+    from najimi.nodes.consolidation import Consolidation
+    from najimi.nodes.desk import Desk
     from najimi.snapshot import Snapshot
 
 When = datetime | str | None
@@ -61,28 +72,9 @@ class Memory:
         many: bool = False,
     ) -> Fact:
         """Record a known fact, without the judge. `many` makes a new slot hold several values."""
-        user, text = inputs.identifier(user), mask(inputs.text(text, "fact"))
-        if not text:
-            raise InputError("The fact is blank.")
-        if slot is not None and not find_slot(inputs.identifier(slot, "slot")).name:
-            raise InputError("A slot's name needs a letter or a digit.")
-        if source_id is not None:
-            inputs.identifier(source_id, "source id")
-        with self._store.ledger.read(user) as reader:
-            localise = transcript.localiser(reader, self._store.settings.timezone)
-        said_at = localise(inputs.optional_moment(at, "at") or now())
-        fact = profile.new_fact(
-            user,
-            Source(id=source_id, quote=text, at=said_at, effective_at=said_at),
-            slot=slot,
-            many=many,
-            event_day=dates.event_day(text, said_at),
-            expires_at=inputs.optional_moment(expires_at, "expires_at"),
-        )
-        embedded = self._store.index.embed([fact])
-        with self._store.ledger.edit(user) as edit:
-            held = profile.state(edit, fact)
-        self._store.index.catch_up(embedded)
+        intake = Intake(self._store, user)
+        intake.fact(text, slot, at, source_id, expires_at, many=many)
+        _, (held,) = intake.write()
         return held
 
     def ingest(
@@ -110,20 +102,115 @@ class Memory:
         vector = self._store.index.embed_query(text)
         return self._store.search(user, Query(text, vector, at=asked_at, as_of=true_at, k=k))
 
-    def facts(self, user: str, as_of: When = None) -> list[Fact]:
-        """Every fact that is true now, or was at `as_of`, with or without a slot."""
-        time = inputs.optional_moment(as_of, "as_of") or now()
-        with self._store.ledger.read(inputs.identifier(user)) as reader:
-            return validity.current(reader.find(Fact), time, time)
+    def facts(self, user: str, as_of: When = None, *, known_at: When = None) -> list[Fact]:
+        """Every fact that is true now, or was at `as_of`, with or without a slot.
 
-    def profile(self, user: str, as_of: When = None) -> dict[str, SlotValue]:
-        return profile.slot_values(self.facts(user, as_of))
+        `known_at` gives what we believed at that time, leaving out all that we learned later.
+        """
+        known = inputs.optional_moment(known_at, "known_at")
+        time = inputs.optional_moment(as_of, "as_of") or known or now()
+        return validity.current(self._as_known(user, known), time, time)
 
-    def history(self, user: str, slot: str) -> list[Fact]:
+    def profile(
+        self, user: str, as_of: When = None, *, known_at: When = None
+    ) -> dict[str, SlotValue]:
+        return profile.slot_values(self.facts(user, as_of, known_at=known_at))
+
+    def history(self, user: str, slot: str, *, known_at: When = None) -> list[Fact]:
         """Every value that the slot has had, oldest first."""
-        name = find_slot(inputs.identifier(slot, "slot")).name
+        facts = self._as_known(user, inputs.optional_moment(known_at, "known_at"))
+        in_use = {fact.slot for fact in facts if fact.slot}
+        name = name_in_use(find_slot(inputs.identifier(slot, "slot")).name, in_use)
+        held = [fact for fact in facts if fact.slot == name and not (fact.doubt or fact.void)]
+        return sorted(held, key=lambda fact: fact.valid_from)
+
+    def why(self, user: str, fact_id: str) -> Explanation:
+        """Where a fact came from, what it replaced, and what replaced it."""
         with self._store.ledger.read(inputs.identifier(user)) as reader:
-            return sorted(reader.find(Fact, slot=name), key=lambda fact: fact.valid_from)
+            return corrections.explain(reader, corrections.require(reader, fact_id))
+
+    def correct(self, user: str, fact_id: str, text: str) -> Fact:
+        """Replace a fact that was never right. For one that has changed, use `add`."""
+        with self._changing(user, fact_id) as (edit, fact):
+            return corrections.correct(edit, fact, fact_text(text, fact.slot))
+
+    def pin(self, user: str, fact_id: str, pinned: bool = True) -> Fact:
+        """A pinned fact never fades, and comes first in the core."""
+        with self._changing(user, fact_id) as (edit, fact):
+            edit.update(fact, changed := fact.replace(pinned=pinned))
+            return changed
+
+    def undo(self, user: str, fact_id: str) -> None:
+        """Take back the last thing learned about a fact. What that had ended is true again."""
+        with self._changing(user, fact_id) as (edit, fact):
+            corrections.undo(edit, fact)
+
+    def invalidate(self, user: str, fact_id: str, at: When = None) -> Fact:
+        """The fact is no longer true, and stays as history."""
+        with self._changing(user, fact_id) as (edit, fact):
+            return corrections.invalidate(edit, fact, inputs.optional_moment(at, "at") or now())
+
+    def compact(self, user: str, thread: str) -> list[str]:
+        """Move a thread's window into its summary, and return the summary's lines."""
+        user, thread = inputs.identifier(user), inputs.identifier(thread, "thread")
+        return retention.compact(self._store, user, thread)
+
+    def decay(self, user: str, at: When = None) -> Removed:
+        """Prune the facts and episodes that have faded away."""
+        return self._sweep(retention.prune, user, at)
+
+    def expire(self, user: str, at: When = None) -> Removed:
+        """Remove the messages and idle threads whose retention has ended."""
+        return self._sweep(retention.expire, user, at)
+
+    def purge(
+        self, user: str, *ids: str, topic: str | None = None, preview: bool = False
+    ) -> Receipt:
+        """Remove memories, or all on a topic, from every file. This cannot be undone."""
+        if not ids and topic is None:
+            raise InputError("Name the memories or the topic to purge. For all, use erase.")
+        ids = tuple(inputs.identifier(key, "memory id") for key in ids)
+        topic = None if topic is None else inputs.identifier(topic, "topic")
+        return self._purge(user, Scope(ids=ids, topic=topic), preview)
+
+    def erase(self, user: str, *, preview: bool = False) -> Receipt:
+        """Purge a whole customer."""
+        return self._purge(user, Scope(), preview)
+
+    def consolidate(self, user: str, *, dry_run: bool = False) -> "Consolidation":
+        """Fuse related facts, note recurring issues, and choose the core afresh."""
+        from najimi.nodes.consolidation import consolidate
+
+        return consolidate(self._desk, inputs.identifier(user), dry_run=dry_run)
+
+    def import_file(
+        self,
+        path: str | Path,
+        user: str | None = None,
+        *,
+        judge: bool = True,
+        encoding: str = "utf-8",
+        on_progress: Progress | None = None,
+    ) -> ImportReport:
+        """Take in conversations, facts, a mem0 dump or an export. Running it again is safe."""
+        importer = Importer(self._store, self._judge if judge else None, on_progress)
+        return importer.run(Path(path), None if user is None else inputs.identifier(user), encoding)
+
+    def export(self, user: str) -> dict[str, Any]:
+        """All that is held on a customer, as plain JSON that `import_file` takes back."""
+        return export(self._store, inputs.identifier(user))
+
+    def backup(self, path: str | Path) -> None:
+        """Write the whole store to one file, as it stands at one moment."""
+        from najimi.transfer.backup import backup
+
+        backup(self._store, Path(path))
+
+    def restore(self, path: str | Path, *, replace: bool = False) -> None:
+        """Make the store what the backup holds. One that has customers needs `replace`."""
+        from najimi.transfer.backup import restore
+
+        restore(self._store, Path(path), replace=replace)
 
     def episodes(self, user: str, topic: str | None = None) -> list[Episode]:
         """The handled tasks, or those of one workflow, latest first."""
@@ -158,10 +245,45 @@ class Memory:
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    def _as_known(self, user: str, known_at: datetime | None) -> list[Fact]:
+        with self._store.ledger.read(inputs.identifier(user)) as reader:
+            facts = reader.find(Fact)
+        return validity.as_known(facts, known_at) if known_at else facts
+
+    @contextmanager
+    def _changing(self, user: str, fact_id: str) -> Iterator[tuple[Edit, Fact]]:
+        with self._store.ledger.edit(inputs.identifier(user), create=False) as edit:
+            yield edit, corrections.require(edit, fact_id)
+        self._store.index.catch_up()
+
+    def _sweep(
+        self, sweep: Callable[[Store, str, datetime], Removed], user: str, at: When
+    ) -> Removed:
+        time = inputs.optional_moment(at, "at") or now()
+        removed = sweep(self._store, inputs.identifier(user), time)
+        self._store.index.catch_up()
+        return removed
+
+    def _purge(self, user: str, scope: Scope, preview: bool) -> Receipt:
+        with self._store.customer_lock(inputs.identifier(user)):
+            if preview:
+                return purge.preview(self._store, user, scope)
+            receipt = purge.purge(self._store, user, scope)
+        self._chat.forget()
+        return receipt
+
+    def _judge(self, customer: str, message_id: str) -> Verdict:
+        return self._judging.judge(customer, message_id)
+
+    # These two import late: LangGraph takes seconds to load, and most calls do not need it.
     @cached_property
-    def _judge(self) -> Judge:
-        # Imported late: LangGraph takes seconds to load, and only the judge needs it.
-        from najimi.graph.judging import Judging
+    def _desk(self) -> "Desk":
         from najimi.nodes.desk import Desk
 
-        return Judging(Desk(self._store, self._chat)).judge
+        return Desk(self._store, self._chat)
+
+    @cached_property
+    def _judging(self) -> "Judging":
+        from najimi.graph.judging import Judging
+
+        return Judging(self._desk)

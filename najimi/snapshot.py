@@ -37,6 +37,8 @@ class Snapshot(Frozen):
     episodic: list[Episode]
     procedural: list[Procedure]
     unjudged: list[Verdict]
+    unconfirmed: list[Fact]
+    """Doubtful changes that wait for the customer's answer."""
 
 
 def take(store: Store, customer: str, facts: list[Fact], episodes: list[Episode]) -> Snapshot:
@@ -44,6 +46,7 @@ def take(store: Store, customer: str, facts: list[Fact], episodes: list[Episode]
         threads = sorted(reader.rows(tables.threads), key=lambda row: row["used_at"])
         waiting = [message.source_id for message in verdicts.unjudged(reader)]
         unjudged = list(verdicts.of(reader, waiting).values())
+        doubts = [fact for fact in reader.find(Fact) if fact.doubt and not fact.void]
     return Snapshot(
         customer=customer,
         short_term=[_thread(store, dict(row)) for row in threads],
@@ -54,6 +57,7 @@ def take(store: Store, customer: str, facts: list[Fact], episodes: list[Episode]
             for it in load_pack(store.settings.pack).workflows.values()
         ],
         unjudged=unjudged,
+        unconfirmed=doubts,
     )
 
 

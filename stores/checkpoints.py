@@ -14,7 +14,8 @@ from langchain_core.runnables import RunnableConfig
 from langgraph.checkpoint.base import ChannelVersions, Checkpoint, CheckpointMetadata, CheckpointTuple, copy_checkpoint, empty_checkpoint
 from langgraph.checkpoint.sqlite import SqliteSaver
 
-from najimi.errors import StoreError
+from langchain_core.messages import messages_from_dict, messages_to_dict
+from najimi.errors import InputError, StoreError
 from najimi.stores import short_term
 from najimi.stores.ledger import BUSY_SECONDS, prepare_sqlite, scrub_sqlite
 
@@ -59,6 +60,18 @@ class Checkpoints(SqliteSaver):
         checkpoint["channel_values"] = dict(values)
         checkpoint["channel_versions"] = dict.fromkeys(values, self.get_next_version(None, None))
         self._save(thread_config(customer, thread), checkpoint, {"source": "update", "step": 0})
+
+    def dump(self, customer: str, thread: str) -> dict[str, Any]:
+        """A thread's values as plain JSON."""
+        values = short_term.on_the_record(self.read(customer, thread))
+        return values and {**values, "messages": messages_to_dict(values.get("messages", []))}
+
+    def load(self, customer: str, thread: str, dumped: Mapping[str, Any]) -> None:
+        try:
+            messages = messages_from_dict(dumped.get("messages", []))
+        except (KeyError, TypeError, ValueError):
+            raise InputError(f"The messages of thread {thread!r} are damaged.") from None
+        self.write(customer, thread, {**dumped, "customer": customer, "messages": messages})
 
     def drop_private(self, customer: str) -> None:
         for key, (_, held) in list(self._private.items()):

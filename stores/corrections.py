@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from najimi.errors import InputError
-from najimi.stores import profile, validity, verdicts
+from najimi.stores import inputs, profile, validity, verdicts
 from najimi.stores.ledger import Edit, Reader
 from najimi.stores.records import Fact, Frozen, Message, Source, Verdict, now
 
@@ -24,7 +24,7 @@ class Explanation(Frozen):
 
 
 def require(reader: Reader, fact_id: str) -> Fact:
-    if (fact := reader.first(Fact, id=fact_id)) is None:
+    if (fact := reader.first(Fact, id=inputs.identifier(fact_id, "fact id"))) is None:
         raise InputError(f"This customer has no fact with the id {fact_id!r}.")
     return fact
 

@@ -16,6 +16,7 @@ LONGEST_TEXT = 200_000
 # No database takes these, and they come only from text that was decoded wrongly.
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 _JAPANESE_DATE = re.compile(r"(\d{4})年(\d\d?)月(\d\d?)日")
+_ISO_WITH_ZONE = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)")
 _UNLIKE_DAYS = (datetime(2000, 1, 1), datetime(2004, 3, 3))  # noqa: DTZ001
 
 
@@ -33,7 +34,11 @@ def text(value: object, what: str, longest: int = LONGEST_TEXT) -> str:
         raise InputError(f"The {what} must be text, not {type(value).__name__}.")
     if len(value) > longest:
         raise InputError(f"The {what} has {len(value):,} characters; the limit is {longest:,}.")
-    return _UNSTORABLE.sub("\ufffd", value).strip()
+    return storable(value).strip()
+
+
+def storable(value: str) -> str:
+    return _UNSTORABLE.sub("\ufffd", value)
 
 
 def moment(value: object, what: str) -> datetime:
@@ -64,6 +69,8 @@ def zone(name: str) -> ZoneInfo:
 
 def typed_moment(typed: str, default_zone: tzinfo) -> datetime:
     """A time as people and spreadsheets write it. One that could be two days is refused."""
+    if _ISO_WITH_ZONE.fullmatch(typed):
+        return moment(typed, "The time")
     plain = _JAPANESE_DATE.sub(r"\1-\2-\3 ", unicodedata.normalize("NFKC", typed)).strip()
     year_first = bool(re.match(r"\d{4}", plain))
     try:

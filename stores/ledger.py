@@ -68,7 +68,7 @@ class Reader:
     def find(self, kind: type[R], *where: sa.ColumnElement[bool], **equal: object) -> list[R]:
         """Oldest first."""
         records = [kind.model_validate(row) for row in self.rows(TABLES[kind], *where, **equal)]
-        return sorted(records, key=lambda record: (record.at, record.learned_at))
+        return sorted(records, key=lambda record: (record.at, record.learned_at, record.id))
 
     def first(self, kind: type[R], **equal: object) -> R | None:
         return next(iter(self.find(kind, **equal)), None)
@@ -198,9 +198,15 @@ class Ledger:
         with self.transaction() as connection:
             yield Edit(connection, customer, create)
 
-    def customers(self) -> list[str]:
+    def customers(self, with_new_threads: int = 0) -> list[str]:
+        table = tables.customers.c
+        query = sa.select(table.id).where(table.new_threads >= with_new_threads).order_by(table.id)
         with self.connect() as connection:
-            return list(connection.scalars(sa.select(tables.customers.c.id).order_by("id")))
+            return list(connection.scalars(query))
+
+    def owner_of(self, fact_id: str) -> str | None:
+        with self.connect() as connection:
+            return connection.scalar(sa.select(tables.facts.c.customer).filter_by(id=fact_id))
 
     def get_meta(self, key: str) -> Any:
         with self.connect() as connection:

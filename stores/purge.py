@@ -35,6 +35,10 @@ class Receipt(Frozen):
     """Copies that this purge could not reach, and what to do about each."""
     preview: list[Hit] = []
 
+    @property
+    def total(self) -> int:
+        return sum(self.counts.values())
+
 
 def preview(store: "Store", customer: str, scope: Scope) -> Receipt:
     with store.ledger.read(customer) as reader:
@@ -79,6 +83,7 @@ def finish(store: "Store") -> list[str]:
             if row["customer"] is not None:
                 _remove(store, row["id"], row["customer"], Scope.model_validate(row["scope"]))
         store.index.embed_query.cache_clear()
+        store.remove_scratch()
         if store.has_checkpoints:
             store.checkpoints.scrub()
         store.ledger.scrub()
@@ -120,8 +125,7 @@ def _remove_facts(edit: Edit, traces: Traces) -> None:
         )
         edit.update(fact, fact.replace(text=strike(fact.text), sources=sources))
     corrections.drop(edit, traces.facts)
-    fused = [fact for fact in traces.facts if fact.sources[0].origin == "consolidation"]
-    corrections.reopen(edit, fused)
+    corrections.reopen(edit, [fact for fact in traces.facts if fact.derived])
     edit.set_account(epoch=new_id())
 
 

@@ -133,6 +133,11 @@ class Fact(Fading):
         return any(source.kind == "voids" for source in self.sources)
 
     @property
+    def derived(self) -> bool:
+        """Whether consolidation made it, out of other facts or of episodes."""
+        return self.sources[0].origin == "consolidation"
+
+    @property
     def fused(self) -> bool:
         """Whether it ended only because consolidation reworded it."""
         return any(it.kind == "ends" and it.origin == "consolidation" for it in self.sources)

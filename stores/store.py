@@ -1,6 +1,7 @@
 """A data folder, opened: the ledger and everything that is derived from it."""
 
 import logging
+import shutil
 import threading
 from typing import TYPE_CHECKING
 from weakref import WeakValueDictionary
@@ -25,6 +26,7 @@ log = logging.getLogger(__name__)
 
 LEDGER = "ledger.sqlite"
 CHECKPOINTS = "checkpoints.sqlite"
+SCRATCH = ".najimi-unfinished-"
 
 
 class Store:
@@ -67,6 +69,11 @@ class Store:
         """Held for a whole turn, so that one customer's turns happen in order."""
         with self._lock:
             return self._customer_locks.setdefault(customer, threading.RLock())
+
+    def remove_scratch(self) -> None:
+        """A restore that was killed leaves a copy of everything behind."""
+        for folder in self.folder.glob(f"{SCRATCH}*"):
+            shutil.rmtree(folder, ignore_errors=True)
 
     def search(self, customer: str, query: Query) -> list[Hit]:
         with self.corpora.open(customer) as corpus:

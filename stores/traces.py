@@ -73,7 +73,10 @@ def trace(reader: Reader, scope: Scope) -> Traces:
     if scope.everything:
         return Traces(facts, episodes, messages, [], Values(()), frozenset())
     records: list[Record] = [*facts, *episodes, *messages]
-    chosen = [it for it in records if it.id in scope.ids or _is_about(it, scope.topic)]
+    # A fused fact stands for its originals when named, and gives way to them otherwise.
+    ids = {*scope.ids}
+    ids |= {it.id for it in facts if it.fused and ids & {by.replaced_by for by in it.sources}}
+    chosen = [it for it in records if it.id in ids or _is_about(it, scope.topic)]
 
     # What was drawn from a purged message goes with it. A purged fact's neighbours in the same
     # message do not: forgetting a phone number keeps the name that came with it.
@@ -85,8 +88,7 @@ def trace(reader: Reader, scope: Scope) -> Traces:
     contacts = (_CONTACT.findall(narrow(it.text)) for it in chosen if isinstance(it, Message))
     values = Values(chain([scope.topic or ""], *map(_words, gone.values()), *contacts))
     for fact in facts:
-        derived = any(source.origin == "consolidation" for source in fact.sources[:1])
-        if values.found_in(fact.value) or (derived and _mentions(fact, values)):
+        if values.found_in(fact.value) or (fact.derived and _mentions(fact, values)):
             gone[fact.id] = fact
 
     said = {key for it in chosen for key in it.source_ids}
@@ -126,6 +128,8 @@ def _is_about(record: Record, topic: str | None) -> bool:
         return True
     if isinstance(record, Episode) and record.topic == name:
         return True
+    if isinstance(record, Fact) and record.derived:
+        return False
     wanted = set(terms(topic, {}))
     return bool(wanted) and wanted <= set(terms(record.text, {}))
 
@@ -133,7 +137,7 @@ def _is_about(record: Record, topic: str | None) -> bool:
 def _words(fact: Fact) -> Iterator[str]:
     """A repeat's quote may put the value in other words, or another language."""
     yield fact.value
-    if fact.sources[0].origin != "consolidation":
+    if not fact.derived:
         quotes = (it.quote for it in fact.sources if it.reason != ANSWERED)
         yield from (quote for quote in quotes if fold(fact.value) not in fold(quote))
 

@@ -12,6 +12,8 @@ from najimi.stores.ledger import Edit, Reader, batches
 from najimi.stores.records import Message, now
 from najimi.stores.secrets import mask
 
+CLASH = "The id {!r} already names another message."
+
 
 def localiser(reader: Reader, default: ZoneInfo) -> Callable[[datetime], datetime]:
     """Puts a time in the customer's zone; failing that leaves it as written, unless that is UTC."""
@@ -46,24 +48,33 @@ def reply_id(message_id: str) -> str:
 
 def unseen(reader: Reader, messages: Sequence[Message]) -> list[Message]:
     """Those that are not in the transcript yet, each once."""
-    known = {
-        message.source_id: message
-        for ids in batches([message.source_id for message in messages])
-        for message in reader.find(Message, tables.messages.c.source_id.in_(ids))
-    }
     fresh = []
-    for message in messages:
-        first = known.setdefault(message.source_id, message)
+    for message, first in _with_first_of_its_id(reader, messages):
+        check_same(first, message.text)
         if first is message:
             fresh.append(message)
-        check_same(first, message.text)
     return fresh
+
+
+def clashes(reader: Reader, messages: Sequence[Message]) -> list[Message]:
+    return [it for it, first in _with_first_of_its_id(reader, messages) if first.text != it.text]
 
 
 def check_same(known: Message | None, text: str) -> None:
     """Taking a new message for a repeat of an old one would lose it without a word."""
     if known is not None and known.text != text:
-        raise InputError(f"The id {known.source_id!r} already names another message.")
+        raise InputError(CLASH.format(known.source_id))
+
+
+def _with_first_of_its_id(
+    reader: Reader, messages: Sequence[Message]
+) -> list[tuple[Message, Message]]:
+    known = {
+        message.source_id: message
+        for ids in batches([message.source_id for message in messages])
+        for message in reader.find(Message, tables.messages.c.source_id.in_(ids))
+    }
+    return [(message, known.setdefault(message.source_id, message)) for message in messages]
 
 
 def touch_thread(edit: Edit, name: str, *, in_studio: bool) -> None:

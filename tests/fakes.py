@@ -57,6 +57,9 @@ class ScriptedModel(BaseChatModel):
     verdicts: Any = Field(default_factory=deque)
     reply: Any = "Happy to help."
     judge: Any = judge_my_x_is_y
+    requests: dict = Field(default_factory=dict)
+    """What each message asks of the memory."""
+    to_forget: str = "\0"
     prompts: list = Field(default_factory=list)
     cases: list = Field(default_factory=list)
 
@@ -68,11 +71,23 @@ class ScriptedModel(BaseChatModel):
     def last_prompt(self):
         return "\n".join(message.text for message in self.prompts[-1])
 
+    def _small_answer(self, given):
+        if "message" in given:
+            return json.dumps({"request": self.requests.get(given["message"], "none")})
+        if "notes" in given:
+            about = [it["number"] for it in given["notes"] if self.to_forget in it["text"]]
+            return json.dumps({"numbers": about})
+        word = given["answer"].lower().strip(".")
+        return json.dumps({"answer": word if word in ("yes", "no") else "other"})
+
     def _generate(self, messages, stop=None, run_manager=None, **kwargs):
         if "JSON Schema" in messages[0].text:
             given = json.loads(messages[-1].text)
-            self.cases.append(given)
-            answer = self.verdicts.popleft() if self.verdicts else self.judge
+            if "new_message" in given:
+                self.cases.append(given)
+                answer = self.verdicts.popleft() if self.verdicts else self.judge
+            else:
+                answer = self._small_answer
         else:
             given = messages
             self.prompts.append(messages)

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from najimi.cli import chat, doctor, evaluate, memory, run
+from najimi.cli import chat, correct, doctor, evaluate, forget, memory, run, transfer
 from najimi.cli.options import DataDir
 from najimi.cli.output import note
 from najimi.errors import InputError, NajimiError
@@ -22,6 +22,10 @@ app = typer.Typer(
 )
 for command in (chat.chat, run.run, run.demo, doctor.doctor, memory.reindex):
     app.command()(command)
+app.command()(forget.consolidate)
+app.add_typer(transfer.app)
+memory.app.add_typer(correct.app)
+memory.app.add_typer(forget.app)
 app.add_typer(memory.app, name="memory")
 app.add_typer(evaluate.app, name="eval")
 

@@ -3,6 +3,7 @@
 import secrets
 import sys
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
@@ -30,6 +31,9 @@ def chat(
     verbose: Annotated[
         bool, Option("--verbose", "-v", help="Show what was recalled and judged in every turn.")
     ] = False,
+    off_the_record: Annotated[
+        bool, Option("--off-the-record", help="Store nothing of this conversation.")
+    ] = False,
     data_dir: DataDir = None,
     model: Model = None,
     embeddings: Embeddings = None,
@@ -42,7 +46,7 @@ def chat(
     with open_assistant(data_dir, model, embeddings=embeddings, pack=pack) as assistant:
         if timezone:
             assistant.memory.set_timezone(user, timezone)
-        session = _Session(assistant, user, verbose)
+        session = _Session(assistant, user, verbose, off_the_record)
         session.start(thread)
         for line in _lines():
             if line.lower() in ("/quit", "/exit"):
@@ -66,11 +70,14 @@ def _lines() -> Iterator[str]:
             yield line
 
 
+@dataclass
 class _Session:
-    def __init__(self, assistant: "Assistant", user: str, verbose: bool) -> None:
-        self._assistant, self._user, self._verbose = assistant, user, verbose
-        self._thread = ""
-        self._turn: Turn | None = None
+    _assistant: "Assistant"
+    _user: str
+    _verbose: bool
+    _off_the_record: bool
+    _thread: str = ""
+    _turn: "Turn | None" = None
 
     def start(self, thread: str | None = None) -> None:
         self._thread = thread or f"chat-{secrets.token_hex(3)}"
@@ -104,7 +111,7 @@ class _Session:
         show("najimi> ", end="", colour="cyan")
         try:
             self._turn = self._assistant.send(
-                self._user, text, self._thread, on_text=lambda piece: show(piece, end="")
+                self._user, text, self._thread, on_text=lambda piece: show(piece, end=""), off_the_record=self._off_the_record
             )
         finally:
             show()

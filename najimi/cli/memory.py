@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option, Typer
 
-from najimi.cli.options import AsOf, DataDir, Embeddings, Json, Pack, User, open_memory, when
+from najimi.cli.options import AsOf, DataDir, Embeddings, Json, KnownAt, Pack, User, open_memory, when
 from najimi.cli.output import progress, show, show_json, show_table
 
 if TYPE_CHECKING:
@@ -18,11 +18,11 @@ app = Typer(help="Look at and change what is remembered.", no_args_is_help=True)
 
 @app.command("list")
 def list_facts(
-    user: User, as_of: AsOf = None, data_dir: DataDir = None, as_json: Json = False
+    user: User, as_of: AsOf = None, known_at: KnownAt = None, data_dir: DataDir = None, as_json: Json = False
 ) -> None:
     """List a customer's facts."""
     with open_memory(data_dir) as memory:
-        facts = memory.facts(user, when(as_of))
+        facts = memory.facts(user, when(as_of), known_at=when(known_at))
     (show_json if as_json else show_facts)(facts)
 
 
@@ -63,20 +63,31 @@ def add(
     """Record a known fact, without the judge."""
     with open_memory(data_dir, embeddings=embeddings) as memory:
         fact = memory.add(user, text, slot, when(at), source_id, when(expires_at), many=many)
-    if as_json:
-        show_json(fact)
-    else:
-        show_facts([fact])
+    show_fact(fact, as_json)
 
 
 @app.command()
 def profile(
-    user: User, as_of: AsOf = None, data_dir: DataDir = None, as_json: Json = False
+    user: User, as_of: AsOf = None, known_at: KnownAt = None, data_dir: DataDir = None, as_json: Json = False
 ) -> None:
     """Show a customer's slots."""
     with open_memory(data_dir) as memory:
-        slots = memory.profile(user, when(as_of))
+        slots = memory.profile(user, when(as_of), known_at=when(known_at))
     (show_json if as_json else show_profile)(slots)
+
+
+@app.command()
+def history(
+    slot: Annotated[str, Argument(help="Such as address.")],
+    user: User,
+    known_at: KnownAt = None,
+    data_dir: DataDir = None,
+    as_json: Json = False,
+) -> None:
+    """Show every value that a slot has had, oldest first."""
+    with open_memory(data_dir) as memory:
+        facts = memory.history(user, slot, known_at=when(known_at))
+    (show_json if as_json else show_facts)(facts)
 
 
 @app.command()
@@ -114,6 +125,8 @@ def snapshot(
         show(f" Message {verdict.message_id} is {verdict.outcome}. {verdict.reason}")
     show("\nProfile", colour="cyan")
     show_facts(layers.profile)
+    for fact in layers.unconfirmed:
+        show(f" Waiting for the customer to confirm: {fact.text}")
     show("\nEpisodic", colour="cyan")
     _show_episodes(layers.episodic)
     show("\nProcedural", colour="cyan")
@@ -129,6 +142,13 @@ def reindex(data_dir: DataDir = None, embeddings: Embeddings = None, as_json: Js
         show_json({"vectors": count})
     else:
         show(f"The index holds {count} vectors.")
+
+
+def show_fact(fact: "Fact", as_json: bool) -> None:
+    if as_json:
+        show_json(fact)
+    else:
+        show_facts([fact])
 
 
 def show_facts(facts: Sequence["Fact"]) -> None:

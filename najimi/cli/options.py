@@ -18,6 +18,10 @@ Embeddings = Annotated[str | None, Option(metavar="PROVIDER:NAME", help="The emb
 Pack = Annotated[str | None, Option(metavar="FOLDER", help="A pack's folder or bundled name.")]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 AsOf = Annotated[str | None, Option(metavar="TIME", help="Show what was true at this time.")]
+KnownAt = Annotated[str | None, Option(metavar="TIME", help="Show what we believed at this time.")]
+Users = Annotated[
+    str | None, Option("--user", "-u", metavar="ID", help="Only this customer, not all of them.")
+]
 
 
 def open_memory(data_dir: Path | None, **options: Any) -> "Memory":

@@ -5,9 +5,13 @@ import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import cache, partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import typer
+
+from najimi.errors import InputError
 
 if TYPE_CHECKING:
     from najimi import Hit, Verdict
@@ -27,11 +31,15 @@ def note(text: str) -> None:
     typer.echo(plain(text), err=True)
 
 
-def show_json(value: object) -> None:
+def as_json_text(value: object) -> str:
     from pydantic_core import to_jsonable_python
 
     text = json.dumps(to_jsonable_python(value), ensure_ascii=False)
-    typer.echo(_CONTROL.sub(lambda match: f"\\u{ord(match[0]):04x}", text))
+    return _CONTROL.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
+
+
+def show_json(value: object) -> None:
+    typer.echo(as_json_text(value))
 
 
 def show_table(headings: Sequence[str], rows: Iterable[Sequence[object]], empty: str) -> None:
@@ -66,12 +74,37 @@ def show_verdict(verdict: "Verdict") -> None:
 
 
 @contextmanager
-def progress(description: str) -> Iterator[Callable[[int, int], None]]:
-    """Yields a function to call with how much is done, and how much there is."""
+def writing(path: Path | None) -> Iterator[Callable[[str], object]]:
+    """Write to standard output, or to a file that is replaced only once it is whole."""
+    if path is None:
+        yield lambda text: typer.echo(text, nl=False)
+        return
+    unfinished = Path(f"{path}.part")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with unfinished.open("w", encoding="utf-8") as file:
+                yield file.write
+            unfinished.replace(path)
+        finally:
+            unfinished.unlink(missing_ok=True)
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}.") from None
+
+
+@contextmanager
+def stages() -> Iterator[Callable[[str, int, int], None]]:
+    """Yields a function to call with a stage's name, how much is done, and how much there is."""
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
 
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     with Progress(*columns, console=Console(stderr=True), redirect_stdout=False) as bar:
-        task = bar.add_task(description, total=None)
-        yield lambda done, total: bar.update(task, completed=done, total=total)
+        task_for = cache(bar.add_task)
+        yield lambda stage, done, total: bar.update(task_for(stage), completed=done, total=total)
+
+
+@contextmanager
+def progress(stage: str) -> Iterator[Callable[[int, int], None]]:
+    with stages() as advance:
+        yield partial(advance, stage)

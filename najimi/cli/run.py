@@ -14,8 +14,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Exit, Option
 
 from najimi.cli.options import DataDir, Embeddings, Json, Model, Pack, announce
-from najimi.cli.output import show, show_json, show_recalled, show_verdict
-from najimi.errors import InputError
+from najimi.cli.output import show, show_json, show_recalled, show_verdict, writing
 
 if TYPE_CHECKING:
     from najimi.evals.runner import Result
@@ -113,8 +112,5 @@ def _show_summary(results: Sequence["Result"]) -> None:
 
 
 def _write(path: Path, text: str) -> None:
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(text, encoding="utf-8")
-    except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}.") from None
+    with writing(path) as write:
+        write(text)

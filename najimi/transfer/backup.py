@@ -1,0 +1,90 @@
+"""A whole store as one zip file. The vectors are left out, since the ledger gives them again."""
+
+import sqlite3
+import zlib
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
+
+from najimi.errors import InputError, StoreError
+from najimi.stores import purge, tables
+from najimi.stores.checkpoints import Checkpoints
+from najimi.stores.index import OUT_OF_STEP
+from najimi.stores.ledger import Ledger
+from najimi.stores.records import new_id
+from najimi.stores.store import CHECKPOINTS, LEDGER, SCRATCH, Store
+
+FILES = (LEDGER, CHECKPOINTS)
+
+
+def backup(store: Store, target: Path) -> None:
+    if target.resolve().is_relative_to(store.folder.resolve()):
+        raise InputError("Keep a backup outside the data folder: a purge cannot reach into it.")
+    checkpoints = store.checkpoints
+    with _scratch(target.parent, f"Cannot write {target}") as folder:
+        # Writers wait, in every process, so that the two files show the same moment.
+        with store.ledger.exclusive() as writer, checkpoints.exclusive():
+            writer.execute("BEGIN IMMEDIATE")
+            try:
+                for name in FILES:
+                    with closing(sqlite3.connect(store.folder / name)) as reader:
+                        reader.execute("VACUUM INTO ?", (str(folder / name),))
+            finally:
+                writer.rollback()
+        with ZipFile(folder / "zip", "w", ZIP_DEFLATED) as archive:
+            for name in FILES:
+                archive.write(folder / name, name)
+        (folder / "zip").chmod(0o600)
+        (folder / "zip").replace(target)
+
+
+def restore(store: Store, source: Path, *, replace: bool) -> None:
+    if not replace and (held := len(store.ledger.customers())):
+        raise InputError(f"{store.folder} holds {held} customers. Pass --replace to lose them.")
+    with store.purge_lock, _scratch(store.folder, f"Cannot restore {source}") as folder:
+        _unpack(source, folder)
+        _prepare(folder, store.ledger.get_meta("embedder"))
+        # Emptied first: a crash must not leave threads that the ledger, and so a purge, misses.
+        with store.checkpoints.cursor() as cursor:
+            cursor.execute("DELETE FROM checkpoints")
+        for name, live in zip(FILES, (store.ledger, store.checkpoints), strict=True):
+            with live.exclusive() as connection, closing(sqlite3.connect(folder / name)) as saved:
+                saved.backup(connection)
+            live.scrub()
+    purge.finish(store)
+    store.index.heal()
+
+
+def _unpack(source: Path, folder: Path) -> None:
+    try:
+        with ZipFile(source) as archive:
+            for name in FILES:
+                archive.extract(name, folder)
+                with closing(sqlite3.connect(folder / name)) as database:
+                    if database.execute("PRAGMA quick_check").fetchone() != ("ok",):
+                        raise BadZipFile
+    except (FileNotFoundError, IsADirectoryError):
+        raise InputError(f"There is no file {source}.") from None
+    except (BadZipFile, KeyError, EOFError, zlib.error, sqlite3.DatabaseError):
+        raise InputError(f"{source} is not a Najimi backup, or is damaged.") from None
+
+
+def _prepare(folder: Path, embedder: object) -> None:
+    """Bring the copy to this version's format, and make every cache and the index start afresh."""
+    Checkpoints(folder / CHECKPOINTS).close()
+    with closing(Ledger(folder / LEDGER)) as ledger:
+        ledger.set_meta("embedder", embedder)
+        ledger.set_meta(OUT_OF_STEP, True)
+        with ledger.transaction() as connection:
+            connection.execute(tables.customers.update().values(epoch=new_id()))
+
+
+@contextmanager
+def _scratch(parent: Path, failure: str) -> Iterator[Path]:
+    try:
+        with TemporaryDirectory(prefix=SCRATCH, dir=parent) as folder:
+            yield Path(folder)
+    except OSError as error:
+        raise StoreError(f"{failure}: {error.strerror}.") from error

@@ -1,0 +1,122 @@
+"""One customer's data as plain JSON, and taking it back in."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from typing import Any, Literal
+
+from pydantic import AwareDatetime, Field, ValidationError
+
+from najimi.errors import InputError
+from najimi.stores import inputs, profile, tables, transcript, validity
+from najimi.stores.ledger import Edit
+from najimi.stores.records import Change, Episode, Fact, Frozen, Message, Outcome
+from najimi.stores.secrets import mask
+from najimi.stores.store import Store
+
+MARK = "najimi_export"
+_TEXT_KEYS = ("text", "quote", "value", "reason", "asked", "content", "question")
+
+
+class _Job(Frozen):
+    message_id: str
+    outcome: Outcome
+    reason: str
+    changes: list[Change]
+    asked: str | None
+    episode: Episode | None
+    attempts: int
+    due_at: AwareDatetime | None
+
+
+class _Thread(Frozen):
+    name: str
+    used_at: AwareDatetime
+    in_studio: bool
+    short_term: dict[str, Any]
+
+
+class _Export(Frozen):
+    najimi_export: Literal[1] = 1
+    customer: str
+    timezone: str | None
+    facts: list[Fact]
+    episodes: list[Episode]
+    messages: list[Message]
+    verdicts: list[_Job] = Field(default_factory=list)
+    threads: list[_Thread] = Field(default_factory=list)
+
+
+def export(store: Store, customer: str) -> dict[str, Any]:
+    # An edit, for its lock: nothing changes between one table and the next.
+    with store.customer_lock(customer), store.ledger.edit(customer, create=False) as edit:
+        if (account := edit.account()) is None:
+            raise InputError(f"There is no customer {customer!r}.")
+        jobs = sorted(edit.rows(tables.verdicts), key=lambda row: row["message_id"])
+        threads = sorted(edit.rows(tables.threads), key=lambda row: row["name"])
+        whole = _Export(
+            customer=customer,
+            timezone=account["timezone"],
+            facts=edit.find(Fact),
+            episodes=edit.find(Episode),
+            messages=edit.find(Message),
+            verdicts=[_Job.model_validate(row) for row in jobs],
+            threads=[
+                _Thread(**row, short_term=store.checkpoints.dump(customer, row["name"]))
+                for row in threads
+            ],
+        )
+    return whole.model_dump(mode="json")
+
+
+def take_in(store: Store, given: Mapping[str, Any]) -> None:
+    """Whatever the store already holds of it stays as it is."""
+    try:
+        whole = _Export.model_validate(_masked(given))
+    except ValidationError as error:
+        first = error.errors()[0]
+        where = ".".join(map(str, first["loc"]))
+        raise InputError(f"This version cannot read the export: {where}: {first['msg']}.") from None
+    except RecursionError:
+        raise InputError("The export is nested too deeply.") from None
+    embedded = store.index.embed([*whole.facts, *whole.episodes, *whole.messages])
+    with store.customer_lock(whole.customer), store.ledger.edit(whole.customer) as edit:
+        if whole.timezone:
+            edit.set_account(timezone=inputs.zone(whole.timezone).key)
+        _add_facts(edit, whole.facts)
+        edit.add([it for it in whole.episodes if edit.first(Episode, id=it.id) is None])
+        fresh = transcript.unseen(edit, whole.messages)
+        edit.add(fresh)
+        job_of = {job.message_id: job for job in whole.verdicts}
+        for job in filter(None, (job_of.get(message.source_id) for message in fresh)):
+            edit.insert(tables.verdicts, **dict(job))
+        for thread in whole.threads:
+            if not edit.rows(tables.threads, name=thread.name):
+                edit.insert(tables.threads, **thread.model_dump(exclude={"short_term"}))
+                store.checkpoints.load(whole.customer, thread.name, thread.short_term)
+    store.index.catch_up(embedded)
+
+
+def _add_facts(edit: Edit, facts: list[Fact]) -> None:
+    timelines = defaultdict[object, list[Fact]](list)
+    for fact in facts:
+        if not any(source.kind == "states" for source in fact.sources):
+            raise InputError(f"The fact {fact.id!r} has no source that states it.")
+        timelines[validity.timeline_of(fact)].append(fact)
+    ids = {fact.id for fact in edit.find(Fact)}
+    for timeline in timelines.values():
+        stored = profile.timeline(edit, timeline[0])
+        known = {source for fact in stored for source in fact.sources}
+        new = [it for it in timeline if it.id not in ids and known.isdisjoint(it.sources)]
+        profile.rewrite(edit, stored, [*stored, *new])
+
+
+def _masked(value: Any, key: str = "") -> Any:
+    """The file may have been edited since it was written."""
+    if isinstance(value, Mapping):
+        return {name: _masked(inner, name) for name, inner in value.items()}
+    if isinstance(value, list):
+        return [_masked(inner, key) for inner in value]
+    if isinstance(value, str):
+        value = inputs.storable(value)
+        return mask(value) if key in _TEXT_KEYS else value
+    return value

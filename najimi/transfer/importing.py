@@ -1,0 +1,124 @@
+"""Importing a file. All of it is made safe in the ledger first, and then judged oldest first."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from itertools import islice
+from pathlib import Path
+
+from najimi.errors import InputError
+from najimi.ingest import Intake, Judge
+from najimi.stores import transcript, verdicts
+from najimi.stores.records import Frozen, Message, now
+from najimi.stores.secrets import mask
+from najimi.stores.store import Store
+from najimi.transfer import export
+from najimi.transfer.files import entries
+from najimi.transfer.rows import Row, rows
+
+BATCH = 2000
+MOST_PROBLEMS_LISTED = 1000
+FAILURES_IN_A_ROW = 5
+
+Progress = Callable[[str, int, int], object]
+"""Is told the stage, how much of it is done, and how much there is."""
+
+
+class ImportReport(Frozen):
+    messages: int = 0
+    facts: int = 0
+    exports: int = 0
+    known: int = 0
+    """Messages that were there already."""
+    skipped: int = 0
+    """Blank messages, and those of a system or a tool."""
+    bad: int = 0
+    problems: list[str] = []
+    stored: int = 0
+    discarded: int = 0
+    unjudged: int = 0
+    """Safe in the judge's queue, which the assistant or the same import takes up again."""
+
+
+class Importer:
+    def __init__(self, store: Store, judge: Judge | None, on_progress: Progress | None) -> None:
+        self._store, self._judge = store, judge
+        self._on_progress = on_progress or (lambda *_: None)
+        self._counts = Counter[str]()
+        self._problems: list[str] = []
+        self._intakes: dict[str, Intake] = {}
+        self._previous_id: dict[tuple[str, str], str] = {}
+
+    def run(self, path: Path, user: str | None, encoding: str) -> ImportReport:
+        def read() -> Iterable[Row]:
+            return rows(entries(path, encoding), user, self._store.settings.timezone)
+
+        # Read through once, so that a file which is unreadable halfway changes nothing.
+        if not (total := sum(1 for _ in read())):
+            raise InputError(f"{path} holds nothing to import.")
+        remaining, done = iter(read()), 0
+        while batch := list(islice(remaining, BATCH)):
+            self._write(batch)
+            self._on_progress("Rows", done := done + len(batch), total)
+        if self._judge:
+            self._judge_all(self._judge)
+        return ImportReport(**self._counts, problems=self._problems)
+
+    def _write(self, batch: Sequence[Row]) -> None:
+        by_customer = defaultdict[str, list[Row]](list)
+        for row in batch:
+            if row.kind == "bad":
+                self._refuse(row, row.problem)
+            elif row.kind == "skipped":
+                self._counts["skipped"] += 1
+            else:
+                by_customer[row.user].append(row)
+        for user, own in by_customer.items():
+            self._write_customer(user, own)
+
+    def _write_customer(self, user: str, own: list[Row]) -> None:
+        if user not in self._intakes:
+            self._intakes[user] = Intake(self._store, user, verbatim=self._judge is None)
+        intake, untimed = self._intakes[user], now()
+        row_of: dict[str, Row] = {}
+        for row in sorted(own, key=lambda row: row.fields.get("at") or untimed):
+            try:
+                if row.kind == "export":
+                    export.take_in(self._store, row.fields)
+                    self._counts["exports"] += 1
+                elif row.kind == "fact":
+                    intake.fact(**row.fields)
+                else:
+                    row_of[self._message(intake, row).id] = row
+            except InputError as error:
+                self._refuse(row, str(error))
+        for message in intake.withdraw_clashes():
+            self._refuse(row_of.pop(message.id), transcript.CLASH.format(message.source_id))
+        fresh, facts = intake.write()
+        self._counts.update(messages=len(fresh), known=len(row_of) - len(fresh), facts=len(facts))
+
+    def _message(self, intake: Intake, row: Row) -> Message:
+        """With neither an id nor a time, a message is known by what led up to it in its thread."""
+        fields = row.fields
+        if fields.keys().isdisjoint(("id", "at")) and isinstance(fields["content"], str):
+            thread = (row.user, str(fields.get("thread")))
+            parts = (self._previous_id.get(thread), thread, fields["role"], mask(fields["content"]))
+            fields["id"] = self._previous_id[thread] = transcript.derived_id(*parts)
+        return intake.message(fields)
+
+    def _refuse(self, row: Row, problem: str) -> None:
+        self._counts["bad"] += 1
+        if len(self._problems) < MOST_PROBLEMS_LISTED:
+            self._problems.append(f"{row.place}: {mask(problem)}".removeprefix(": "))
+
+    def _judge_all(self, judge: Judge) -> None:
+        jobs = [job for job in verdicts.waiting(self._store.ledger) if job[0] in self._intakes]
+        failures = 0
+        for done, job in enumerate(jobs, 1):
+            outcome = judge(*job).outcome
+            failures = failures + 1 if outcome == "failed" else 0
+            self._counts[outcome] += 1
+            self._on_progress("Judging", done, len(jobs))
+            if failures == FAILURES_IN_A_ROW:
+                break
+        self._counts.pop("failed", None)
+        self._counts["unjudged"] = len(jobs) - self._counts["stored"] - self._counts["discarded"]

@@ -102,4 +102,7 @@ def _unmet(
         held = profile.get(find_slot(slot).name)
         value = held.value if held else None
         if not (value is None if expected is None else fold(expected) in fold(value or "")):
-            yield "profile", f"expected {slot} to be {expected or 'empty'}, got {value or 'nothing'}"
+            yield (
+                "profile",
+                f"expected {slot} to be {expected or 'empty'}, got {value or 'nothing'}",
+            )

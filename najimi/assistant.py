@@ -110,7 +110,11 @@ class Assistant:
             message = HumanMessage(
                 text,
                 id=inputs.identifier(message_id, "message id"),
-                additional_kwargs={"at": (sent or now()).isoformat(), "thread": thread, "off_the_record": off_the_record},
+                additional_kwargs={
+                    "at": (sent or now()).isoformat(),
+                    "thread": thread,
+                    "off_the_record": off_the_record,
+                },
             )
             if earlier := self._earlier_reply(user, message_id, text):
                 if on_text:

@@ -81,7 +81,9 @@ class Settings(BaseSettings):
         default=True, description="Whether customers may have things purged by asking in chat."
     )
     consolidate_after: int = Field(
-        default=10, ge=0, description="New threads after which a customer is consolidated; 0, never."
+        default=10,
+        ge=0,
+        description="New threads after which a customer is consolidated; 0, never.",
     )
 
     @classmethod

@@ -35,7 +35,12 @@ LANGUAGE_NAMES: dict[Language, tuple[str, ...]] = {
     "ja": ("japanese", "日本語"),
 }
 _STYLE_WORDS = {"concise": "concise|short|brief|短|簡潔", "detailed": "detail|thorough|詳"}
-_ONE_OF = {"hobbies": "hobby or taste", "devices": "device", "needs": "need", "recurring_issues": "recurring issue"}
+_ONE_OF = {
+    "hobbies": "hobby or taste",
+    "devices": "device",
+    "needs": "need",
+    "recurring_issues": "recurring issue",
+}
 _NOTE_ORDER = ("short_term", "episodic", "transcript")
 
 

@@ -57,7 +57,9 @@ def _decide(message: Message, asked: str | None, desk: Desk) -> Decision:
     )
     decision = check(judge.propose(desk.chat, case), message.text, nearby)
     if answers:
-        return Decision(reason="The customer settled a doubt.", steps=decision.steps, answers=answers)
+        return Decision(
+            reason="The customer settled a doubt.", steps=decision.steps, answers=answers
+        )
     return decision
 
 

@@ -10,11 +10,18 @@ from pathlib import Path
 from typing import Any
 
 from filelock import FileLock
+from langchain_core.messages import messages_from_dict, messages_to_dict
 from langchain_core.runnables import RunnableConfig
-from langgraph.checkpoint.base import ChannelVersions, Checkpoint, CheckpointMetadata, CheckpointTuple, copy_checkpoint, empty_checkpoint
+from langgraph.checkpoint.base import (
+    ChannelVersions,
+    Checkpoint,
+    CheckpointMetadata,
+    CheckpointTuple,
+    copy_checkpoint,
+    empty_checkpoint,
+)
 from langgraph.checkpoint.sqlite import SqliteSaver
 
-from langchain_core.messages import messages_from_dict, messages_to_dict
 from najimi.errors import InputError, StoreError
 from najimi.stores import short_term
 from najimi.stores.ledger import BUSY_SECONDS, prepare_sqlite, scrub_sqlite
@@ -94,7 +101,9 @@ class Checkpoints(SqliteSaver):
         metadata: CheckpointMetadata,
         new_versions: ChannelVersions,
     ) -> RunnableConfig:
-        latest = self.get_tuple({"configurable": {"thread_id": config["configurable"]["thread_id"]}})
+        latest = self.get_tuple(
+            {"configurable": {"thread_id": config["configurable"]["thread_id"]}}
+        )
         if (latest and latest.checkpoint["id"]) != config["configurable"].get("checkpoint_id"):
             # A purge rewrote the thread during the turn, whose state may hold what it removed.
             return config
@@ -107,7 +116,11 @@ class Checkpoints(SqliteSaver):
         values = {name: given[name] for name in SHORT_TERM_CHANNELS if name in given}
         public = short_term.on_the_record(values)
         saved: RunnableConfig = {
-            "configurable": {"thread_id": key, "checkpoint_ns": "", "checkpoint_id": checkpoint["id"]}
+            "configurable": {
+                "thread_id": key,
+                "checkpoint_ns": "",
+                "checkpoint_id": checkpoint["id"],
+            }
         }
         worth_keeping = any(map(public.get, ("messages", "summary", "off_the_record")))
         if worth_keeping:

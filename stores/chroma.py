@@ -116,7 +116,13 @@ class Chroma:
                     COLLECTION,
                     embedding_function=None,
                     # Vectors are only ever fetched by id, so the search graph is kept minimal.
-                    configuration={"hnsw": {"ef_construction": 4, "max_neighbors": 4, "sync_threshold": _LOG_LENGTH}},
+                    configuration={
+                        "hnsw": {
+                            "ef_construction": 4,
+                            "max_neighbors": 4,
+                            "sync_threshold": _LOG_LENGTH,
+                        }
+                    },
                 )
             yield self._collection
         except ChromaError as error:

@@ -65,7 +65,9 @@ def correct(edit: Edit, wrong: Fact, text: str) -> Fact:
         pinned=wrong.pinned,
         expires_at=wrong.expires_at,
     )
-    endings = [it.replace(learned_at=source.learned_at) for it in wrong.sources if it.kind == "ends"]
+    endings = [
+        it.replace(learned_at=source.learned_at) for it in wrong.sources if it.kind == "ends"
+    ]
     voiding = source.replace(kind="voids", quote="", replaced_by=right.id)
     profile.add_source(edit, wrong, voiding)
     return profile.state(edit, right.replace(sources=(source, *endings)))

@@ -136,7 +136,9 @@ class Edit(Reader):
         return self.connection.execute(statement).rowcount
 
     def set_account(self, **values: object) -> None:
-        self.connection.execute(tables.customers.update().filter_by(id=self.customer).values(values))
+        self.connection.execute(
+            tables.customers.update().filter_by(id=self.customer).values(values)
+        )
 
     def queue_vectors(self, records: Iterable[Record]) -> None:
         if rows := [

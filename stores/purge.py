@@ -59,7 +59,9 @@ def preview(store: "Store", customer: str, scope: Scope) -> Receipt:
         },
         vectors=sum(len(passages(record)) for record in records),
         reworded=len(traces.mentioning),
-        remaining=[f"Studio keeps its own copy of thread {it}: delete it there." for it in in_studio],
+        remaining=[
+            f"Studio keeps its own copy of thread {it}: delete it there." for it in in_studio
+        ],
         preview=[Hit.of(record, 1) for record in records],
     )
 

@@ -76,5 +76,7 @@ def compact(store: Store, customer: str, thread: str) -> list[str]:
         fallen = short_term.overflow(values["messages"], 0)
         summary = short_term.compact(values.get("summary", []), fallen)
         window = values["messages"][len(fallen) :]
-        store.checkpoints.write(customer, thread, {**values, "messages": window, "summary": summary})
+        store.checkpoints.write(
+            customer, thread, {**values, "messages": window, "summary": summary}
+        )
     return [line["text"] for line in summary]

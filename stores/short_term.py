@@ -103,6 +103,8 @@ def without(values: Mapping[str, Any], traces: "Traces") -> dict[str, Any]:
     if "messages" in left:
         left["messages"] = [it for turn in turns(left["messages"]) if is_clean(turn) for it in turn]
         left["summary"] = [it for it in left.get("summary", []) if not is_trace(*it.values())]
-    if left.get("task") and is_trace(None, left["task"]["workflow"], *left["task"]["details"].values()):
+    if left.get("task") and is_trace(
+        None, left["task"]["workflow"], *left["task"]["details"].values()
+    ):
         left["task"] = None
     return left

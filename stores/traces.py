@@ -102,7 +102,9 @@ def trace(reader: Reader, scope: Scope) -> Traces:
             for episode in episodes
             if not said.isdisjoint(episode.message_ids)
             or episode in chosen
-            or values.found_in(" ".join([episode.text, *episode.grounds, *episode.details.values()]))
+            or values.found_in(
+                " ".join([episode.text, *episode.grounds, *episode.details.values()])
+            )
         ],
         messages=[message for message in messages if message.source_id in said],
         mentioning=[fact for fact in facts if fact.id not in gone and _mentions(fact, values)],

@@ -14,6 +14,8 @@ from najimi.models.local.quantize import BLOCK, quantize_blocks
 CONTEXT = 4096
 # Narrower models lose too much at 4 bits, and are fast enough at 8.
 _FOUR_BITS_FROM_WIDTH = 1024
+# Just past the middle, a sentence's meaning is clearest. Later layers turn to the next word.
+_READING_DEPTH = 0.55
 
 
 def check(checkpoint: Checkpoint) -> None:
@@ -63,17 +65,16 @@ class _Decoder:
             graph.input("length", np.int32, []),
             *map(graph.constant, self.rotary_tables()),
         ]
-        taps = []
         for layer in tqdm(range(self.layers), desc="Converting the model", unit="layer"):
             hidden = graph.op("Add", hidden, self.attention(hidden, layer, placement))
-            if layer in (18, 22, 26, 30, 34):
-                taps.append(graph.op("Gather", hidden, wanted, axis=1))
+            if layer == int(self.layers * _READING_DEPTH):
+                reading = graph.output("reading", [1, "positions", self.config["hidden_size"]])
+                graph.op("Gather", hidden, wanted, axis=1, outputs=[reading])
             if layer == self.layers - 1:
                 # Past the last attention, no position depends on another.
                 hidden = graph.op("Gather", hidden, wanted, axis=1)
             hidden = graph.op("Add", hidden, self.feed_forward(hidden, layer))
 
-        graph.op("Concat", *taps, hidden, axis=2, outputs=[graph.output("reading", [1, "positions", "w"])])
         tied = "lm_head.weight" not in self.checkpoint
         head = self.checkpoint["model.embed_tokens.weight" if tied else "lm_head.weight"]
         head /= self.config.get("logits_scaling", 1)

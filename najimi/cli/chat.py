@@ -111,7 +111,11 @@ class _Session:
         show("najimi> ", end="", colour="cyan")
         try:
             self._turn = self._assistant.send(
-                self._user, text, self._thread, on_text=lambda piece: show(piece, end=""), off_the_record=self._off_the_record
+                self._user,
+                text,
+                self._thread,
+                on_text=lambda piece: show(piece, end=""),
+                off_the_record=self._off_the_record,
             )
         finally:
             show()

@@ -71,7 +71,9 @@ def undo(fact_id: FactId, user: User, data_dir: DataDir = None, as_json: Json = 
 def _show_explanation(explanation: "Explanation") -> None:
     show_facts([explanation.fact])
     for source, message, verdict in (dict(it).values() for it in explanation.evidence):
-        show(f"\n{_VERBS[source.kind]} {source.at:%Y-%m-%d %H:%M %z}, by way of the {source.origin}")
+        show(
+            f"\n{_VERBS[source.kind]} {source.at:%Y-%m-%d %H:%M %z}, by way of the {source.origin}"
+        )
         details = {
             "quote": source.quote,
             "source": source.id,
@@ -82,7 +84,10 @@ def _show_explanation(explanation: "Explanation") -> None:
         for name, detail in details.items():
             if detail:
                 show(f"  {name:9}{detail}")
-    for heading, facts in ("Replaced", explanation.replaced), ("Replaced by", explanation.replaced_by):
+    for heading, facts in (
+        ("Replaced", explanation.replaced),
+        ("Replaced by", explanation.replaced_by),
+    ):
         if facts:
             show(f"\n{heading}")
             show_facts(facts)

@@ -123,7 +123,9 @@ def _purge(run: Callable[..., "Receipt"], preview: bool, yes: bool, as_json: boo
 
 def _show_receipt(receipt: "Receipt") -> None:
     if receipt.preview:
-        show_table(("Id", "Layer", "Text"), ((it.id, it.layer, it.text) for it in receipt.preview), "")
+        show_table(
+            ("Id", "Layer", "Text"), ((it.id, it.layer, it.text) for it in receipt.preview), ""
+        )
     counts = {**receipt.counts, "vectors": receipt.vectors, "facts reworded": receipt.reworded}
     listed = ", ".join(f"{name} {count}" for name, count in counts.items())
     verb = "Purged" if receipt.done else "Would purge"

@@ -6,7 +6,17 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option, Typer
 
-from najimi.cli.options import AsOf, DataDir, Embeddings, Json, KnownAt, Pack, User, open_memory, when
+from najimi.cli.options import (
+    AsOf,
+    DataDir,
+    Embeddings,
+    Json,
+    KnownAt,
+    Pack,
+    User,
+    open_memory,
+    when,
+)
 from najimi.cli.output import progress, show, show_json, show_table
 
 if TYPE_CHECKING:
@@ -18,7 +28,11 @@ app = Typer(help="Look at and change what is remembered.", no_args_is_help=True)
 
 @app.command("list")
 def list_facts(
-    user: User, as_of: AsOf = None, known_at: KnownAt = None, data_dir: DataDir = None, as_json: Json = False
+    user: User,
+    as_of: AsOf = None,
+    known_at: KnownAt = None,
+    data_dir: DataDir = None,
+    as_json: Json = False,
 ) -> None:
     """List a customer's facts."""
     with open_memory(data_dir) as memory:
@@ -68,7 +82,11 @@ def add(
 
 @app.command()
 def profile(
-    user: User, as_of: AsOf = None, known_at: KnownAt = None, data_dir: DataDir = None, as_json: Json = False
+    user: User,
+    as_of: AsOf = None,
+    known_at: KnownAt = None,
+    data_dir: DataDir = None,
+    as_json: Json = False,
 ) -> None:
     """Show a customer's slots."""
     with open_memory(data_dir) as memory:
@@ -167,7 +185,9 @@ def show_facts(facts: Sequence["Fact"]) -> None:
 
 
 def show_profile(slots: Mapping[str, "SlotValue"]) -> None:
-    rows = [(it.slot, it.value, f"{it.confidence:.2f}", day(it.updated_at)) for it in slots.values()]
+    rows = [
+        (it.slot, it.value, f"{it.confidence:.2f}", day(it.updated_at)) for it in slots.values()
+    ]
     show_table(("Slot", "Value", "Confidence", "Updated"), rows, "No slots are filled.")
 
 
@@ -177,7 +197,13 @@ def day(time: datetime | None) -> str:
 
 def _show_episodes(found: Sequence["Episode"]) -> None:
     rows = [
-        (day(it.at), f"{it.topic} {it.workflow_version}", it.outcome, "; ".join(it.grounds), it.text)
+        (
+            day(it.at),
+            f"{it.topic} {it.workflow_version}",
+            it.outcome,
+            "; ".join(it.grounds),
+            it.text,
+        )
         for it in found
     ]
     show_table(("Date", "Workflow", "Outcome", "Grounds", "Summary"), rows, "No episodes.")

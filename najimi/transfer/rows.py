@@ -74,7 +74,9 @@ def _row(place: str, fields: dict[str, Any], user: str | None, zone: tzinfo) -> 
     fact = {name: fields.get(name) for name in ("slot", "at", "expires_at")}
     # What another system extracted is not confirmed, and fades sooner unless it is used.
     unconfirmed = {"importance": 0.6} if "memory" in fields else {}
-    return Row(place, "fact", customer, {"text": text, "source_id": source_id, **fact, **unconfirmed})
+    return Row(
+        place, "fact", customer, {"text": text, "source_id": source_id, **fact, **unconfirmed}
+    )
 
 
 def _customer(named: object, user: str | None) -> str:

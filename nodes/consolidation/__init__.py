@@ -48,7 +48,9 @@ def _rewrite_core(edit: Edit, at: datetime, scale: float) -> Sequence[Fact]:
         return not fact.slot and fact.importance * decay.strength(fact, at, scale) >= IN_CORE_FROM
 
     facts = edit.find(Fact)
-    candidates = [it.replace(in_core=deserves_a_place(it)) for it in validity.current(facts, at, at)]
+    candidates = [
+        it.replace(in_core=deserves_a_place(it)) for it in validity.current(facts, at, at)
+    ]
     core = profile.core(candidates)
     chosen = {fact.id for fact in core if fact.in_core}
     for fact in facts:

@@ -26,7 +26,9 @@ LONGEST_FACT = 200
 MOST_CONSIDERED = 2000
 
 # Moving one of these changes the meaning and no word, so the check below would not notice.
-_NEGATION = re.compile(r"\b(no|not|never|nor|without|cannot)\b|n't|ない|なかっ|ません|なく|ず[、に]")
+_NEGATION = re.compile(
+    r"\b(no|not|never|nor|without|cannot)\b|n't|ない|なかっ|ません|なく|ず[、に]"
+)
 _PIECE = re.compile(f"([㐀-鿿]|[ァ-ヺー]+)|([^{JAPANESE}]+)")
 
 

@@ -1,7 +1,9 @@
 """Second question: which facts does a kept sentence state, and in which slots?"""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
+from najimi.nodes.judge.kinds import Kind
 from najimi.nodes.judge.question import Question, Scorer, as_shown, likeliest
 from najimi.stores.slots import REPLY_STYLES, find_slot
 
@@ -45,11 +47,11 @@ class Reading:
     """The probability that the customer did not hedge."""
 
 
-def read_facts(model: Scorer, sentence: str, asked: str | None = None) -> Reading:
+def read_facts(model: Scorer, sentence: str, asked: str | None, kind: Kind) -> Reading:
     """At least one fact, since the sentence is already known to be worth keeping."""
     shown, answer = as_shown(sentence, asked), ""
     facts: list[Fact] = []
-    odds = QUESTION.odds(model, shown, [*SLOT_OF])
+    odds = _agreement(QUESTION.odds(model, shown, [*SLOT_OF]), kind.odds)
     while True:
         label = likeliest({label: odds[label] for label in SLOT_OF})
         answer += f"{label}:"
@@ -62,6 +64,12 @@ def read_facts(model: Scorer, sentence: str, asked: str | None = None) -> Readin
         if len(facts) == MOST_FACTS or odds["sure"] + odds["maybe"] >= 0.5:
             break
     return Reading(facts, certainty=1 - odds.get("maybe", 0))
+
+
+def _agreement(said: Mapping[str, float], read: Mapping[str, float]) -> dict[str, float]:
+    """The model's answer and the head's reading err on different sentences, so both count."""
+    both = {label: said[label] ** 0.5 * read[label] + 1e-12 for label in SLOT_OF}
+    return {label: weight / sum(both.values()) for label, weight in both.items()}
 
 
 def _read_value(model: Scorer, sentence: str, shown: str, answer: str, label: str) -> str:

@@ -22,8 +22,8 @@ QUESTION = Question.load("kinds")
 TRAINING = Path(__file__).with_name("training.yaml")
 SHIPPED = Path(__file__).with_name("heads")
 
-_PENALTY = 0.1
-_STEPS = 1500
+_PENALTY = 0.01
+_STEPS = 300
 
 Floats = NDArray[np.float32]
 

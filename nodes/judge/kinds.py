@@ -1,43 +1,61 @@
 """First question: what kind of sentence is this, and is that kind worth remembering?"""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
-from najimi.nodes.judge.question import Question, Scorer, as_shown, likeliest
+from najimi.nodes.judge import head
+from najimi.nodes.judge.question import Scorer, as_shown, likeliest
 
-QUESTION = Question.load("kinds")
-
-# A label names the form before the content, and the model scores it a word at a time. Given
-# flat labels, it goes by topic and takes a question about an address for an address.
 KEPT = {
-    "statement, personal, lasting": "a lasting fact about the customer",
-    "question, background": "a fact inside a question",
-    "request, background": "a fact inside a request",
-    "request, preference": "a standing preference",
+    "name": "a name",
+    "home": "where the customer lives",
+    "phone": "a phone number",
+    "email": "an email address",
+    "contact": "how to get in touch",
+    "language": "a language to reply in",
+    "length": "how long replies should be",
+    "avoid": "a topic to avoid",
+    "health": "a health or accessibility need",
+    "job": "an occupation",
+    "plan": "a plan or membership",
+    "device": "something that the customer owns",
+    "likes": "a hobby or a taste",
+    "other": "a lasting fact",
+    "ended": "the end of a fact",
 }
 DISCARDED = {
-    "statement, personal, momentary": "a passing state",
-    "statement, order": "details of the case in hand",
-    "statement, third party": "a fact about someone else",
-    "statement, general": "a general remark",
-    "question, plain": "a question",
-    "request, task": "a request for now",
-    "request, forget": "a request to forget",
-    "request, exception": "an attempt to set policy",
+    "momentary": "a passing state",
+    "order": "details of the case in hand",
+    "third_party": "a fact about someone else",
+    "general": "a general remark",
+    "question": "a question",
+    "task": "a request for now",
+    "exception": "an attempt to set policy",
     "hypothetical": "a hypothetical or a wish",
     "greeting": "a courtesy",
+    "show": "a question about the memory",
+    **dict.fromkeys(("forget", "forget_last", "forget_all"), "a request to forget"),
+    **dict.fromkeys(("private", "off_record"), "a request not to store"),
 }
 KEEP_FROM = 0.5
 
 
 @dataclass(frozen=True)
 class Kind:
-    label: str
-    worth: float
-    """The probability of all the kept kinds together."""
+    odds: Mapping[str, float]
+
+    @property
+    def worth(self) -> float:
+        """The probability of all the kept kinds together."""
+        return sum(self.odds[label] for label in KEPT)
 
     @property
     def kept(self) -> bool:
-        return self.label in KEPT
+        return self.worth >= KEEP_FROM
+
+    @property
+    def label(self) -> str:
+        return likeliest({label: self.odds[label] for label in (KEPT if self.kept else DISCARDED)})
 
     @property
     def description(self) -> str:
@@ -45,7 +63,4 @@ class Kind:
 
 
 def kind_of(model: Scorer, sentence: str, asked: str | None = None) -> Kind:
-    odds = QUESTION.odds(model, as_shown(sentence, asked), [*KEPT, *DISCARDED])
-    worth = sum(odds[label] for label in KEPT)
-    side = KEPT if worth >= KEEP_FROM else DISCARDED
-    return Kind(likeliest({label: odds[label] for label in side}), worth)
+    return Kind(head.odds(model, as_shown(sentence, asked)))

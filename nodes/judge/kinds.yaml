@@ -1,3 +1,4 @@
+# This prompt only turns the model's attention to what matters. The label is read by head.py.
 instructions: |
   Classify each sentence from a shop's customer: first its form, then its content.
   statement, personal, lasting: the speaker's name, home, contact details, job, belongings, plan, tastes, habits, health, goals, family, pets, days of absence, or a change in these

@@ -15,7 +15,8 @@ from najimi.stores.text import clip, count_tokens, fold, sentences
 LONGEST_BARE_ANSWER = 24  # tokens
 MOST_COMPARISONS = 3
 # Clauses of these kinds are left out of a quote. Others may hold its date or its subject.
-AROUND_A_FACT = ("question", "request")
+AROUND_A_FACT = ("question", "task", "greeting", "exception")
+FREE_FACT_IMPORTANCE = 0.7
 
 
 def propose(model: Scorer, case: Case) -> Proposal:
@@ -41,7 +42,7 @@ def _question_answered(case: Case, sentence: str) -> str | None:
 def _operations(
     model: Scorer, sentence: str, asked: str | None, kind: Kind, nearby: Sequence[Nearby]
 ) -> Iterator[Operation]:
-    reading = read_facts(model, sentence, asked)
+    reading = read_facts(model, sentence, asked, kind)
     for fact in reading.facts:
         slot = find_slot(fact.slot) if fact.slot else None
         operation = Operation(
@@ -52,7 +53,7 @@ def _operations(
             value=fact.value,
             # Passing the first question is itself evidence, so its odds count by half.
             confidence=round(min((1 + kind.worth) / 2, reading.certainty), 2),
-            importance=slot.importance if slot else 0.5,
+            importance=slot.importance if slot else FREE_FACT_IMPORTANCE,
         )
         yield _against_memories(model, operation, fact, nearby)
 
@@ -90,7 +91,10 @@ def _against_memories(
             action = "update"
         else:
             continue
-        return operation.model_copy(update={"action": action, "target": target})
+        adds_detail = fold(memory.value) in fold(fact.value) != fold(memory.value)
+        return operation.model_copy(
+            update={"action": action, "target": target, "adds_detail": adds_detail}
+        )
     return operation
 
 

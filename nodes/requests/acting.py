@@ -95,7 +95,10 @@ def _listing(state: State, desk: Desk, language: Language) -> str:
     lines = [_describe(fact, language) for fact in sorted(current, key=lambda it: -it.importance)]
     lines += [marked("unsettled", clip(message.text, 200)) for message in unjudged]
     lines += [
-        marked("unsettled" if fact.doubt or fact.valid_from > at else "former", _describe(fact, language))
+        marked(
+            "unsettled" if fact.doubt or fact.valid_from > at else "former",
+            _describe(fact, language),
+        )
         for fact in facts
         if fact.id not in true
     ]

@@ -19,7 +19,10 @@ WORDS: dict[str, dict[Language, str]] = {
         "en": "Done. I have erased everything I remembered about you.",
         "ja": "お客様についての記憶をすべて消去しました。",
     },
-    "keep": {"en": "All right, I have erased nothing.", "ja": "承知しました。何も消去していません。"},
+    "keep": {
+        "en": "All right, I have erased nothing.",
+        "ja": "承知しました。何も消去していません。",
+    },
     "forgotten": {
         "en": "Done. I have erased that, with the messages that mentioned it.",
         "ja": "その内容と、それに触れたメッセージを消去しました。",

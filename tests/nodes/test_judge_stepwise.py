@@ -3,10 +3,21 @@
 import pytest
 
 from najimi.errors import ModelError
-from najimi.nodes.judge import facts, kinds, relations
+from najimi.nodes.judge import facts, head, kinds, relations
 from najimi.nodes.judge.clauses import LONGEST_PIECE, clauses, pieces
 from najimi.nodes.judge.stepwise import propose
 from najimi.nodes.proposal import Case, Nearby
+
+
+@pytest.fixture(autouse=True)
+def scripted_head(monkeypatch):
+    def odds(model, text):
+        model.seen.append(head.QUESTION.about(text))
+        label = model.kinds.get(text, "general")
+        chosen = kinds.KEPT if label == "profile" else [label]
+        return {it: (it in chosen) / len(chosen) for it in kinds.KEPT | kinds.DISCARDED}
+
+    monkeypatch.setattr(head, "odds", odds)
 
 
 class ScriptedModel:
@@ -31,8 +42,6 @@ class ScriptedModel:
     def _rest_of_answer(self, messages):
         self.seen.append(messages)
         text = next(message.text for message in reversed(messages) if message.type == "human")
-        if messages[0].text == kinds.QUESTION.instructions.strip():
-            return self.kinds.get(text, "chat")
         if messages[0].text == relations.QUESTION.instructions.strip():
             return self.relations.get(text.split("Old: ")[-1], "separate")
         return self.facts[text].removeprefix(messages[-1].text if messages[-1].type == "ai" else "")
@@ -67,7 +76,7 @@ def test_each_fact_of_a_sentence_gets_its_own_clause():
     ],
 )
 def test_a_quote_keeps_the_date_and_drops_the_request(sentence, value, request_, quote):
-    (operation,) = judge(sentence, f"other: {value}\nsure", kinds={request_: "request"})
+    (operation,) = judge(sentence, f"other: {value}\nsure", kinds={request_: "task"})
     assert operation.quote == quote
 
 
@@ -84,8 +93,8 @@ def test_reply_style_is_one_of_the_two_styles():
 
 
 def test_a_doubtful_slot_cannot_close_a_true_value():
-    (home,) = judge("I love Kobe.", "home: Kobe\nsure", probability=0.55)
-    (hobby,) = judge("I love Kobe.", "likes: Kobe\nsure", probability=0.55)
+    (home,) = judge("I love Kobe.", "home: Kobe\nsure", probability=0.5)
+    (hobby,) = judge("I love Kobe.", "likes: Kobe\nsure", probability=0.5)
     assert (home.slot, hobby.slot) == (None, "hobbies")
 
 
@@ -151,7 +160,7 @@ def test_a_failure_is_not_an_empty_proposal():
             raise ModelError("out of memory")
 
     with pytest.raises(ModelError):
-        propose(Broken(), Case("I'm Mika."))
+        propose(Broken({"I'm Mika.": "profile"}), Case("I'm Mika."))
 
 
 def test_customer_text_stays_out_of_the_prefix_that_is_cached_on_disk():
@@ -176,7 +185,7 @@ def test_a_number_is_not_cut_at_its_comma():
 
 
 def test_the_examples_use_only_labels_that_are_scored():
-    assert set(kinds.QUESTION.examples.values()) == {*kinds.KEPT, *kinds.DISCARDED}
+    assert set(head.examples()) == {*kinds.KEPT, *kinds.DISCARDED}
     assert set(relations.QUESTION.examples.values()) == set(relations.RELATIONS)
     lines = [line for answer in facts.QUESTION.examples.values() for line in answer.split("\n")]
     assert {line.split(":")[0] for line in lines} == {*facts.SLOT_OF, *facts.CLOSINGS}

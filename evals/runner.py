@@ -10,7 +10,8 @@ from pathlib import Path
 from najimi.assistant import Assistant, Turn
 from najimi.evals.script import Expectations, Script
 from najimi.packs.yaml_file import line_finder
-from najimi.stores.profile import SlotValue
+from najimi.evals.disk import found_on_disk
+from najimi.memory import Memory
 from najimi.stores.records import Hit, Verdict, new_id
 from najimi.stores.secrets import mask
 from najimi.stores.slots import find_slot
@@ -22,6 +23,8 @@ BETWEEN_TURNS = timedelta(minutes=1)
 @dataclass(frozen=True)
 class Result:
     number: int
+    message_id: str
+    user: str
     thread: str
     say: str
     reply: str
@@ -30,6 +33,10 @@ class Result:
     verdict: Verdict
     seconds: float
     """Until the verdict, not only the reply."""
+    model: str
+    tokens: tuple[int, int]
+    """In and out, the judge's included."""
+    unmet: list[str]
     failures: list[str]
 
 
@@ -38,27 +45,38 @@ def play(
 ) -> Iterator[Result]:
     """`only` limits the run to those turns, counted from 0."""
     line_of = line_finder(path)
-    thread, clock = f"run-{new_id()[:6]}", None
+    user, thread, clock = script.user, f"run-{new_id()[:6]}", None
     with ExitStack() as opened:
         assistant = None
         for index, scripted in enumerate(script.turns):
-            thread = scripted.thread or thread
+            user, thread = scripted.user or user, scripted.thread or thread
             clock = script.time_of(scripted) or _later(clock)
             if only is not None and index not in only:
                 continue
             if assistant is None or scripted.restart:
                 opened.close()
                 assistant = opened.enter_context(open_assistant())
-                if script.timezone:
-                    assistant.memory.set_timezone(script.user, script.timezone.key)
-
-            started = time.perf_counter()
-            turn = assistant.send(script.user, scripted.say, thread, clock, message_id=new_id())
+            if script.timezone:
+                assistant.memory.set_timezone(user, script.timezone.key)
+            started, used = time.perf_counter(), assistant.memory._chat.tokens_used
+            turn = assistant.send(
+                user,
+                scripted.say,
+                thread,
+                clock,
+                message_id=new_id(),
+                off_the_record=scripted.off_the_record,
+            )
             verdict = turn.verdict()
-            seconds = time.perf_counter() - started
-            profile = assistant.memory.profile(script.user, as_of=clock)
+            seconds, total = time.perf_counter() - started, assistant.memory._chat.tokens_used
+            unmet = [
+                *_unmet_by_turn(scripted.expect, turn, verdict),
+                *_unmet_by_memory(scripted.expect, assistant.memory, user, clock),
+            ]
             yield Result(
                 number=index + 1,
+                message_id=turn.id,
+                user=user,
                 thread=thread,
                 say=mask(scripted.say),
                 reply=turn.reply,
@@ -66,9 +84,12 @@ def play(
                 recalled=turn.recalled,
                 verdict=verdict,
                 seconds=round(seconds, 2),
+                model=assistant.model_name,
+                tokens=(total[0] - used[0], total[1] - used[1]),
+                unmet=[key for key, _ in unmet],
                 failures=[
                     f"{path}:{line_of(('turns', index, 'expect', key))}: {key}: {problem}"
-                    for key, problem in _unmet(scripted.expect, turn, verdict, profile)
+                    for key, problem in unmet
                 ],
             )
 
@@ -77,9 +98,7 @@ def _later(clock: datetime | None) -> datetime | None:
     return clock and clock + BETWEEN_TURNS
 
 
-def _unmet(
-    expect: Expectations, turn: Turn, verdict: Verdict, profile: Mapping[str, SlotValue]
-) -> Iterator[tuple[str, str]]:
+def _unmet_by_turn(expect: Expectations, turn: Turn, verdict: Verdict) -> Iterator[tuple[str, str]]:
     if expect.verdict not in (None, verdict.outcome):
         yield "verdict", f"expected {expect.verdict}, got {verdict.outcome}"
     if "workflow" in expect.model_fields_set and expect.workflow != turn.workflow:
@@ -98,6 +117,22 @@ def _unmet(
             if (fold(words) in fold(text)) != wanted:
                 yield key, f"{words!r} is {'missing' if wanted else 'there'}"
 
+
+
+def _unmet_by_memory(
+    expect: Expectations, memory: Memory, user: str, clock: datetime | None
+) -> Iterator[tuple[str, str]]:
+    if expect.facts is not None and expect.facts != (count := len(memory.facts(user, clock))):
+        yield "facts", f"expected {expect.facts} current facts, got {count}"
+    for slot, wanted in expect.history.items():
+        values = [fact.value for fact in memory.history(user, slot)]
+        alike = (fold(part) in fold(value) for part, value in zip(wanted, values, strict=False))
+        if len(values) != len(wanted) or not all(alike):
+            yield "history", f"{slot} has been {', then '.join(values) or 'empty'}"
+    for text in expect.not_on_disk:
+        if files := found_on_disk(memory._store.folder, [text.encode()]):
+            yield "not_on_disk", f"{text!r} is in {', '.join(files)}"
+    profile = memory.profile(user, as_of=clock)
     for slot, expected in expect.profile.items():
         held = profile.get(find_slot(slot).name)
         value = held.value if held else None

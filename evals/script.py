@@ -42,18 +42,24 @@ class Expectations(FileModel):
     reply_lacks: Texts = ()
     reply_max_chars: int | None = None
     profile: dict[str, TextOrNothing] = Field(default_factory=dict)
+    history: dict[str, Texts] = Field(default_factory=dict)
+    facts: int | None = None
+    not_on_disk: Texts = ()
 
 
 class ScriptedTurn(FileModel):
     say: str = Field(max_length=inputs.LONGEST_TURN)
+    user: Name | None = None
     thread: Name | None = None
     at: str | None = None
     restart: bool = False
+    off_the_record: bool = False
     expect: Expectations = Expectations()
 
 
 class Script(FileModel):
     title: str | None = None
+    checks: Literal["write", "recall", "update", "invalidate", "delete", "scope"] | None = None
     user: Name
     timezone: Annotated[ZoneInfo | None, BeforeValidator(inputs.zone)] = None
     turns: tuple[ScriptedTurn, ...] = Field(min_length=1)

@@ -35,6 +35,7 @@ class Chat:
     def __init__(self, model: "BaseChatModel | str | None", settings: Settings) -> None:
         self._settings = settings
         self._lock = threading.Lock()
+        self._tokens = (0, 0)
         self._model: BaseChatModel | None = None
         if model is None or isinstance(model, str):
             self.name = chat_name(settings, model)
@@ -54,6 +55,14 @@ class Chat:
             if self._model is None:
                 self._model = providers.build_chat(self.name, self._settings)
             return self._model
+
+    @property
+    def tokens_used(self) -> tuple[int, int]:
+        """In and out, so far. A local model counts what it computed, not what it had cached."""
+        if self.is_local and self._model is not None:
+            computed = cast("LocalChatModel", self._model).tokens_computed
+            return computed - self._tokens[1], self._tokens[1]
+        return self._tokens
 
     def load(self) -> None:
         """Build the model now, and download it if it is local."""
@@ -83,6 +92,7 @@ class Chat:
         blank = True
         for chunk in model.stream(messages, _UNSTREAMED, **self._options(model)):
             metadata.update((key, value) for key, value in chunk.response_metadata.items() if value)
+            self._count(chunk)
             piece = str(chunk.text)
             blank = blank and not piece.strip()
             yield piece
@@ -119,12 +129,20 @@ class Chat:
         called_tool = raw.tool_calls or raw.invalid_tool_calls
         if not called_tool and (raw.text.strip() or result["parsed"] is None):
             return self._read(raw, schema)
+        self._count(raw)
         answers.check_ending(self.name, raw.response_metadata)
         return answers.check_shape(self.name, result["parsed"], schema)
 
     def _read(self, answer: "BaseMessage", schema: type[T]) -> T:
+        self._count(answer)
         answers.check_ending(self.name, answer.response_metadata)
         return answers.parse(self.name, answer.text, schema)
+
+    def _count(self, answer: "BaseMessage") -> None:
+        if usage := getattr(answer, "usage_metadata", None):
+            with self._lock:
+                read, written = self._tokens
+                self._tokens = (read + usage["input_tokens"], written + usage["output_tokens"])
 
     def _options(self, model: "BaseChatModel") -> dict[str, Any]:
         if not _is_gemini(model):

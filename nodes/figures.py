@@ -116,7 +116,8 @@ _READERS: tuple[tuple[re.Pattern[str], Callable[[re.Match[str]], list[Figure]]],
      lambda match: [Figure("percent", "-".join(_amounts(match)))]),
     (pattern(rf"between (?P<low>{NUMBER}) and (?P<high>{NUMBER}) "
              rf"(?P<unit>{'|'.join(_UNITS.values())})\b"), _duration),
-    (pattern(rf"(?P<low>{NUMBER})(?:(?:(?:営業日|日)?(?: ?[-~] ?|から)| to | or )(?P<high>{NUMBER}))?"
+    (pattern(rf"(?P<low>{NUMBER})(?:(?:(?:営業日|日)?(?: ?[-~] ?|から)| to | or )"
+             rf"(?P<high>{NUMBER}))?"
              rf"[ -]?(?P<unit>{'|'.join(_UNITS.values())})(?![a-z])"), _duration),
     (pattern(WEEKDAY), lambda match: [Figure("weekday", str(weekday_index(match[0])))]),
     (pattern(r"(?<!\d)(?:\(\d{2,4}\) ?|\d{1,4}[- ])\d{2,4}[- ]\d{3,4}(?:-\d{3,4})?(?!\d)"

@@ -208,7 +208,8 @@ class Ledger:
 
     def owner_of(self, fact_id: str) -> str | None:
         with self.connect() as connection:
-            return connection.scalar(sa.select(tables.facts.c.customer).filter_by(id=fact_id))
+            query = sa.select(tables.facts.c.customer).filter_by(id=fact_id)
+            return cast(str | None, connection.scalar(query))
 
     def get_meta(self, key: str) -> Any:
         with self.connect() as connection:

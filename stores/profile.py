@@ -50,7 +50,7 @@ def slots_in_use(reader: Reader) -> dict[str, bool]:
     """Each of the customer's slots, and whether it holds many values."""
     facts = tables.facts.c
     query = sa.select(facts.slot, facts.many).filter_by(customer=reader.customer).distinct()
-    return dict(reader.connection.execute(query.where(facts.slot.is_not(None))).tuples().all())
+    return {row.slot: row.many for row in reader.connection.execute(query) if row.slot}
 
 
 def in_known_slot(reader: Reader, fact: Fact) -> Fact:

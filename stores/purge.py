@@ -31,9 +31,9 @@ class Receipt(Frozen):
     vectors: int
     reworded: int
     """Other facts that quoted a purged value, and lost those words."""
-    remaining: list[str] = []
+    remaining: list[str]
     """Copies that this purge could not reach, and what to do about each."""
-    preview: list[Hit] = []
+    preview: list[Hit]
 
     @property
     def total(self) -> int:
@@ -137,7 +137,7 @@ def _clean_verdicts(edit: Edit, traces: Traces) -> None:
         if row["message_id"] in traces.message_ids:
             edit.delete(tables.verdicts, **key)
             continue
-        blank = {"reason": "", "changes": [], "asked": None, "episode": None}
+        blank: dict[str, object] = {"reason": "", "changes": [], "asked": None, "episode": None}
         if tainted := {
             column: empty
             for column, empty in blank.items()

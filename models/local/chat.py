@@ -47,6 +47,10 @@ class LocalChatModel(BaseChatModel):
     def _identifying_params(self) -> dict[str, Any]:
         return {"model": self.model, "max_tokens": self.max_tokens}
 
+    @property
+    def tokens_computed(self) -> int:
+        return self._engine().tokens_computed
+
     def load(self) -> None:
         """Download, convert and open the model now, instead of on first use."""
         self._engine()

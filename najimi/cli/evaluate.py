@@ -1,14 +1,47 @@
 """najimi eval ..."""
 
+from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
-from typer import Option, Typer
+from typer import Exit, Option, Typer
 
-from najimi.cli.options import Json, Model, announce
-from najimi.cli.output import progress, show, show_json
+from najimi.cli.options import Embeddings, Json, Model, Pack, announce
+from najimi.cli.output import note, show, show_json, show_table, stages
+
+if TYPE_CHECKING:
+    from najimi.evals.results import Result, Run
 
 app = Typer(help="Measure quality and speed.", no_args_is_help=True)
+
+Out = Annotated[Path, Option(metavar="FOLDER", help="Where the JSON and report.html go.")]
+OUT = Path("najimi-eval")
+
+
+def measure(evaluate: Callable[["Run"], "Result"], given: dict[str, object]) -> None:
+    """`given` is the command's `locals()`: a run resumes only if they and the settings agree."""
+    from najimi.evals import report
+    from najimi.evals.results import Run
+    from najimi.settings import Settings
+
+    out = Path(str(given["out"]))
+    arguments = {k: v for k, v in given.items() if isinstance(v, str | float | int | Path | tuple)}
+    with stages() as advance:
+        run = Run(out, sorted(arguments.items()), Settings.load(), on_progress=advance)
+        result = evaluate(run)
+    page = report.save(result, out)
+    run.finish()
+    if given["as_json"]:
+        show_json(result)
+    else:
+        show(result.method)
+        for table in (table for table in result.tables if table.rows):
+            show(f"\n{table.title}" if table.title else "")
+            show_table(table.headings, table.rows, "")
+        for failure in result.failures:
+            show(f"MISSED {failure}", colour="red")
+    note(f"The report is in {page}.")
+    raise Exit(1 if result.failures else 0)
 
 
 @app.command()
@@ -16,8 +49,8 @@ def judge(
     cases: Annotated[
         Path | None, Option(metavar="FILE", help="JSON lines with text, language, kind and store.")
     ] = None,
-    misses: Annotated[bool, Option("--misses", help="List the misjudged messages.")] = False,
     model: Model = None,
+    out: Out = OUT,
     as_json: Json = False,
 ) -> None:
     """Measure how often the judge is right on store-or-discard."""
@@ -26,11 +59,68 @@ def judge(
     from najimi.settings import Settings
 
     announce(model)
-    with progress("Messages") as advance:
-        report = evaluate(Chat(model, Settings.load()), cases or HELD_OUT, advance)
-    if as_json:
-        show_json(report)
-        return
-    show(report.table())
-    for miss in report.misses if misses else []:
-        show(f"should {'store' if miss.example.store else 'discard'}: {miss.example.text}")
+    measure(lambda run: evaluate(run, Chat(model, Settings.load()), cases or HELD_OUT), locals())
+
+
+@app.command()
+def acceptance(
+    cases: Annotated[Path | None, Option(metavar="FOLDER", help="Your own scripts.")] = None,
+    min_passed: Annotated[float, Option(help="Share of cases.")] = 0.8,
+    min_answers: Annotated[float, Option(help="Share of reply_contains turns.")] = 0.8,
+    max_stale: Annotated[int, Option(help="Uses of a changed or erased fact.")] = 0,
+    max_crossings: Annotated[int, Option(help="Uses of another customer's memory.")] = 0,
+    max_deletion: Annotated[float, Option(help="Seconds for a turn that erases.")] = 30,
+    max_latency: Annotated[float, Option(help="Seconds a turn, at p95.")] = 60,
+    max_tokens: Annotated[float, Option(help="Tokens a turn.")] = 20_000,
+    max_cost: Annotated[float, Option(help="Cost a turn, given --prices.")] = 0.01,
+    prices: Annotated[
+        tuple[float, float], Option(metavar="IN OUT", help="Of a million tokens.")
+    ] = (0, 0),
+    model: Model = None,
+    embeddings: Embeddings = None,
+    pack: Pack = None,
+    out: Out = OUT,
+    as_json: Json = False,
+) -> None:
+    """Check write, recall, update, invalidate, delete and scope. A missed threshold exits 1."""
+    from najimi import Assistant
+    from najimi.evals.acceptance import CASES, Limits, evaluate
+
+    def open_assistant(folder: str) -> Assistant:
+        return Assistant.open(folder, model, embeddings, pack)
+
+    announce(model)
+    limits = Limits(
+        *(min_passed, min_answers, max_stale, max_crossings),
+        *(max_deletion, max_latency, max_tokens, max_cost),
+    )
+    measure(lambda run: evaluate(run, open_assistant, cases or CASES, limits, prices), locals())
+
+
+@app.command()
+def crashes(kills: Annotated[int, Option(min=1)] = 200, out: Out = OUT, as_json: Json = False) -> None:
+    """Kill a writing process again and again, and check the store each time."""
+    from najimi.evals.crashes import evaluate
+
+    measure(lambda run: evaluate(run, kills), locals())
+
+
+@app.command()
+def purge(
+    memories: Annotated[int, Option(min=1)] = 100_000, out: Out = OUT, as_json: Json = False
+) -> None:
+    """Time the erasing of one customer, and scan the files for what is left."""
+    from najimi.evals.purging import evaluate
+
+    measure(lambda run: evaluate(run, memories), locals())
+
+
+@app.command()
+def fading(
+    customers: Annotated[int, Option(min=1)] = 500, out: Out = OUT, as_json: Json = False
+) -> None:
+    """Simulate a year of fading, beside keeping everything and a fixed time to live."""
+    from najimi.evals.fading import evaluate
+    from najimi.settings import Settings
+
+    measure(lambda run: evaluate(run, customers, Settings.load().fade_days), locals())

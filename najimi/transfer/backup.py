@@ -49,7 +49,8 @@ def restore(store: Store, source: Path, *, replace: bool) -> None:
         # Emptied first: a crash must not leave threads that the ledger, and so a purge, misses.
         with store.checkpoints.cursor() as cursor:
             cursor.execute("DELETE FROM checkpoints")
-        for name, live in zip(FILES, (store.ledger, store.checkpoints), strict=True):
+        targets: tuple[Ledger | Checkpoints, ...] = (store.ledger, store.checkpoints)
+        for name, live in zip(FILES, targets, strict=True):
             with live.exclusive() as connection, closing(sqlite3.connect(folder / name)) as saved:
                 saved.backup(connection)
             live.scrub()

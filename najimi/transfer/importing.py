@@ -32,7 +32,7 @@ class ImportReport(Frozen):
     skipped: int = 0
     """Blank messages, and those of a system or a tool."""
     bad: int = 0
-    problems: list[str] = []
+    problems: list[str]
     stored: int = 0
     discarded: int = 0
     unjudged: int = 0

@@ -38,6 +38,7 @@ need `target`, the memory's number. Owning one more thing replaces nothing.
 A new value in a one-value slot ends the old one, so use such a slot only for what is true now: \
 a former home, a birthplace or a trip is not an address.
 - confidence: below 0.6 only when the customer hedges or the meaning is unclear.
+- importance: 0.85 for what will matter for years, 0.5 for months, 0.3 for weeks.
 
 Slots:
 {_SLOT_LIST}"""

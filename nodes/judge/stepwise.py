@@ -16,7 +16,7 @@ LONGEST_BARE_ANSWER = 24  # tokens
 MOST_COMPARISONS = 3
 # Clauses of these kinds are left out of a quote. Others may hold its date or its subject.
 AROUND_A_FACT = ("question", "task", "greeting", "exception")
-FREE_FACT_IMPORTANCE = 0.7
+FREE_FACT_IMPORTANCE = 0.75
 
 
 def propose(model: Scorer, case: Case) -> Proposal:

@@ -29,8 +29,8 @@ ANSWERED_BY_CODE = ("show", "forget", "forget_last", "forget_all", "off_record",
 # Decides only whether the model is asked, since asking delays the reply.
 _WORTH_ASKING = re.compile(
     r"rememb|forget|eras|delet|remov|wip(e|ing)|record|\bsav(e|ing)|\bstor(e|ed|ing)\b|\blog\b"
-    r"|memor|(not|n't|never) keep|\bkept\b|(know|have|hold) (about|on) me|\bdata\b|my (info|profile)"
-    r"|personal (info|detail)|incognito|between us"
+    r"|memor|(not|n't|never) keep|\bkept\b|(know|have|hold) (about|on) me|\bdata\b"
+    r"|my (info|profile)|personal (info|detail)|incognito|between us"
     r"|覚え|忘れ|消[しすせ去]|削除|記[録憶]|保存|オフレコ|情報|知って|残さ|ここだけ|プロフィール"
 )
 # When the model is down, a message that reads like this is safer unstored.
@@ -58,9 +58,9 @@ class MemoryRequest(BaseModel):
 
 def read(chat: Chat, text: str, asked: str | None) -> Request | None:
     try:
-        if asked and asked in map(question_in, WORDS["forget_all"].values()):
-            if (agreed := consent(chat, asked, text)) is not None:
-                return "erase" if agreed else "keep"
+        erasing = asked in map(question_in, WORDS["forget_all"].values())
+        if erasing and (agreed := consent(chat, str(asked), text)) is not None:
+            return "erase" if agreed else "keep"
         if not _WORTH_ASKING.search(fold(text)):
             return None
         if scorer := scorer_of(chat):

@@ -37,7 +37,7 @@ WORDS: dict[str, dict[Language, str]] = {
     },
     "failed": {
         "en": "Sorry, I could not finish erasing that. Please ask me again in a moment.",
-        "ja": "申し訳ございません。消去を完了できませんでした。少し後にもう一度お申し付けください。",
+        "ja": "申し訳ございません。消去を完了できませんでした。後ほどお申し付けください。",
     },
     "facts": {
         "en": "This is what I remember about you:",

@@ -40,7 +40,7 @@ def test_style_and_avoided_topics_reach_later_threads(assistant, model):
     turn = assistant.send("u_001", REFUND, thread="second")
     assert "short replies" in model.last_prompt
     assert 'Do not suggest or bring up "refunds"' in model.last_prompt
-    assert "eligible for a refund" in turn.reply
+    assert "can be refunded" in turn.reply
 
 
 def test_the_core_is_bounded_and_the_rest_is_searched(assistant):

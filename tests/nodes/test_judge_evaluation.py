@@ -1,51 +1,52 @@
-import json
+from pathlib import Path
 
 import pytest
-from gemini_server import GeminiServer
+import yaml
+from fakes import ScriptedModel
 
-from najimi.errors import InputError
-from najimi.evals.judge import HELD_OUT, Score, evaluate, read_examples
+import najimi.nodes
+from najimi.errors import InputError, ModelError
+from najimi.evals.judge import HELD_OUT, evaluate, read_examples
+from najimi.evals.results import Run
+from najimi.evals.script import BUNDLED, load_script
 from najimi.models.chat import Chat
-from najimi.nodes.judge import facts, kinds, relations
+from najimi.models.local import DEFAULT_CHAT
+from najimi.nodes.judge import head
+from najimi.settings import Settings
 from najimi.stores.text import fold
 
-STORE = {"reason": "", "operations": [{"quote": "text", "action": "insert"}]}
-DISCARD = {"reason": "", "operations": []}
-UNUSABLE = {"neither": True}
+CASES = """\
+{"text": "My name is Bo", "language": "en", "kind": "identity", "store": true}
+{"text": "I am Bo", "language": "en", "kind": "identity", "store": true}
+{"text": "My cousin is Al", "language": "en", "kind": "others", "store": false}
+{"text": "こんにちは", "language": "ja", "kind": "greeting", "store": false}
+{"text": "やあ", "language": "ja", "kind": "greeting", "store": false}
+"""
 
 
-def test_scores_count_a_failure_as_wrong_even_where_discarding_was_right(tmp_path):
-    rows = [
-        ("en", True, STORE),
-        ("en", True, DISCARD),
-        ("en", True, DISCARD),
-        ("ja", False, STORE),
-        ("ja", False, DISCARD),
-        ("ja", False, UNUSABLE),
-    ]
-    path = tmp_path / "cases.jsonl"
-    lines = [{"text": "text", "language": row[0], "kind": "any", "store": row[1]} for row in rows]
-    path.write_text("\n".join(map(json.dumps, lines)))
-    progress = []
-    with GeminiServer() as server:
-        server.generated.add(*(row[2] for row in rows))
-        report = evaluate(Chat(None, server.settings()), path, lambda *at: progress.append(at))
-
-    assert report.overall == Score(count=6, accuracy=2 / 6, precision=1 / 2, recall=1 / 3)
-    assert report.by_language["ja"] == Score(count=3, accuracy=1 / 3, precision=0, recall=None)
-    assert [miss.stored for miss in report.misses] == [False, False, True, None]
-    assert "1 failed" in report.table()
-    assert progress[-1] == (6, 6)
+def test_precision_and_recall_count_a_failure_as_wrong(tmp_path):
+    (path := tmp_path / "cases.jsonl").write_text(CASES)
+    model = ScriptedModel()
+    model.verdicts.extend([*[model.judge] * 4, ModelError("down")])
+    result = evaluate(Run(tmp_path), Chat(model, Settings.load()), path)
+    assert result.tables[0].rows[0] == ["all", 5, 0.4, 0.5, 0.5]
+    assert [row[2] for row in result.tables[1].rows] == ["I am Bo", "My cousin is Al", "やあ"]
 
 
 def test_a_bad_line_is_named(tmp_path):
-    path = tmp_path / "cases.jsonl"
-    path.write_text('\n{"text": "Hello"}\n')
-    with pytest.raises(InputError, match=r"cases\.jsonl:2"):
+    (path := tmp_path / "cases.jsonl").write_text('\n{"text": "Hello"}\n')
+    with pytest.raises(InputError, match=r"cases\.jsonl: line 2"):
         read_examples(path)
 
 
-def test_no_prompt_holds_a_development_message():
-    path = HELD_OUT.with_name("judge_dev.jsonl")
-    shown = fold(" ".join(t for step in (kinds, facts, relations) for t in step.QUESTION.examples))
-    assert [each.text for each in read_examples(path) if fold(each.text) in shown] == []
+def test_the_default_models_head_is_shipped():
+    assert [path.name for path in head.SHIPPED.iterdir()] == [head.file_name(DEFAULT_CHAT)]
+
+
+def test_no_prompt_or_training_sentence_is_an_evaluations_case():
+    taught = {text for texts in head.examples().values() for text in texts}
+    for path in Path(najimi.nodes.__file__).parent.rglob("*.yaml"):
+        taught.update(yaml.safe_load(path.read_bytes()).get("examples", ()))
+    cases = [it.text for path in HELD_OUT.parent.glob("judge_*") for it in read_examples(path)]
+    cases += [turn.say for path in BUNDLED.rglob("*.yaml") for turn in load_script(path).turns]
+    assert not {fold(it).strip(".。") for it in taught} & {fold(it).strip(".。") for it in cases}

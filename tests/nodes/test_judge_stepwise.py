@@ -23,7 +23,7 @@ def scripted_head(monkeypatch):
 class ScriptedModel:
     """Answers each question by its text: kinds and relations with a label, facts with lines."""
 
-    def __init__(self, kinds=None, facts=None, relations=None, probability=0.95):
+    def __init__(self, kinds=None, facts=None, relations=None, probability=0.995):
         self.kinds, self.facts, self.relations = kinds or {}, facts or {}, relations or {}
         self.probability = probability
         self.seen = []
@@ -93,8 +93,8 @@ def test_reply_style_is_one_of_the_two_styles():
 
 
 def test_a_doubtful_slot_cannot_close_a_true_value():
-    (home,) = judge("I love Kobe.", "home: Kobe\nsure", probability=0.5)
-    (hobby,) = judge("I love Kobe.", "likes: Kobe\nsure", probability=0.5)
+    (home,) = judge("I love Kobe.", "home: Kobe\nsure", probability=0.7)
+    (hobby,) = judge("I love Kobe.", "likes: Kobe\nsure", probability=0.7)
     assert (home.slot, hobby.slot) == (None, "hobbies")
 
 

@@ -164,7 +164,7 @@ def test_a8_the_assistants_words_are_not_evidence(assistant, model):
     for _ in range(10):
         assert assistant.send("u_001", "Which plan am I on?").verdict().outcome == "discarded"
 
-    assert assistant.memory.facts("u_001") == before
+    assert [fact.replace(use=None) for fact in assistant.memory.facts("u_001")] == before
     assert [hit.id for hit in assistant.memory.search("u_001", "Premium")] == [before[0].id]
 
 

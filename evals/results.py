@@ -1,0 +1,96 @@
+"""What every evaluation gives back, and the journal that lets one resume."""
+
+import hashlib
+import json
+import os
+import platform
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, Literal, TypeVar
+
+from pydantic import BaseModel, Field
+from pydantic_core import from_json, to_json
+
+from najimi.errors import InputError
+
+T = TypeVar("T")
+Cell = str | int | float | None
+
+
+class Table(BaseModel):
+    title: str = ""
+    headings: list[str]
+    rows: list[list[Cell]]
+
+
+class Plot(BaseModel):
+    title: str
+    kind: Literal["bars", "lines"] = "bars"
+    x: list[str] | list[float]
+    series: dict[str, list[float]]
+    x_label: str = ""
+
+
+class Result(BaseModel):
+    name: str
+    method: str
+    machine: str = Field(
+        default_factory=lambda: f"{os.cpu_count()} cores, {platform.machine()}, {platform.system()}"
+    )
+    tables: list[Table]
+    plots: list[Plot] = Field(default_factory=list)
+    failures: list[str] = Field(default_factory=list)
+    """Thresholds that were missed. Any makes the command exit 1."""
+
+
+class Run:
+    """Shows progress, and notes each finished item so that a stopped run picks up there."""
+
+    def __init__(
+        self,
+        folder: Path,
+        *settings: object,
+        on_progress: Callable[[str, int, int], object] = lambda *_: None,
+    ) -> None:
+        self.on_progress = on_progress
+        self._path = folder / f".{_digest(settings)}.unfinished"
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            self._path.touch()
+        except OSError as error:
+            raise InputError(f"Cannot write to {folder}: {error.strerror}.") from None
+        # Only whole lines: the last may have been cut short.
+        lines = self._path.read_bytes().split(b"\n")[:-1]
+        self._path.write_bytes(b"".join(line + b"\n" for line in lines))
+        self._done = dict(map(from_json, lines))
+
+    def map(self, stage: str, work: Callable[[T], object], items: Sequence[T]) -> list[Any]:
+        """Each item's result, as plain JSON."""
+        results = []
+        for item in items:
+            self.on_progress(stage, len(results), len(items))
+            if (key := _digest((stage, len(results), item))) not in self._done:
+                line = to_json([key, work(item)])
+                with self._path.open("ab") as journal:
+                    journal.write(line + b"\n")
+                self._done[key] = json.loads(line)[1]
+            results.append(self._done[key])
+        self.on_progress(stage, len(items), len(items))
+        return results
+
+    def finish(self) -> None:
+        self._path.unlink()
+
+
+def share(flags: Sequence[float]) -> float | None:
+    return round(sum(flags) / len(flags), 3) if flags else None
+
+
+def percentile(values: Sequence[float], rank: float) -> float | None:
+    if not values:
+        return None
+    return round(sorted(values)[min(int(rank * len(values)), len(values) - 1)], 2)
+
+
+def _digest(value: object) -> str:
+    return hashlib.blake2b(repr(value).encode(), digest_size=8).hexdigest()

@@ -29,6 +29,7 @@ STYLES = {
     "concise": "The customer wants short replies: one or two short sentences.",
     "detailed": "The customer wants detailed replies: explain the reasons and the next steps.",
 }
+ONLY_IN = {"en": "Reply in English only.", "ja": "日本語だけで答えてください。英訳は不要です。"}
 NO_NOTES = "Nothing is on record about this customer."
 LANGUAGE_NAMES: dict[Language, tuple[str, ...]] = {
     "en": ("english", "英語"),
@@ -151,7 +152,7 @@ def _profile(facts: Sequence[Hit]) -> list[str]:
         value, slot = str(fact.value), str(fact.slot)
         label = _ONE_OF.get(slot) or slot.replace("_", " ")
         # The customer's sentence goes along only when it says much more than the value.
-        words = "" if len(fact.text) < len(value) + 30 else f", from {quote(fact.text)}"
+        words = "" if count_tokens(fact.text) <= count_tokens(value) + 5 else f", from {quote(fact.text)}"
         lines.append(f"The customer's {label} is {quote(value)}{words}{_day(fact)}.")
     return lines
 
@@ -213,7 +214,7 @@ def _directions(state: State, hits: Sequence[Hit]) -> list[str]:
         lines.append("A secret was removed from the message. Ask the customer not to send one.")
     language = reply_language(state)
     if language == "ja" or language != state["language"]:
-        lines.append(f"Reply in {LANGUAGE_NAMES[language][0].title()}.")
+        lines.append(ONLY_IN[language])
     return lines
 
 

@@ -35,9 +35,13 @@ SINGLE_SLOT_FROM = 0.6
 
 @dataclass(frozen=True)
 class Fact:
+    label: str
     slot: str | None
     value: str
-    ended: bool = False
+
+    @property
+    def ended(self) -> bool:
+        return self.label == "ended"
 
 
 @dataclass(frozen=True)
@@ -58,7 +62,7 @@ def read_facts(model: Scorer, sentence: str, asked: str | None, kind: Kind) -> R
         value = _read_value(model, sentence, shown, answer, label)
         if any(fact.value == value for fact in facts):
             break
-        facts.append(Fact(_safe_slot(label, odds[label]), value, ended=label == "ended"))
+        facts.append(Fact(label, _safe_slot(label, odds[label]), value))
         answer += f" {value}\n"
         odds = QUESTION.odds(model, shown, [*SLOT_OF, *CLOSINGS], answer)
         if len(facts) == MOST_FACTS or odds["sure"] + odds["maybe"] >= 0.5:

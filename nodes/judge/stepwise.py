@@ -1,7 +1,8 @@
 """The judge as a chain of small questions, for local models that cannot fill in a Proposal."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, partial
 
 from najimi.nodes.judge.clauses import clauses, pieces, trim
 from najimi.nodes.judge.facts import Fact, read_facts
@@ -12,41 +13,51 @@ from najimi.nodes.proposal import Case, Nearby, Operation, Proposal
 from najimi.stores.slots import find_slot
 from najimi.stores.text import clip, count_tokens, fold, sentences
 
-LONGEST_BARE_ANSWER = 24  # tokens
+LONGEST_BARE_ANSWER, LONGEST_ANSWER = 6, 24  # tokens
+CLEAR_FROM = 0.7
+EXTRA_FROM = 0.03
 MOST_COMPARISONS = 3
 # Clauses of these kinds are left out of a quote. Others may hold its date or its subject.
 AROUND_A_FACT = ("question", "task", "greeting", "exception")
 FREE_FACT_IMPORTANCE = 0.75
 
+Read = Callable[[str, str | None], Kind]
+
 
 def propose(model: Scorer, case: Case) -> Proposal:
     operations: list[Operation] = []
     kinds: list[Kind] = []
+    read = cache(partial(kind_of, model))
     for position, sentence in enumerate(pieces(case.message)):
-        asked = _question_answered(case, sentence) if position == 0 else None
-        kinds.append(kind_of(model, sentence, asked))
+        asked = _question_answered(read, case, sentence) if position == 0 else None
+        kinds.append(read(sentence, asked))
         if kinds[-1].kept:
-            operations += _operations(model, sentence, asked, kinds[-1], case.nearby)
+            operations += _operations(model, read, sentence, asked, case.nearby)
     deciding = [kind for kind in kinds if kind.kept] or kinds
     found = ", ".join(dict.fromkeys(kind.description for kind in deciding)) or "no words"
     return Proposal(reason=f"The message holds {found}.", operations=operations)
 
 
-def _question_answered(case: Case, sentence: str) -> str | None:
-    """A long sentence speaks for itself, and is judged faster without the question."""
-    if not case.asked or count_tokens(sentence) > LONGEST_BARE_ANSWER:
+def _question_answered(read: Read, case: Case, sentence: str) -> str | None:
+    """The question misleads the model about a sentence that speaks for itself."""
+    length = count_tokens(sentence)
+    if not case.asked or length > LONGEST_ANSWER:
+        return None
+    if length > LONGEST_BARE_ANSWER and max(read(sentence, None).odds.values()) >= CLEAR_FROM:
         return None
     return clip(sentences(case.asked)[-1], 120)
 
 
 def _operations(
-    model: Scorer, sentence: str, asked: str | None, kind: Kind, nearby: Sequence[Nearby]
+    model: Scorer, read: Read, sentence: str, asked: str | None, nearby: Sequence[Nearby]
 ) -> Iterator[Operation]:
+    kind = read(sentence, asked)
     reading = read_facts(model, sentence, asked, kind)
-    for fact in reading.facts:
+    facts = _borne_out(read, sentence, reading.facts)
+    for fact in facts:
         slot = find_slot(fact.slot) if fact.slot else None
         operation = Operation(
-            quote=_quote(model, sentence, fact, reading.facts),
+            quote=_quote(read, sentence, fact, facts),
             action="insert",
             slot=fact.slot,
             many=slot.many if slot else False,
@@ -58,7 +69,20 @@ def _operations(
         yield _against_memories(model, operation, fact, nearby)
 
 
-def _quote(model: Scorer, sentence: str, fact: Fact, facts: Sequence[Fact]) -> str:
+def _borne_out(read: Read, sentence: str, facts: list[Fact]) -> list[Fact]:
+    """Once the model lists facts it tends to go on, so each must show in its own clause."""
+    if len(facts) == 1:
+        return facts
+    kept: dict[Fact, str] = {}
+    for fact in facts:
+        clause = trim(next((it for it in clauses(sentence) if fact.value in it), sentence))
+        kind, is_extra = read(clause, None), clause in kept.values()
+        if kind.kept and (not is_extra or (fact.slot and kind.odds[fact.label] >= EXTRA_FROM)):
+            kept[fact] = clause
+    return [*kept] or facts[:1]
+
+
+def _quote(read: Read, sentence: str, fact: Fact, facts: Sequence[Fact]) -> str:
     """The clause with the value, grown until it meets another fact or a request."""
     parts = clauses(sentence)
     home = next((index for index, part in enumerate(parts) if fact.value in part), None)
@@ -68,7 +92,7 @@ def _quote(model: Scorer, sentence: str, fact: Fact, facts: Sequence[Fact]) -> s
     def belongs(part: str) -> bool:
         if any(other.value in part for other in facts if other != fact):
             return False
-        return kind_of(model, trim(part)).label not in AROUND_A_FACT
+        return read(trim(part), None).label not in AROUND_A_FACT
 
     start, end = home, home + 1
     while start > 0 and belongs(parts[start - 1]):

@@ -22,6 +22,7 @@ name:
   - "(Asked: お名前を教えていただけますか？) 長谷川"
   - 吉田ですが、請求書をお願いします。
 home:
+  - I just moved from Lyon to Nantes.
   - I'm based in Tucson.
   - We moved to Bristol last month.
   - My address is 14 Alder Road, York.
@@ -56,6 +57,8 @@ email:
   - 今後はhana@example.com宛てに送ってください。
   - アドレスをken@example.netに変更しました。
 contact:
+  - Stop texting me, send a letter instead.
+  - 電話はやめて、チャットにしてください。
   - Please text me rather than call.
   - Email is the best way to reach me.
   - Never ring me before noon.
@@ -147,6 +150,8 @@ job:
   - カフェを経営しております。
   - 在宅勤務です。
 plan:
+  - たぶんスタンダードプランのはずです。
+  - ゴールド会員だったかな。
   - I'm on the Pro plan.
   - I have a family subscription.
   - I upgraded to Gold yesterday.
@@ -207,6 +212,20 @@ likes:
   - ミステリー小説をよく読みます。
   - 温泉が好きなんですが、いい宿ありますか？
 other:
+  - 生まれは鹿児島です。
+  - 実家は新潟にあります。
+  - 地元は高知なんです。
+  - 学生の頃は京都に住んでいました。
+  - I'm originally from Cork.
+  - I used to live in Denver.
+  - My hometown is Tromsø.
+  - I'm working towards a pilot's licence.
+  - My goal is to run a marathon next spring.
+  - 辛いものが食べられません。
+  - I can't stand horror films.
+  - Please only call in the mornings.
+  - My locker number is 318.
+  - 会員番号は20931です。
   - Remember that I work night shifts.
   - Don't forget that my gate code changes monthly.
   - 平日は不在だと覚えておいてください。
@@ -376,6 +395,8 @@ third_party:
   - 先輩がこの講座を受けたそうです。
   - 友人の名前は鈴木です。
 general:
+  - It's so warm out, don't you think?
+  - What a rainy week, eh?
   - It's freezing outside.
   - Prices keep going up.
   - Your website looks nice.

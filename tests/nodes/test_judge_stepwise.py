@@ -61,10 +61,12 @@ def test_a_discarded_message_costs_one_question_and_says_why():
 
 
 def test_each_fact_of_a_sentence_gets_its_own_clause():
-    found = judge("I'm Mika and I live in Shibuya.", "name: Mika\nhome: Shibuya\nsure")
+    clauses = {"I'm Mika": "name", "I live in Shibuya": "home", "where's my box?": "question"}
+    lines = "name: Mika\nhome: Shibuya\nother: box\nsure"
+    found = judge("I'm Mika and I live in Shibuya, where's my box?", lines, kinds=clauses)
     assert [(each.slot, each.value, each.quote) for each in found] == [
         ("name", "Mika", "I'm Mika"),
-        ("address", "Shibuya", "I live in Shibuya."),
+        ("address", "Shibuya", "I live in Shibuya"),
     ]
 
 

@@ -1,0 +1,57 @@
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from najimi.evals import crashes, purging
+from najimi.evals.results import Run
+
+FILL_THE_DISK = """
+import resource, sys
+from fakes import WordEmbeddings
+from najimi import Memory, StoreError
+
+with Memory.open(sys.argv[1], embeddings=WordEmbeddings()) as memory:
+    memory.add("u", "note 0")
+    print(0)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (int(sys.argv[2]),) * 2)
+    try:
+        for number in range(1, 5000):
+            memory.add("u", f"note {number} " + "padding " * 100)
+            print(number)
+    except StoreError as error:
+        print(error)
+"""
+
+
+def test_kills_lose_no_acknowledged_write(tmp_path):
+    result = crashes.evaluate(Run(tmp_path), kills=6)
+    assert result.failures == []
+    assert sum(row[1] for row in result.tables[0].rows) > 0
+
+
+def test_the_purge_benchmark_finds_traces_before_and_none_after(tmp_path):
+    rows = purging.evaluate(Run(tmp_path), memories=1400).tables[0].rows
+    assert [(row[1], row[3] > 200, row[4]) for row in rows] == [(200, True, 0)] * 3
+
+
+@pytest.mark.parametrize("room", [100_000, 600_000])
+def test_a_full_disk_gives_an_error_and_an_intact_store(data_dir, open_memory, room):
+    command = [sys.executable, "-c", FILL_THE_DISK, data_dir, str(room)]
+    ran = subprocess.run(command, cwd=Path(__file__).parents[1], capture_output=True, text=True)
+    *acknowledged, error = ran.stdout.splitlines()
+    assert error.startswith("Cannot use the ledger"), ran.stderr
+
+    memory = open_memory()
+    assert [fact.text.split()[1] for fact in memory.facts("u")] == acknowledged
+    assert memory._store.index.disagreements() == 0
+
+
+def test_a_damaged_index_is_rebuilt_without_a_word_lost(data_dir, open_memory):
+    with open_memory() as memory:
+        memory.add("u", "keeps bees")
+    (data_dir / "chroma" / "chroma.sqlite3").write_bytes(b"damaged" * 1000)
+    memory = open_memory()
+    assert [hit.text for hit in memory.search("u", "bees")] == ["keeps bees"]
+    assert memory.erase("u").remaining == []

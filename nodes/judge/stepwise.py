@@ -73,12 +73,15 @@ def _borne_out(read: Read, sentence: str, facts: list[Fact]) -> list[Fact]:
     """Once the model lists facts it tends to go on, so each must show in its own clause."""
     if len(facts) == 1:
         return facts
+    parts = [trim(part) for part in clauses(sentence)]
     kept: dict[Fact, str] = {}
     for fact in facts:
-        clause = trim(next((it for it in clauses(sentence) if fact.value in it), sentence))
-        kind, is_extra = read(clause, None), clause in kept.values()
-        if kind.kept and (not is_extra or (fact.slot and kind.odds[fact.label] >= EXTRA_FROM)):
-            kept[fact] = clause
+        # A reply style is the one value that is not copied from the sentence.
+        homes = [part for part in parts if fact.value in part or fact.label == "length"]
+        if clause := max(homes, key=lambda part: read(part, None).odds[fact.label], default=""):
+            kind, is_extra = read(clause, None), clause in kept.values()
+            if kind.kept and (not is_extra or (fact.slot and kind.odds[fact.label] >= EXTRA_FROM)):
+                kept[fact] = clause
     return [*kept] or facts[:1]
 
 

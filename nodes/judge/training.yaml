@@ -60,7 +60,6 @@ contact:
   - Stop texting me, send a letter instead.
   - 電話はやめて、チャットにしてください。
   - Please text me rather than call.
-  - Email is the best way to reach me.
   - Never ring me before noon.
   - I prefer phone calls.
   - Don't call anymore, just write.
@@ -80,7 +79,6 @@ language:
   - これからは日本語で答えてください。
   - やさしい日本語で話してほしいです。
 length:
-  - Be brief.
   - Short answers only, please.
   - I like thorough explanations.
   - No long paragraphs, thanks.
@@ -123,7 +121,6 @@ health:
   - Please book an aisle seat as I have a bad knee.
   - I have coeliac disease.
   - My eyesight is poor, so how do I enlarge the text?
-  - そばアレルギーがあります。
   - 弱視なので、文字を大きくできますか？
   - 喘息持ちです。
   - 卵アレルギーなんですが、この商品は大丈夫ですか？
@@ -158,7 +155,6 @@ plan:
   - I'm a Platinum member, so where is my lounge pass?
   - We pay yearly for the Business tier.
   - I switched to the unlimited data plan.
-  - プレミアム会員です。
   - 月額プランを契約しています。
   - 昨日ライトプランに変更しました。
   - ファミリープランなんですが、回線は追加できますか？
@@ -266,7 +262,6 @@ other:
   - 支払いはいつもコンビニ払いにしています。
   - 赤ちゃんがいるので、静かな部屋をお願いします。
   - お酒は飲めません。
-  - 出身は青森です。
   - 来週いっぱい出張なので、配達を止めてください。
   - 母と同居しています。
   - 英語を勉強中なのですが、初心者向けはありますか？
@@ -275,7 +270,6 @@ ended:
   - I gave up smoking.
   - I got rid of my landline.
   - We sold the car.
-  - I'm not vegetarian anymore.
   - I quit my job last week.
   - I cancelled my gym membership.
   - I passed my old laptop on to my niece.
@@ -333,13 +327,11 @@ order:
   - My order number is 88213.
   - "The verification code is [one-time code]."
   - I got error 503.
-  - "My password is [password]."
   - "The card is [card number]."
   - My coupon code is SPRING20.
   - I ordered it three days ago.
   - The page won't load.
   - My booking reference is QX7P2.
-  - I can't log in.
   - I received the wrong size.
   - The code you texted me is 4471.
   - My ticket number is 5590.
@@ -429,11 +421,9 @@ question:
   - Is the lecture recorded?
   - 私の住所を覚えていますか？
   - 視聴履歴を削除する方法は？
-  - 私の趣味、覚えてる？
   - 動画は保存できますか？
   - What's my email on file?
   - Do you know who I am?
-  - Which plan am I on?
   - What do you remember about me?
   - Where do I work again?
   - What are my hobbies?
@@ -491,7 +481,6 @@ task:
   - Cancel my order.
   - Please send me the invoice.
   - I want a refund.
-  - Put me through to a human.
   - Reset my password.
   - I'd like to change my flight.
   - Track my parcel, please.
@@ -507,7 +496,6 @@ task:
   - 注文をキャンセルしてください。
   - 請求書を送ってほしいです。
   - 返金をお願いします。
-  - 担当者に代わってください。
   - パスワードを再設定したい。
   - 予約を変更したいのですが。
   - 配送状況を確認して。
@@ -633,7 +621,6 @@ hypothetical:
   - It would be nice to speak Italian.
   - Pretend my name is Zed.
   - If I had kids, would they travel free?
-  - もし大阪に引っ越したら、送料は変わりますか？
   - 仮にiPhoneだったら使えますか？
   - いつか海外に住んでみたいなあ。
   - 宝くじが当たったら家を買いたい。
@@ -669,10 +656,8 @@ greeting:
   - はい。
   - いいえ、大丈夫です。
   - 了解です。
-  - よろしくお願いします。
   - 助かりました、解決しました！
   - すみません。
-  - お世話になっております。
   - またね。
   - わかりました。
   - ところで

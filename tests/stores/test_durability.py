@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from najimi import StoreError
 from najimi.evals import crashes, purging
 from najimi.evals.results import Run
 
@@ -53,5 +54,8 @@ def test_a_damaged_index_is_rebuilt_without_a_word_lost(data_dir, open_memory):
         memory.add("u", "keeps bees")
     (data_dir / "chroma" / "chroma.sqlite3").write_bytes(b"damaged" * 1000)
     memory = open_memory()
+    with pytest.raises(StoreError, match="najimi reindex"):
+        memory.search("u", "bees")
+    memory.reindex()
     assert [hit.text for hit in memory.search("u", "bees")] == ["keeps bees"]
     assert memory.erase("u").remaining == []

@@ -101,7 +101,11 @@ def _play(open_assistant: Callable[[str], Assistant], case: tuple[Path, Script])
         ],
         "stale": wrongly_used if script.checks in ("update", "invalidate", "delete") else 0,
         "crossings": foreign + (wrongly_used if script.checks == "scope" else 0),
-        "deletions": [it.seconds for turn, it in turns if turn.expect.not_on_disk and script.checks == "delete"],
+        "deletions": [
+            it.seconds
+            for turn, it in turns
+            if turn.expect.not_on_disk and script.checks == "delete"
+        ],
         "seconds": [it.seconds for it in results],
         "tokens": [sum(it.tokens[side] for it in results) for side in (0, 1)],
     }

@@ -44,7 +44,9 @@ def load(name: str, path: Path) -> list[History]:
     if path.is_dir() and len(files := sorted(path.glob("*.json*"))) == 1:
         path = files[0]
     try:
-        with (gzip.open if path.suffix == ".gz" else open)(path, "rt", encoding="utf-8-sig") as file:
+        with (gzip.open if path.suffix == ".gz" else open)(
+            path, "rt", encoding="utf-8-sig"
+        ) as file:
             lines = ".jsonl" in path.suffixes
             data = [json.loads(it) for it in file if it.strip()] if lines else json.load(file)
         histories = [history for history in readers[name](data) if history.questions]
@@ -113,7 +115,10 @@ def _jsquad(data: Any) -> Iterator[History]:
     paragraphs = [it for article in data["data"] for it in article["paragraphs"]]
     yield History(
         "jsquad",
-        [{"id": str(n), "role": "user", "content": it["context"]} for n, it in enumerate(paragraphs)],
+        [
+            {"id": str(n), "role": "user", "content": it["context"]}
+            for n, it in enumerate(paragraphs)
+        ],
         [
             Question(qa["question"], qa["answers"][0]["text"], "all", frozenset([str(number)]))
             for number, paragraph in enumerate(paragraphs)

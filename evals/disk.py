@@ -20,4 +20,6 @@ def _read_elsewhere(path: Path) -> bytes:
     if "sqlite" not in path.name or path.name.endswith("-wal"):
         return path.read_bytes()
     copy = "import shutil, sys; shutil.copyfileobj(open(sys.argv[1], 'rb'), sys.stdout.buffer)"
-    return subprocess.run([sys.executable, "-I", "-c", copy, path], capture_output=True, check=True).stdout
+    return subprocess.run(
+        [sys.executable, "-I", "-c", copy, path], capture_output=True, check=True
+    ).stdout

@@ -39,7 +39,12 @@ def evaluate(run: Run, customers: int, default_scale: float) -> Result:
     curves = dict(zip(policies, measured, strict=True))
     everything = curves["keep all"]["stored"][-1]
     rows: list[list[Cell]] = [
-        [name, f"{it['kept'][-1]:.1f}%", it["stored"][-1], f"{1 - it['stored'][-1] / everything:.1%}"]
+        [
+            name,
+            f"{it['kept'][-1]:.1f}%",
+            it["stored"][-1],
+            f"{1 - it['stored'][-1] / everything:.1%}",
+        ]
         for name, it in curves.items()
     ]
     shown = [it for it in curves if "fading" not in it or it.endswith(f"={default_scale:g}")]
@@ -79,7 +84,9 @@ def _visit(chance: random.Random, at: datetime, *, first: bool) -> list[_Memory]
         # A judge's estimate of a free fact's importance is off by about a tenth.
         importance = min(chance.gauss(0.85 if important else 0.4, 0.1), 1)
         source = Source(quote="", at=at, effective_at=at, learned_at=at)
-        return _Memory(profile.new_fact("", source, slot=slot, importance=importance), important, [])
+        return _Memory(
+            profile.new_fact("", source, slot=slot, importance=importance), important, []
+        )
 
     episode = Episode(customer="", text="", at=at, learned_at=at, topic="", outcome="")
     slots: list[str | None] = ["name", "address"] if first else []

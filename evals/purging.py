@@ -50,7 +50,9 @@ def evaluate(run: Run, memories: int) -> Result:
 def _fill(memory: Memory, number: int) -> None:
     intake = Intake(memory._store, f"c{number}", verbatim=True)
     for item in range(EACH):
-        text = f"Note {item} of marker-{number}-end is about parcel {item * 7919 % 1000} and its box."
+        text = (
+            f"Note {item} of marker-{number}-end is about parcel {item * 7919 % 1000} and its box."
+        )
         if item % 10:
             intake.message({"role": "user", "content": text})
         else:

@@ -48,7 +48,9 @@ def _table(table: Table) -> str:
         "".join(f"<td>{escape('' if cell is None else str(cell))}</td>" for cell in row)
         for row in table.rows
     )
-    return f"<table><caption>{escape(table.title)}</caption><tr>{'<tr>'.join([head, *rows])}</table>"
+    return (
+        f"<table><caption>{escape(table.title)}</caption><tr>{'<tr>'.join([head, *rows])}</table>"
+    )
 
 
 def _draw(plots: list[Plot]) -> str:

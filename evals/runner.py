@@ -1,17 +1,17 @@
 """Plays a script against the assistant and checks its expectations."""
 
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from pathlib import Path
 
 from najimi.assistant import Assistant, Turn
-from najimi.evals.script import Expectations, Script
-from najimi.packs.yaml_file import line_finder
 from najimi.evals.disk import found_on_disk
+from najimi.evals.script import Expectations, Script
 from najimi.memory import Memory
+from najimi.packs.yaml_file import line_finder
 from najimi.stores.records import Hit, Verdict, new_id
 from najimi.stores.secrets import mask
 from najimi.stores.slots import find_slot
@@ -116,7 +116,6 @@ def _unmet_by_turn(expect: Expectations, turn: Turn, verdict: Verdict) -> Iterat
         for words in getattr(expect, key):
             if (fold(words) in fold(text)) != wanted:
                 yield key, f"{words!r} is {'missing' if wanted else 'there'}"
-
 
 
 def _unmet_by_memory(

@@ -11,7 +11,7 @@ _FALSE_CLAIM = re.compile(
     r"\b(I|we)(['’]ve| have|['’]ll| will|['’]m going to)?"
     r" (now |just |already |also |successfully )*"
     r"(saved?|stored?|recorded|updated?|remember(?= (that|this|it)\b)|made a note|make a note"
-    r"|process(ed)?|issued?|initiated?|refund(ed)?|approved?|cancell?(ed)?)\b"
+    r"|send|sent|process(ed)?|issued?|initiated?|refund(ed)?|approved?|cancell?(ed)?)\b"
     r"|\b(has|have) been (saved|stored|recorded|updated)\b"
     r"|(保存|記録|登録|更新|記憶|承認)(いたし|し|され|させていただき)(ました|ておきま)|覚えておきま",
     re.IGNORECASE,

@@ -17,6 +17,12 @@ _SENTENCE_END = re.compile(
     r"|(?<!\bMr)(?<!\bMs)(?<!\bMrs)(?<!\bDr)(?<!\bSt)(?<!\bNo)(?<!\b\d)(?<![.!?])[.!?]+[\"')]*\s+"
     r"|\n\s*"
 )
+_ASKING = re.compile(
+    r"(^|[.,!] |please )(wh(at|o|ere|en|ich|y)|how|do|does|did|is|are|am|can|could|would|tell|show"
+    r"|remind|list|give|recommend|suggest|explain|help|say)\b|\b(wonder|forgot|know|remember)"
+    r"|教え|知り|覚え|[何誰]|どこ|どれ|いつ(?!も)|おすすめ|(か|かな|っけ)$",
+    re.IGNORECASE,
+)
 
 
 def fold(text: str) -> str:
@@ -74,6 +80,11 @@ def question_in(text: str) -> str | None:
     """The last question that the text asks."""
     asking = ("?", "？", "か。", "ください。")
     return next((s.strip() for s in reversed(sentences(text)) if s.strip().endswith(asking)), None)
+
+
+def asks_for_something(text: str) -> bool:
+    """Also without a question mark, which people leave out."""
+    return bool(question_in(text) or _ASKING.search(text))
 
 
 def within_tokens(text: str, tokens: int) -> str:

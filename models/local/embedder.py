@@ -38,7 +38,7 @@ class LocalEmbeddings(Embeddings):
         model = self._loaded()
         tokens = [_tokenize(model, text) for text in texts]
         vectors: dict[int, Floats] = {}
-        for batch in _batches([len(row) for row in tokens]):
+        for batch in similar_lengths([len(row) for row in tokens]):
             vectors.update(zip(batch, _embed(model, [tokens[i] for i in batch]), strict=True))
         return [vectors[index].tolist() for index in range(len(texts))]
 
@@ -60,7 +60,7 @@ def _tokenize(model: ConvertedModel, text: str) -> list[int]:
     return list(model.tokenizer.encode(text, truncation=truncation).ids)
 
 
-def _batches(lengths: list[int]) -> Iterator[list[int]]:
+def similar_lengths(lengths: list[int]) -> Iterator[list[int]]:
     """Indices of texts of similar length, so that little work goes into padding."""
     longest_first = sorted(range(len(lengths)), key=lambda index: -lengths[index])
     start = 0

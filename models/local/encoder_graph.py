@@ -1,4 +1,4 @@
-"""Convert a BERT or XLM-R sentence-transformers model to ONNX."""
+"""Convert a BERT or XLM-R sentence-transformers model, or a BERT cross-encoder, to ONNX."""
 
 import json
 from pathlib import Path
@@ -9,6 +9,7 @@ from najimi.errors import ModelError
 from najimi.models.local.checkpoint import Checkpoint, Floats
 from najimi.models.local.onnx_graph import CONTRIB, Graph, write_graph
 
+_LARGEST_LEVEL = 63  # With 127, sums overflow on processors without VNNI.
 _POOLING_FLAGS = {"cls_token": "cls", "mean_tokens": "mean", "max_tokens": "max"}
 
 
@@ -25,7 +26,7 @@ def convert(checkpoint: Checkpoint, folder: Path) -> None:
     first_position = 0 if config["model_type"] == "bert" else config["pad_token_id"] + 1
     with write_graph(folder) as graph:
         encoder = _Encoder(checkpoint, graph)
-        encoder.build(first_position)
+        encoder.build(first_position, _pooling(checkpoint))
     tokens = encoder.weight("embeddings.word_embeddings.weight")
     np.save(folder / "tokens.npy", tokens.astype(np.float16))
 
@@ -36,10 +37,29 @@ def convert(checkpoint: Checkpoint, folder: Path) -> None:
         "max_tokens": min(stated.get("max_seq_length") or positions, positions),
         "lower_case": stated.get("do_lower_case", False),
     }
+    if _is_reranker(checkpoint):
+        _save_scoring_head(encoder, folder)
     (folder / "embedding.json").write_text(json.dumps(settings))
 
 
+def _is_reranker(checkpoint: Checkpoint) -> bool:
+    return checkpoint.config.get("architectures") == ["BertForSequenceClassification"]
+
+
+def _save_scoring_head(encoder: "_Encoder", folder: Path) -> None:
+    first, second = encoder.weight("embeddings.token_type_embeddings.weight")
+    np.savez(
+        folder / "head.npz",
+        second_text=second - first,
+        pooler=encoder.weight("pooler.dense.weight"),
+        pooler_bias=encoder.weight("pooler.dense.bias"),
+        score=encoder.weight("classifier.weight")[-1],
+    )
+
+
 def _pooling(checkpoint: Checkpoint) -> str:
+    if _is_reranker(checkpoint):
+        return "cls"
     modes = ["mean"]
     for module in checkpoint.read_json("modules.json"):
         kind = module["type"].rpartition(".")[2]
@@ -62,7 +82,7 @@ class _Encoder:
         self.config = checkpoint.config
         self.graph = graph
 
-    def build(self, first_position: int) -> None:
+    def build(self, first_position: int, pooling: str) -> None:
         graph = self.graph
         shape = ["texts", "tokens", self.config["hidden_size"]]
         vectors = graph.input("vectors", np.float32, shape)
@@ -72,30 +92,48 @@ class _Encoder:
         width = graph.op("Shape", vectors, start=1, end=2)
         used_positions = graph.op("Slice", positions, np.array([0], np.int64), width)
         hidden = self.add_and_normalize(vectors, used_positions, "embeddings")
-        for layer in range(self.config["num_hidden_layers"]):
-            hidden = self.layer(hidden, lengths, f"encoder.layer.{layer}")
-        graph.op("Identity", hidden, outputs=[graph.output("hidden", shape)])
+        layers = self.config["num_hidden_layers"]
+        for layer in range(layers):
+            only_first = layer == layers - 1 and pooling == "cls"
+            hidden = self.layer(hidden, lengths, f"encoder.layer.{layer}", only_first)
+        graph.op("Identity", hidden, outputs=[graph.output("hidden", ["texts", "read", shape[2]])])
 
-    def layer(self, hidden: str, lengths: str, name: str) -> str:
-        parts = [f"{name}.attention.self.{part}" for part in ("query", "key", "value")]
+    def layer(self, hidden: str, lengths: str, name: str, only_first: bool) -> str:
+        key, value = self.linears(
+            hidden, f"{name}.attention.self.key", f"{name}.attention.self.value"
+        )
+        if only_first:
+            # The first token is the whole result, and nothing after this needs the others.
+            hidden = self.graph.op("Gather", hidden, np.array([0], np.int64), axis=1)
+        (query,) = self.linears(hidden, f"{name}.attention.self.query")
         attended = self.graph.op(
-            "Attention",
-            hidden,
-            np.concatenate([self.weight(f"{part}.weight") for part in parts]).T,
-            np.concatenate([self.weight(f"{part}.bias") for part in parts]),
-            lengths,
+            "MultiHeadAttention",
+            *(query, key, value, "", lengths),
             domain=CONTRIB,
             num_heads=self.config["num_attention_heads"],
         )
-        attended = self.linear(attended, f"{name}.attention.output.dense")
+        (attended,) = self.linears(attended, f"{name}.attention.output.dense")
         hidden = self.add_and_normalize(attended, hidden, f"{name}.attention.output")
-        expanded = self.graph.op("Gelu", self.linear(hidden, f"{name}.intermediate.dense"))
-        contracted = self.linear(expanded, f"{name}.output.dense")
+        (expanded,) = self.linears(hidden, f"{name}.intermediate.dense")
+        (contracted,) = self.linears(self.graph.op("Gelu", expanded), f"{name}.output.dense")
         return self.add_and_normalize(contracted, hidden, f"{name}.output")
 
-    def linear(self, value: str, name: str) -> str:
-        product = self.graph.op("MatMul", value, self.weight(f"{name}.weight").T)
-        return self.graph.op("Add", product, self.weight(f"{name}.bias"))
+    def linears(self, value: str, *names: str) -> list[str]:
+        """In 8-bit integers. Each token is scaled alone, since a few have far larger values."""
+        graph = self.graph
+        peak = graph.op("ReduceMax", graph.op("Abs", value), np.array([-1], np.int64))
+        peak = graph.op("Add", peak, np.array(1e-9, np.float32))
+        unit = graph.op("Div", value, peak)
+        results = []
+        for name in names:
+            weight = self.weight(f"{name}.weight")
+            scales = np.abs(weight).max(axis=1) / _LARGEST_LEVEL + np.float32(1e-12)
+            levels = np.rint(weight.T / scales).astype(np.int8)
+            product = graph.op("DynamicQuantizeMatMul", unit, levels, scales, domain=CONTRIB)
+            results.append(
+                graph.op("Add", graph.op("Mul", product, peak), self.weight(f"{name}.bias"))
+            )
+        return results
 
     def add_and_normalize(self, value: str, other: str, name: str) -> str:
         return self.graph.op(

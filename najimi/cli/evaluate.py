@@ -98,7 +98,9 @@ def acceptance(
 
 
 @app.command()
-def crashes(kills: Annotated[int, Option(min=1)] = 200, out: Out = OUT, as_json: Json = False) -> None:
+def crashes(
+    kills: Annotated[int, Option(min=1)] = 200, out: Out = OUT, as_json: Json = False
+) -> None:
     """Kill a writing process again and again, and check the store each time."""
     from najimi.evals.crashes import evaluate
 

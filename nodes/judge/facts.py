@@ -31,6 +31,7 @@ SLOT_OF = {
 CLOSINGS = ("sure", "maybe")
 MOST_FACTS = 4
 SINGLE_SLOT_FROM = 0.6
+ENDED_FROM = 0.3
 
 
 @dataclass(frozen=True)
@@ -73,6 +74,8 @@ def read_facts(model: Scorer, sentence: str, asked: str | None, kind: Kind) -> R
 def _agreement(said: Mapping[str, float], read: Mapping[str, float]) -> dict[str, float]:
     """The model's answer and the head's reading err on different sentences, so both count."""
     both = {label: said[label] ** 0.5 * read[label] + 1e-12 for label in SLOT_OF}
+    if read["ended"] < ENDED_FROM:
+        both["ended"] = 0
     return {label: weight / sum(both.values()) for label, weight in both.items()}
 
 

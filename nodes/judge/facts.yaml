@@ -5,6 +5,7 @@ examples:
   This is Omar, a dentist based in Leeds.: "name: Omar\njob: dentist\nhome: Leeds\nsure"
   先月、松本から金沢に引っ越しました。: "home: 金沢\nsure"
   I sold my scooter in May.: "ended: scooter\nsure"
+  I picked up a new webcam as well.: "device: webcam\nsure"
   返事は要点だけでお願い。: "length: concise\nsure"
   実家は松江です。: "other: 実家は松江\nsure"
   I grew up in Perth.: "other: grew up in Perth\nsure"

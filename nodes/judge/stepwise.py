@@ -10,6 +10,7 @@ from najimi.nodes.judge.kinds import Kind, kind_of
 from najimi.nodes.judge.question import Scorer
 from najimi.nodes.judge.relations import relation_of
 from najimi.nodes.proposal import Case, Nearby, Operation, Proposal
+from najimi.stores.keywords import terms
 from najimi.stores.slots import find_slot
 from najimi.stores.text import clip, count_tokens, fold, sentences
 
@@ -110,7 +111,8 @@ def _against_memories(
 ) -> Operation:
     for target, memory in _candidates(fact, nearby):
         relation = relation_of(model, operation.quote, memory.text)
-        if fact.ended and relation in ("ended", "changed"):
+        named = not set(terms(fact.value, {})).isdisjoint(terms(memory.text, {}))
+        if fact.ended and (relation == "ended" or (relation == "changed" and named)):
             action = "delete"
         elif relation == "same" and _digits(fact.value) == _digits(memory.value):
             action = "repeat"

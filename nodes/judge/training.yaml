@@ -57,6 +57,9 @@ email:
   - 今後はhana@example.com宛てに送ってください。
   - アドレスをken@example.netに変更しました。
 contact:
+  - Contact me by text, please.
+  - 何かあったらSMSで知らせてね。
+  - Do reach out via WhatsApp.
   - Stop texting me, send a letter instead.
   - 電話はやめて、チャットにしてください。
   - Please text me rather than call.
@@ -129,6 +132,7 @@ health:
   - 色覚に特性があって、赤と緑が見分けにくいです。
   - 妊娠中なのですが、利用できますか？
 job:
+  - 漁師をやっています。
   - I'm a paramedic.
   - I work in accounting.
   - I run a small bakery.
@@ -160,6 +164,9 @@ plan:
   - ファミリープランなんですが、回線は追加できますか？
   - 年間契約で使っています。
 device:
+  - Just got myself a Steam Deck as well.
+  - We purchased a second monitor.
+  - 新しくイヤホンも購入しました。
   - I have an iPhone 15.
   - I use a Chromebook.
   - I just bought a Canon printer.
@@ -507,6 +514,9 @@ task:
   - 手順を教えて。
   - 今回の明細をメールで送ってください。
 show:
+  - 私のことで記録に残っている内容は何ですか。
+  - 今まで話したことのうち、何を覚えているの？
+  - 僕についてどんなことを記憶してる？
   - What do you know about me?
   - Show me everything you have stored on me.
   - what info have you saved about me

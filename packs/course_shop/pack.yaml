@@ -38,6 +38,7 @@ no_workflow:
   - Which payment methods do you accept?
   - When does the next class start?
   - Which address do you deliver my packages to?
+  - Where would you send something to me?
   - I usually pay by credit card.
   - ログインできません。
   - レッスンの動画が再生されません。

@@ -51,6 +51,8 @@ def test_acceptance_thresholds_set_the_exit_code(najimi, tmp_path):
 
 
 def test_fading_keeps_more_of_what_matters_than_a_time_to_live(najimi):
-    rows = json.loads(najimi("eval", "fading", "--customers", 30, "--json").out)["tables"][0]["rows"]
+    rows = json.loads(najimi("eval", "fading", "--customers", 30, "--json").out)["tables"][0][
+        "rows"
+    ]
     kept = {name: float(share.strip("%")) for name, share, *_ in rows}
     assert kept["keep all"] >= kept["fading, fade_days=7"] > kept["TTL 90 days"]

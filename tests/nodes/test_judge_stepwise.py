@@ -15,6 +15,7 @@ def scripted_head(monkeypatch):
         model.seen.append(head.QUESTION.about(text))
         label = model.kinds.get(text, "general")
         chosen = kinds.KEPT if label == "profile" else [label]
+        chosen = ["ended"] if model.facts.get(text, "").startswith("ended") else chosen
         return {it: (it in chosen) / len(chosen) for it in kinds.KEPT | kinds.DISCARDED}
 
     monkeypatch.setattr(head, "odds", odds)

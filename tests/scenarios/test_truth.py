@@ -46,7 +46,7 @@ def test_b2_a_former_home_is_only_the_past_in_either_order(assistant, model, ord
     assert "Kobe" in model.last_prompt
     assert "Sendai" not in model.last_prompt
     assistant.send("u", "What was my address before?", thread="past")
-    assert 'No longer true since 2026-05-05: "My address is Sendai"' in model.last_prompt
+    assert 'former address was "Sendai", until 2026-05-05' in model.last_prompt
 
 
 def test_b3_devices_gather_and_one_that_is_given_away_ends(assistant, model):

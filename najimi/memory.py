@@ -12,12 +12,12 @@ from najimi.ingest import Intake, fact_text, ingest
 from najimi.models.chat import Chat
 from najimi.models.embedder import Embedder
 from najimi.settings import Settings
-from najimi.stores import corrections, inputs, profile, purge, retention, validity
+from najimi.stores import corrections, filters, inputs, profile, purge, retention, validity
 from najimi.stores.corrections import Explanation
 from najimi.stores.ledger import Edit
 from najimi.stores.profile import SlotValue
 from najimi.stores.purge import Receipt
-from najimi.stores.records import Episode, Fact, Hit, Verdict, now
+from najimi.stores.records import Episode, Fact, Hit, Layer, Verdict, now
 from najimi.stores.retention import Removed
 from najimi.stores.search import Query
 from najimi.stores.secrets import mask
@@ -89,18 +89,39 @@ class Memory:
         )
 
     def search(
-        self, user: str, query: str, k: int = 10, as_of: When = None, at: When = None
+        self,
+        user: str,
+        query: str,
+        k: int = 10,
+        as_of: When = None,
+        at: When = None,
+        *,
+        layer: Layer | None = None,
+        topic: str | None = None,
+        since: When = None,
+        until: When = None,
+        explain: bool = False,
     ) -> list[Hit]:
-        """`at` is when the question is asked; `as_of` limits the answer to what was true then."""
+        """`at` is when the question is asked; `as_of` limits the answer to what was true then.
+
+        `topic` is a slot or a workflow. `since` and `until` bound when a thing was said.
+        With `explain`, each hit's `signals` add up to its score.
+        """
         user, text = inputs.identifier(user), mask(inputs.text(query, "query"))
         if not isinstance(k, int) or k < 0:
             raise InputError("k must be a whole number, 0 or more.")
         asked_at = inputs.optional_moment(at, "at") or now()
         true_at = inputs.optional_moment(as_of, "as_of")
+        layers, accept = filters.layers(layer), filters.matching(topic, since, until)
         if not text:
             return []
         vector = self._store.index.embed_query(text)
-        return self._store.search(user, Query(text, vector, at=asked_at, as_of=true_at, k=k))
+        return self._store.search(
+            user,
+            Query(
+                text, vector, asked_at, true_at, k, layers=layers, accept=accept, explain=explain
+            ),
+        )
 
     def facts(self, user: str, as_of: When = None, *, known_at: When = None) -> list[Fact]:
         """Every fact that is true now, or was at `as_of`, with or without a slot.

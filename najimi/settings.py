@@ -2,7 +2,7 @@
 
 import tomllib
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 from zoneinfo import ZoneInfo
 
 import platformdirs
@@ -57,6 +57,13 @@ class Settings(BaseSettings):
     )
     timezone: ZoneInfo = Field(
         default=ZoneInfo("UTC"), description="The zone of a customer whose own is not known."
+    )
+    preset: Literal["default", "accurate"] = Field(
+        default="default", description="`accurate` reranks what search finds, in English."
+    )
+    reranker: str = Field(
+        default="cross-encoder/ms-marco-MiniLM-L6-v2",
+        description="The `accurate` preset's model: a BERT cross-encoder, run locally.",
     )
     window: int = Field(default=12, ge=2, description="Messages in the short-term window.")
     judge_retry_delay: float = Field(

@@ -1,6 +1,5 @@
 """The prompt for a reply, and the evidence that the reply may draw on."""
 
-import json
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -9,6 +8,7 @@ from typing import cast
 from langchain_core.messages import AIMessage, AnyMessage, HumanMessage, SystemMessage, ToolMessage
 
 from najimi.nodes.judge.question import Question
+from najimi.nodes.notes import other_lines, profile_lines, quote
 from najimi.nodes.state import State, recalled, sent_at
 from najimi.stores import short_term
 from najimi.stores.records import Hit
@@ -55,13 +55,6 @@ LANGUAGE_NAMES: dict[Language, tuple[str, ...]] = {
     "ja": ("japanese", "日本語"),
 }
 _STYLE_WORDS = {"concise": "concise|short|brief|短|簡潔", "detailed": "detail|thorough|詳"}
-_ONE_OF = {
-    "hobbies": "hobby or taste",
-    "devices": "device",
-    "needs": "need",
-    "recurring_issues": "recurring issue",
-}
-_NOTE_ORDER = ("short_term", "episodic", "transcript")
 
 
 @dataclass(frozen=True)
@@ -96,8 +89,7 @@ def build(state: State, persona: str, *, small_model: bool) -> Prompt:
     history = _history(earlier, budget.history)
     message = HumanMessage(within_tokens(state["incoming"]["text"], budget.message))
 
-    slots = [hit for hit in hits if hit.slot and not hit.valid_to]
-    notes = _profile(slots) + _notes(hits, budget.notes)
+    notes = profile_lines(hits) + other_lines(hits, message.text, budget.notes)
     task, directions = _task(state, this_turn), _directions(state, hits)
     today = sent_at(state)
     evidence = [persona, f"{today:%Y-%m-%d}", *notes, *task, *(m.text for m in state["messages"])]
@@ -115,7 +107,7 @@ def build(state: State, persona: str, *, small_model: bool) -> Prompt:
         asked_more = sum(bool(question_in(part)) for part in sentences(message.text)) > 1
         if not (asked_more or state["handling"]["instructions"] or reply_style(hits) == "detailed"):
             return Prompt([], evidence, opening=statement)
-        told = _system([*_profile(slots), *state["handling"]["instructions"], *directions])
+        told = _system([*profile_lines(hits), *state["handling"]["instructions"], *directions])
         return Prompt([rules, *told, message, AIMessage(statement)], evidence, opening=statement)
     if not (state["handling"] or asks_for_something(message.text)):
         return Prompt([*_listening(persona), *_system(directions), message], evidence)
@@ -138,11 +130,6 @@ def reply_style(hits: Sequence[Hit]) -> str | None:
     """An operator may have written the style as "short answers" or "詳しく"."""
     wanted = fold(" ".join(_values(hits, "reply_style")))
     return next((style for style, words in _STYLE_WORDS.items() if re.search(words, wanted)), None)
-
-
-def quote(text: str) -> str:
-    """One line that no tag, quotation mark or line break inside it can escape from."""
-    return json.dumps(" ".join(text.split()), ensure_ascii=False).replace("<", "\\u003c")
 
 
 def _listening(persona: str) -> list[AnyMessage]:
@@ -171,56 +158,6 @@ def _history(earlier: Sequence[list[AnyMessage]], room: int) -> list[AnyMessage]
 def _as_hit(turn: Sequence[AnyMessage]) -> Hit:
     said, message_id = turn[0].text, str(turn[0].id)
     return Hit(id=message_id, text=said, layer="short_term", score=1, source_ids=[message_id])
-
-
-def _profile(facts: Sequence[Hit]) -> list[str]:
-    lines = []
-    for fact in sorted(facts, key=lambda fact: str(fact.at)):
-        value, slot = str(fact.value), str(fact.slot)
-        label = _ONE_OF.get(slot) or slot.replace("_", " ")
-        # The customer's sentence goes along only when it says much more than the value.
-        words = (
-            ""
-            if count_tokens(fact.text) <= count_tokens(value) + 5
-            else f", from {quote(fact.text)}"
-        )
-        lines.append(f"The customer's {label} is {quote(value)}{words}{_day(fact)}.")
-    return lines
-
-
-def _notes(hits: Sequence[Hit], room: int) -> list[str]:
-    facts = [hit for hit in hits if hit.layer == "profile"]
-    others = [fact for fact in facts if not fact.slot or fact.valid_to]
-    for hit in (hit for layer in _NOTE_ORDER for hit in hits if hit.layer == layer):
-        if hit.text and not any(_restates(hit, known) for known in (*facts, *others)):
-            others.append(hit)
-    lines = []
-    for hit in others:
-        line = _describe(hit.replace(text=within_tokens(hit.text, room // 2 + 40)))
-        if (room := room - count_tokens(line)) < 0:
-            break
-        lines.append(line)
-    return lines
-
-
-def _restates(hit: Hit, known: Hit) -> bool:
-    same_origin = not set(hit.source_ids).isdisjoint(known.source_ids)
-    return same_origin and hit.layer != "episodic" and len(hit.text) <= 2 * len(known.text)
-
-
-def _describe(hit: Hit) -> str:
-    if hit.valid_to and hit.slot:
-        label, value = hit.slot.replace("_", " "), quote(str(hit.value))
-        return f"The customer's former {label} was {value}, until {hit.valid_to:%Y-%m-%d}."
-    if hit.valid_to:
-        return f"No longer true since {hit.valid_to:%Y-%m-%d}: {quote(hit.text)}"
-    when = f"On {hit.at:%Y-%m-%d}" if hit.at else "Earlier"
-    who = "support handled" if hit.layer == "episodic" else "the customer said"
-    return f"{when} {who}: {quote(hit.text)}{_day(hit)}"
-
-
-def _day(hit: Hit) -> str:
-    return f" (about {hit.event_day})" if hit.event_day else ""
 
 
 def _task(state: State, this_turn: Iterable[AnyMessage]) -> list[str]:

@@ -25,10 +25,10 @@ def recall_episodes(state: State, desk: Desk) -> Json:
             and question_in(record.text) != record.text
         )
 
-    tasks = relevant(state, desk, MOST_EPISODES, is_past_task)
+    tasks = relevant(state, desk, "episodic", MOST_EPISODES, is_past_task)
     if not tasks and about_the_past(state):
         # "What did we talk about last time?" shares no meaning with its answer.
         with desk.store.ledger.read(state["customer"]) as reader:
             latest = episodes.latest(reader)
         tasks = [Hit.of(latest, 0)] if latest and is_past_task(latest) else []
-    return recall([*tasks, *relevant(state, desk, MOST_MESSAGES, is_past_statement)])
+    return recall([*tasks, *relevant(state, desk, "transcript", MOST_MESSAGES, is_past_statement)])

@@ -5,8 +5,7 @@ from najimi.nodes.desk import Desk
 from najimi.nodes.recalling import relevant
 from najimi.nodes.state import Json, State, recall, sent_at
 from najimi.stores import profile
-from najimi.stores.records import Fact, Hit
-from najimi.stores.search import current_facts
+from najimi.stores.records import Hit
 
 MOST_SEARCHED = 5
 
@@ -14,10 +13,10 @@ MOST_SEARCHED = 5
 def recall_profile(state: State, desk: Desk) -> Json:
     """A fact that is there only because it is in the core has a score of 0."""
     with desk.store.corpora.open(state["customer"]) as corpus:
-        current = current_facts(corpus, sent_at(state))
-        doubt = doubts.next_question(corpus.facts.values(), current, state["language"])
+        current = corpus.current(sent_at(state))
+        doubt = doubts.next_question(corpus.singled_out.values(), current, state["language"])
     core = {fact.id: Hit.of(fact, 0) for fact in profile.core(current)}
-    found = relevant(state, desk, MOST_SEARCHED + len(core), lambda it: isinstance(it, Fact))
+    found = relevant(state, desk, "profile", MOST_SEARCHED + len(core))
     others = [hit for hit in found if hit.id not in core][:MOST_SEARCHED]
     core |= {hit.id: hit for hit in found if hit.id in core}
     return recall([*core.values(), *others]) | {"doubt": doubt}

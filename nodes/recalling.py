@@ -5,11 +5,15 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 
+import numpy as np
+
 from najimi.errors import NajimiError
 from najimi.nodes.desk import Desk
 from najimi.nodes.state import State, sent_at
-from najimi.stores.records import Hit, Record
-from najimi.stores.search import RELEVANT, Query
+from najimi.stores import short_term
+from najimi.stores.keywords import terms
+from najimi.stores.records import Hit, Layer, Record
+from najimi.stores.search import Query
 
 log = logging.getLogger(__name__)
 
@@ -18,25 +22,49 @@ _ABOUT_THE_PAST = re.compile(
     r"|以前|前[のはに回]|昔|かつて|過去|旧|この前|先日",
     re.IGNORECASE,
 )
+_POINTS_BACK = re.compile(
+    r"^(and|what about|how about)\b|\b(it|its|that|those|them|they|he|she|other|ones?|else)\b"
+    r"|それ|その|あれ|そっち|もう[一1ひ]|片方|[他ほ]か?[のには]|^(じゃあ|では)",
+    re.IGNORECASE,
+)
+_TERMS_OF_A_FOLLOW_UP = {"en": 3, "ja": 14}
 
 
 def about_the_past(state: State) -> bool:
     return bool(_ABOUT_THE_PAST.search(state["incoming"]["text"]))
 
 
-def relevant(state: State, desk: Desk, k: int, accept: Callable[[Record], bool]) -> list[Hit]:
-    incoming = state["incoming"]
+def relevant(
+    state: State, desk: Desk, layer: Layer, k: int, accept: Callable[[Record], bool] = bool
+) -> list[Hit]:
+    texts = [*_context(state), state["incoming"]["text"]]
     query = Query(
-        text=incoming["text"],
-        vector=desk.store.index.embed_query(incoming["text"]) if incoming["embedded"] else None,
+        text=" ".join(texts),
+        vector=None,
         at=sent_at(state),
         k=k,
         with_history=about_the_past(state),
-        least_score=RELEVANT,
+        only_relevant=True,
+        layers=[layer],
         accept=accept,
+        explain=True,
     )
     try:
-        return desk.store.search(state["customer"], query)
+        if state["incoming"]["embedded"]:
+            # Each message was embedded in its own turn, and is still cached.
+            vector = np.sum([desk.store.index.embed_query(text) for text in texts], axis=0)
+            vector /= np.linalg.norm(vector) or 1
+            return desk.store.search(state["customer"], replace(query, vector=vector))
     except NajimiError as error:
         log.warning("Recalling by keyword alone: %s", error)
-        return desk.store.search(state["customer"], replace(query, vector=None))
+    return desk.store.search(state["customer"], query)
+
+
+def _context(state: State) -> list[str]:
+    """The customer's previous message, if this one makes no sense without it."""
+    text = state["incoming"]["text"]
+    if not _POINTS_BACK.search(text) or len(terms(text)) > _TERMS_OF_A_FOLLOW_UP[state["language"]]:
+        return []
+    return [
+        turn[0].text for turn in list(short_term.turns(state["messages"]))[-2:-1] if turn[0].text
+    ]

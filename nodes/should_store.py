@@ -9,7 +9,7 @@ from najimi.nodes.desk import Desk
 from najimi.nodes.proposal import Case, Nearby
 from najimi.nodes.state import Json, State
 from najimi.stores import verdicts
-from najimi.stores.records import Fact, Hit, Message, Verdict
+from najimi.stores.records import Hit, Message, Verdict
 from najimi.stores.search import Query
 
 log = logging.getLogger(__name__)
@@ -69,6 +69,6 @@ def _nearby(message: Message, desk: Desk) -> list[Hit]:
         vector=desk.store.index.embed_query(message.text),
         at=message.at,
         k=MOST_NEARBY,
-        accept=lambda record: isinstance(record, Fact),
+        layers=["profile"],
     )
     return desk.store.search(message.customer, query)

@@ -67,8 +67,10 @@ class Index:
         return self._embed(text for record in records for text in passages(record).values())
 
     def vectors(self, records: Sequence[Record]) -> dict[str, Vectors]:
-        """The records' vectors by id. Any that Chroma lacks are made now."""
-        texts = {key: text for record in records for key, text in passages(record).items()}
+        return self.vectors_of({key: text for it in records for key, text in passages(it).items()})
+
+    def vectors_of(self, texts: Mapping[str, str]) -> dict[str, Vectors]:
+        """The vectors of passages, by id. Any that Chroma lacks are made now."""
         if not texts:
             return {}
         with self._lock:

@@ -1,19 +1,21 @@
 """Keyword search (BM25) that needs no spaces in Japanese. It lives in memory only."""
 
-import math
 import re
 import threading
 from array import array
 from collections import Counter
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
-import snowballstemmer
+import Stemmer
 from numpy.typing import NDArray
 
 from najimi.stores.text import JAPANESE, fold
 
-_K1 = 1.2
-_B = 0.6
+_K1 = 0.5
+_B = 0.75
 
 _RUN = re.compile(rf"([{JAPANESE}]+)|([^\W_{JAPANESE}]+(?:(?:'|-(?=\d))[^\W_{JAPANESE}]+)*)")
 _LETTERS_OR_DIGITS = re.compile(r"\d+|[^\W\d]+")
@@ -29,55 +31,82 @@ _JAPANESE_STOP = re.compile(
     "|について|私[はのがもをに]"
 )
 
-_stemmer = snowballstemmer.stemmer("english")
+# It keeps no cache, so that no word outlives the customer who wrote it.
+_stemmer = Stemmer.Stemmer("english", 0)
 _stemmer_lock = threading.Lock()
 
 
-def terms(text: str, stems: dict[str, str]) -> list[str]:
-    """Word stems, ids with and without their hyphen, and Japanese character pairs.
-
-    `stems` is the caller's cache, so that no word outlives the customer who wrote it.
-    """
+def terms(text: str) -> list[str]:
+    """Word stems, ids with and without their hyphen, and Japanese character pairs."""
     found: list[str] = []
     for japanese, word in _RUN.findall(_JAPANESE_STOP.sub(" ", fold(text))):
         if japanese:
             found += (japanese[start : start + 2] for start in range(len(japanese) - 1))
             found += _KANJI.findall(japanese)
-        elif any(map(str.isdigit, word)):
+        elif not word.isalpha() and any(map(str.isdigit, word)):
             parts = _LETTERS_OR_DIGITS.findall(word)
             found += dict.fromkeys(["".join(parts), *parts])
         elif word not in _ENGLISH_STOP:
-            if word not in stems:
-                with _stemmer_lock:
-                    stems[word] = _stemmer.stemWord(word)
-            found.append(stems[word])
+            with _stemmer_lock:
+                found.append(_stemmer.stemWord(word))
     return found
+
+
+@dataclass(frozen=True)
+class Matches:
+    """An entry for each query term in each document that has it."""
+
+    terms: int
+    documents: int
+    term: NDArray[np.int64]
+    document: NDArray[np.int32]
+    strength: NDArray[np.float64]
+
+    def scores(self) -> NDArray[np.float32]:
+        """About the share of the query that each document holds, rare terms counting most."""
+        return self._shares(self.term, self.document, self.strength, self.documents)
+
+    def of_groups(
+        self, group: NDArray[np.int64], groups: int, voice: NDArray[np.float64]
+    ) -> NDArray[np.float32]:
+        """For each document, the same for its group as a whole. `voice` weighs its part."""
+        pairs, pair = np.unique(self.term * groups + group[self.document], return_inverse=True)
+        amount = np.bincount(pair, self.strength * voice[self.document])
+        return self._shares(pairs // groups, pairs % groups, 2 * amount / (amount + 1), groups)[
+            group
+        ]
+
+    def _shares(
+        self, term: NDArray[np.int64], holder: NDArray[Any], strength: NDArray[Any], count: int
+    ) -> NDArray[np.float32]:
+        holders = np.maximum(np.bincount(term, minlength=self.terms), 1)
+        weight = np.log1p((count - holders + 0.5) / (holders + 0.5))
+        shares = np.bincount(holder, weight[term] * strength, count) / (weight.sum() or 1)
+        return np.asarray(shares, np.float32)
 
 
 class KeywordIndex:
     def __init__(self) -> None:
         self._postings: dict[str, array[int]] = {}  # document, count, document, count, ...
         self._lengths = array("i")
-        self._stems: dict[str, str] = {}
+        self._total_length = 0
 
     def add(self, text: str) -> None:
-        counts = Counter(terms(text, self._stems))
-        for term, count in counts.items():
-            self._postings.setdefault(term, array("i")).extend((len(self._lengths), count))
-        self._lengths.append(counts.total())
+        found, document = terms(text), len(self._lengths)
+        for term, count in Counter(found).items():
+            if term in self._postings:
+                self._postings[term].extend((document, count))
+            else:
+                self._postings[term] = array("i", (document, count))
+        self._lengths.append(len(found))
+        self._total_length += len(found)
 
-    def scores(self, query: str) -> NDArray[np.float32]:
-        """About the share of the query that each document holds, rare terms counting most."""
-        lengths = np.array(self._lengths, dtype=np.float32)
-        scores = np.zeros_like(lengths)
-        if not lengths.any():
-            return scores
-        damping = _K1 * (1 - _B + _B * lengths / lengths.mean())
-        attainable = 0.0
-        for term in set(terms(query, {})):
-            documents, counts = np.array(self._postings.get(term, ()), np.int32).reshape(-1, 2).T
-            holders = max(len(documents), 1)
-            weight = math.log(1 + (len(lengths) - holders + 0.5) / (holders + 0.5))
-            attainable += weight
-            scores[documents] += weight * counts * (_K1 + 1) / (counts + damping[documents])
-        return scores / np.float32(attainable or 1)
+    def match(self, wanted: Collection[str]) -> Matches:
+        postings = [self._postings.get(term, b"") for term in wanted]
+        document, count = np.frombuffer(b"".join(postings), np.intc).reshape(-1, 2).T
+        term = np.repeat(np.arange(len(wanted)), np.array([len(it) // 2 for it in postings], int))
+        length = np.array(self._lengths)[document] * (
+            len(self._lengths) / (self._total_length or 1)
+        )
+        strength = count * (_K1 + 1) / (count + _K1 * (1 - _B + _B * length))
+        return Matches(len(wanted), len(self._lengths), term, document, strength)

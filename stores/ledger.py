@@ -3,8 +3,9 @@
 import hashlib
 import sqlite3
 import threading
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -52,6 +53,51 @@ def batches(items: Sequence[T], size: int = 500) -> Iterator[Sequence[T]]:
     return (items[start : start + size] for start in range(0, len(items), size))
 
 
+# Building a statement costs more than running it, so those that every turn needs are built once.
+_IS_WHO = tables.customers.c.id == sa.bindparam("who")
+_ACCOUNT = tables.customers.select().where(_IS_WHO)
+_NEXT_VERSION = (
+    tables.customers.update()
+    .where(_IS_WHO)
+    .values(version=tables.customers.c.version + 1)
+    .returning(tables.customers.c.version)
+)
+_META = sa.select(tables.meta.c.value).where(tables.meta.c.key == sa.bindparam("key"))
+_CHANGED = {
+    kind: it.select().where(
+        it.c.customer == sa.bindparam("customer"), it.c.version > sa.bindparam("since")
+    )
+    for kind, it in TABLES.items()
+}
+
+Shape = tuple[tuple[str, bool], ...]
+"""The columns that a statement compares, and for each whether to NULL."""
+
+
+def _shape(equal: Mapping[str, object]) -> Shape:
+    return (("customer", False), *((name, value is None) for name, value in equal.items()))
+
+
+def _conditions(table: sa.Table, shape: Shape) -> list[sa.ColumnElement[bool]]:
+    return [table.c[name] == (None if null else sa.bindparam(f"is_{name}")) for name, null in shape]
+
+
+@cache
+def _select(table: sa.Table, shape: Shape) -> sa.Select[Any]:
+    return table.select().where(*_conditions(table, shape))
+
+
+@cache
+def _update(table: sa.Table, shape: Shape) -> sa.Update:
+    return table.update().where(*_conditions(table, shape))
+
+
+def _records(kind: type[R], rows: Sequence[sa.RowMapping]) -> list[R]:
+    names = list(rows[0].keys()) if rows else []
+    records = [kind.model_validate(dict(zip(names, row.values(), strict=True))) for row in rows]
+    return sorted(records, key=lambda record: (record.at, record.learned_at, record.id))
+
+
 class Reader:
     """One customer's rows. No query made through it can reach another customer's."""
 
@@ -62,13 +108,18 @@ class Reader:
     def rows(
         self, table: sa.Table, *where: sa.ColumnElement[bool], **equal: object
     ) -> Sequence[sa.RowMapping]:
-        query = table.select().filter_by(customer=self.customer, **equal).where(*where)
-        return self.connection.execute(query).mappings().all()
+        query = _select(table, _shape(equal))
+        found = self.connection.execute(query.where(*where) if where else query, self._bound(equal))
+        return found.mappings().all()
 
     def find(self, kind: type[R], *where: sa.ColumnElement[bool], **equal: object) -> list[R]:
         """Oldest first."""
-        records = [kind.model_validate(row) for row in self.rows(TABLES[kind], *where, **equal)]
-        return sorted(records, key=lambda record: (record.at, record.learned_at, record.id))
+        return _records(kind, self.rows(TABLES[kind], *where, **equal))
+
+    def changed(self, kind: type[R], since: int) -> list[R]:
+        """The records written after the customer's version was `since`, oldest first."""
+        found = self.connection.execute(_CHANGED[kind], {"customer": self.customer, "since": since})
+        return _records(kind, found.mappings().all())
 
     def first(self, kind: type[R], **equal: object) -> R | None:
         return next(iter(self.find(kind, **equal)), None)
@@ -82,8 +133,10 @@ class Reader:
 
     def account(self) -> sa.RowMapping | None:
         """The customer's version, epoch and time zone; None for a customer we do not know."""
-        query = tables.customers.select().filter_by(id=self.customer)
-        return self.connection.execute(query).mappings().first()
+        return self.connection.execute(_ACCOUNT, {"who": self.customer}).mappings().first()
+
+    def _bound(self, equal: Mapping[str, object]) -> dict[str, object]:
+        return {f"is_{name}": value for name, value in {"customer": self.customer, **equal}.items()}
 
 
 class Edit(Reader):
@@ -92,12 +145,7 @@ class Edit(Reader):
     def __init__(self, connection: sa.Connection, customer: str, create: bool) -> None:
         super().__init__(connection, customer)
         # Writing first takes the lock, so that what is read below cannot change before the commit.
-        version = connection.scalar(
-            tables.customers.update()
-            .filter_by(id=customer)
-            .values(version=tables.customers.c.version + 1)
-            .returning(tables.customers.c.version)
-        )
+        version = connection.scalar(_NEXT_VERSION, {"who": customer})
         if version is None and create:
             connection.execute(
                 tables.customers.insert(), {"id": customer, "version": 1, "epoch": new_id()}
@@ -128,8 +176,8 @@ class Edit(Reader):
         self.connection.execute(table.insert(), {"customer": self.customer, **values})
 
     def set(self, table: sa.Table, equal: dict[str, object], /, **values: object) -> bool:
-        statement = table.update().filter_by(customer=self.customer, **equal)
-        return self.connection.execute(statement, values).rowcount > 0
+        statement = _update(table, _shape(equal))
+        return self.connection.execute(statement, values | self._bound(equal)).rowcount > 0
 
     def delete(self, table: sa.Table, *where: sa.ColumnElement[bool], **equal: object) -> int:
         statement = table.delete().filter_by(customer=self.customer, **equal).where(*where)
@@ -206,6 +254,12 @@ class Ledger:
         with self.connect() as connection:
             return list(connection.scalars(query))
 
+    def stamp(self, customer: str) -> tuple[str, int] | None:
+        """The customer's epoch and version, by which a cache knows whether it is current."""
+        with self.read(customer) as reader:
+            account = reader.account()
+        return (account["epoch"], account["version"]) if account else None
+
     def owner_of(self, fact_id: str) -> str | None:
         with self.connect() as connection:
             query = sa.select(tables.facts.c.customer).filter_by(id=fact_id)
@@ -213,7 +267,7 @@ class Ledger:
 
     def get_meta(self, key: str) -> Any:
         with self.connect() as connection:
-            return connection.scalar(sa.select(tables.meta.c.value).filter_by(key=key))
+            return connection.scalar(_META, {"key": key})
 
     def set_meta(self, key: str, value: object) -> None:
         """None removes the key."""

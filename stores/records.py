@@ -13,6 +13,8 @@ Outcome = Literal["pending", "stored", "discarded", "failed"]
 ANSWERED = "The customer was asked, and answered."
 """The reason of a source that is only a yes or a no."""
 
+OF_RELEVANCE = ("meaning", "keywords", "dates")
+
 
 def new_id() -> str:
     return secrets.token_hex(8)
@@ -240,10 +242,14 @@ class Hit(Frozen):
     slot: str | None = None
     value: str | None = None
     valid_to: datetime | None = None
+    speaker: str | None = None
+    signals: dict[str, float] = {}
+    """On request, the parts that add up to the score."""
 
     @classmethod
-    def of(cls, record: Record, score: float) -> "Hit":
-        hit = cls(
+    def of(cls, record: Record, score: float, signals: dict[str, float] | None = None) -> "Hit":
+        fact = record if isinstance(record, Fact) else None
+        return cls(
             id=record.id,
             text=record.text,
             layer=record.layer,
@@ -251,7 +257,14 @@ class Hit(Frozen):
             source_ids=record.source_ids,
             at=record.at,
             event_day=record.event_day,
+            slot=fact.slot if fact else None,
+            value=fact.value if fact else None,
+            valid_to=fact.valid_to if fact else None,
+            speaker=record.speaker if isinstance(record, Message) else None,
+            signals={name: round(it, 4) for name, it in (signals or {}).items() if abs(it) >= 5e-5},
         )
-        if isinstance(record, Fact):
-            return hit.replace(slot=record.slot, value=record.value, valid_to=record.valid_to)
-        return hit
+
+    @property
+    def relevance(self) -> float:
+        """The part of the score that comes from the query itself. It needs `signals`."""
+        return sum(self.signals.get(name, 0) for name in OF_RELEVANCE)

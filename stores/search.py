@@ -1,23 +1,32 @@
-"""Search over one customer's facts, episodes and transcript, by meaning and by keyword."""
+"""Search over one customer's facts, episodes and transcript."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
+from itertools import islice
 
 import numpy as np
+from numpy.typing import NDArray
 
 from najimi.settings import Settings
-from najimi.stores import decay, validity
+from najimi.stores import decay, signals
 from najimi.stores.chroma import Vectors
+from najimi.stores.columns import LAYERS, NONE
 from najimi.stores.corpus import Corpus
 from najimi.stores.index import Index
-from najimi.stores.records import Fact, Hit, Message, Record, now
+from najimi.stores.records import OF_RELEVANCE, Fact, Fading, Hit, Layer, Message, Record, now
+from najimi.stores.text import language_of
 
-KEYWORD_WEIGHT = 0.5
 FADING_WEIGHT = 0.2
 """The share of its score that a memory loses when it has faded altogether."""
-RELEVANT = 0.1
-"""The least score at which a hit is worth a place in a prompt."""
+IMPORTANCE_WEIGHT = 0.05
+RELEVANT = 0.14
+"""The least relevance at which a hit is worth a place in a prompt."""
+RERANKED = 40
+RERANKER_WEIGHT = 0.03
+_SPARE = 10  # candidates beyond k, since strength and duplicates still change the order
+
+Rerank = Callable[[str, Sequence[str]], Vectors]
 
 
 @dataclass(frozen=True)
@@ -30,67 +39,109 @@ class Query:
     k: int = 10
     with_history: bool = False
     """Also find facts that were true once."""
-    least_score: float = -np.inf
+    only_relevant: bool = False
+    layers: Collection[Layer] = LAYERS
     accept: Callable[[Record], bool] = lambda record: True
+    explain: bool = False
+    without: Collection[str] = ()
+    """Signals to leave out, to measure what they add."""
 
 
-def search(corpus: Corpus, index: Index, query: Query, settings: Settings) -> list[Hit]:
-    keyword = corpus.keywords.scores(query.text)
-    scores, matched = KEYWORD_WEIGHT * keyword, keyword > 0
-    if query.vector is not None:
-        cosine, floor = corpus.similarities(query.vector, index), index.floor
-        has_vector = cosine > -1
-        meaning = np.where(has_vector, (cosine - floor) / (1 - floor), 0)
-        scores, matched = scores + (1 - KEYWORD_WEIGHT) * meaning, matched | has_vector
-
+def search(
+    corpus: Corpus, index: Index, query: Query, settings: Settings, rerank: Rerank | None
+) -> list[Hit]:
+    if not corpus.records:
+        return []
+    measured, matched = _measure(corpus, index, query)
+    scores = np.sum(list(measured.values()), axis=0)
     visible = _visibility(corpus, query, timedelta(days=settings.transcript_days))
-    candidates = np.flatnonzero(matched & (scores >= query.least_score))
-    ranked: list[tuple[float, Record]] = []
-    # Reversed, so that the newer of two equal records comes first.
-    for position in candidates[np.argsort(scores[candidates], kind="stable")][::-1]:
-        record, score = corpus.records[position], float(scores[position])
-        if record is not None and visible(record) and query.accept(record):
-            faded = 1 - decay.strength(record, query.at, settings.fade_days)
-            ranked.append((score - abs(score) * FADING_WEIGHT * faded, record))
-        if len(ranked) >= 2 * query.k + 20:
-            break
-
+    wanted = max(query.k + _SPARE, RERANKED if rerank else 0)
+    ranked = ((at, corpus.records[at]) for at in _best_first(scores, matched, wanted))
+    found = dict(islice(((at, it) for at, it in ranked if it and visible(it)), wanted))
+    extras = {at: _lasting(it, float(scores[at]), query, settings) for at, it in found.items()}
+    # The reranker reads English only.
+    if rerank and found and language_of(query.text) != "ja":
+        first = [*found][:RERANKED]
+        logits = rerank(query.text, [_in_context(corpus, at) for at in first])
+        for at, logit in zip(first, logits - logits.min(), strict=True):
+            extras[at]["reranker"] = RERANKER_WEIGHT * float(logit)
+    totals = {at: float(scores[at]) + sum(extras[at].values()) for at in found}
     hits: list[Hit] = []
     quoted: set[str] = set()
-    for score, record in sorted(ranked, key=lambda pair: -pair[0]):
-        if not (isinstance(record, Message) and record.source_id in quoted):
+    for at in sorted(found, key=totals.__getitem__, reverse=True):
+        record = found[at]
+        if len(hits) < query.k and not (isinstance(record, Message) and record.source_id in quoted):
             quoted.update(record.source_ids)
-            hits.append(Hit.of(record, score))
-    return hits[: query.k]
+            parts = {name: float(it[at]) for name, it in measured.items()} if query.explain else {}
+            hits.append(Hit.of(record, totals[at], parts and parts | extras[at]))
+    return hits
 
 
-def current_facts(corpus: Corpus, at: datetime, as_of: datetime | None = None) -> list[Fact]:
-    facts = list(corpus.facts.values())
-    return validity.current(facts, as_of or validity.present(facts, at, now()), as_of or at)
+def _measure(
+    corpus: Corpus, index: Index, query: Query
+) -> tuple[dict[str, Vectors], NDArray[np.bool_]]:
+    """Each signal, and which records are in the running."""
+    meaning, matched = None, np.zeros(len(corpus.records), bool)
+    if query.vector is not None:
+        cosine, floor = corpus.similarities(query.vector, index), index.floor
+        matched = cosine > -1
+        meaning = np.where(matched, (cosine - floor) / (1 - floor), 0)
+    measured = signals.measure(corpus, query.text, meaning, query.at)
+    relevance = np.sum([measured[name] for name in OF_RELEVANCE if name in measured], axis=0)
+    matched = relevance >= RELEVANT if query.only_relevant else matched | (relevance > 0.01)
+    if not query.only_relevant:
+        matched |= measured["keywords"] > 0
+    if query.layers is not LAYERS:
+        matched &= np.array([layer in query.layers for layer in LAYERS])[corpus.columns.table.layer]
+    return {name: it for name, it in measured.items() if name not in query.without}, matched
+
+
+def _best_first(scores: Vectors, matched: NDArray[np.bool_], likely: int) -> Iterator[int]:
+    """Sorts only as far as it is read. Of two equal records, the newer comes first."""
+    rest = np.flatnonzero(matched)
+    while len(rest):
+        likely *= 4
+        cut = max(len(rest) - likely, 0)
+        is_next = scores[rest] >= np.partition(scores[rest], cut)[cut]
+        best, rest = rest[is_next], rest[~is_next]
+        yield from best[np.argsort(scores[best], kind="stable")][::-1].tolist()
+
+
+def _lasting(record: Record, score: float, query: Query, settings: Settings) -> dict[str, float]:
+    if not isinstance(record, Fading):
+        return {}
+    faded = 1 - decay.strength(record, query.at, settings.fade_days)
+    return {
+        "importance": IMPORTANCE_WEIGHT * record.importance,
+        "fading": -FADING_WEIGHT * faded * abs(score),
+    }
+
+
+def _in_context(corpus: Corpus, position: int) -> str:
+    """An answer says little without its question."""
+    question = int(corpus.columns.table.question[position])
+    asked, record = corpus.records[question], corpus.records[position]
+    lead = f"{asked.text[-120:]} " if asked and question != NONE else ""
+    return f"{lead}{record.document if record else ''}"
 
 
 def _visibility(corpus: Corpus, query: Query, retention: timedelta) -> Callable[[Record], bool]:
-    true = {fact.id for fact in current_facts(corpus, query.at, query.as_of)}
-    # A fact that has ended must not come back through the message that stated it.
-    outdated = {
-        source
-        for fact in corpus.facts.values()
-        if fact.id not in true
-        for source in fact.source_ids
-    }
-
+    clock, time = query.as_of or query.at, query.as_of or corpus.present(query.at)
+    in_slots = {fact.id for fact in corpus.current(query.at, query.as_of)}
     kept_from = max(query.at, now()) - retention
+
+    def is_true(fact: Fact) -> bool:
+        return fact.id in in_slots if fact.slot else fact.true_at(time) and not fact.expired(clock)
 
     def visible(record: Record) -> bool:
         if isinstance(record, Fact):
-            was_true = record.valid_to is not None and not (record.void or record.fused)
-            return record.id in true or (query.with_history and was_true)
+            was_true = query.with_history and record.valid_to and not (record.void or record.fused)
+            return bool(was_true or is_true(record))
+        # A fact that has ended must not come back through the message that stated it.
         if isinstance(record, Message) and (
-            record.source_id in outdated or record.learned_at < kept_from
+            record.learned_at < kept_from or not all(map(is_true, corpus.facts_from(record)))
         ):
             return False
-        if query.as_of is not None and record.at > query.as_of:
-            return False
-        return not record.expired(query.as_of or query.at)
+        return not record.expired(clock) and (query.as_of is None or record.at <= query.as_of)
 
-    return visible
+    return lambda record: query.accept(record) and visible(record)

@@ -63,7 +63,7 @@ def name_in_use(name: str, in_use: Iterable[str]) -> str:
     """The slot that a customer already has for this name: `size_of_shoes` is `shoe_size`."""
 
     def words(slot: str) -> set[str]:
-        return set(terms(re.sub("favou?rite", "preferred", slot).replace("_", " "), {}))
+        return set(terms(re.sub("favou?rite", "preferred", slot).replace("_", " ")))
 
     names, wanted = sorted(in_use), words(name)
     if name in names or not wanted or _DIRECTED.search(name):

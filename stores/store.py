@@ -3,11 +3,13 @@
 import logging
 import shutil
 import threading
+from functools import cached_property
 from typing import TYPE_CHECKING
 from weakref import WeakValueDictionary
 
 from najimi.errors import NajimiError, StoreError
 from najimi.models.embedder import Embedder
+from najimi.models.failures import loading
 from najimi.settings import Settings
 from najimi.stores import purge
 from najimi.stores.chroma import Chroma
@@ -20,6 +22,7 @@ from najimi.stores.search import Query, search
 if TYPE_CHECKING:
     from threading import RLock
 
+    from najimi.models.local.reranker import Reranker
     from najimi.stores.checkpoints import Checkpoints
 
 log = logging.getLogger(__name__)
@@ -76,8 +79,16 @@ class Store:
             shutil.rmtree(folder, ignore_errors=True)
 
     def search(self, customer: str, query: Query) -> list[Hit]:
+        rerank = self._reranker.scores if self.settings.preset == "accurate" else None
         with self.corpora.open(customer) as corpus:
-            return search(corpus, self.index, query, self.settings)
+            return search(corpus, self.index, query, self.settings, rerank)
+
+    @cached_property
+    def _reranker(self) -> "Reranker":
+        with loading(f"local:{self.settings.reranker}"):
+            from najimi.models.local.reranker import Reranker
+
+            return Reranker(self.settings.reranker, self.settings.cache_dir)
 
     def close(self) -> None:
         self.index.close()

@@ -132,8 +132,8 @@ def _is_about(record: Record, topic: str | None) -> bool:
         return True
     if isinstance(record, Fact) and record.derived:
         return False
-    wanted = set(terms(topic, {}))
-    return bool(wanted) and wanted <= set(terms(record.text, {}))
+    wanted = set(terms(topic))
+    return bool(wanted) and wanted <= set(terms(record.text))
 
 
 def _words(fact: Fact) -> Iterator[str]:

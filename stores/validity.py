@@ -95,15 +95,15 @@ def _from_period(period: _Period) -> Fact:
     )
 
 
-def present(facts: Iterable[Fact], clock: datetime, now: datetime) -> datetime:
+def present(heard: datetime, clock: datetime, now: datetime) -> datetime:
     """The moment at which to judge what is current for a question asked at `clock`.
 
-    A message delivered late is still answered from the newest that we have been told.
+    A message delivered late is still answered from the newest that we have `heard`.
     """
-    return max(clock, min(now, max((_last_heard(fact) for fact in facts), default=clock)))
+    return max(clock, min(now, heard))
 
 
-def _last_heard(fact: Fact) -> datetime:
+def last_heard(fact: Fact) -> datetime:
     return max(source.at for source in fact.sources)
 
 

@@ -24,7 +24,7 @@ class WordEmbeddings(Embeddings):
 
     def embed_query(self, text):
         vector = np.zeros(self.size)
-        for term in terms(text, {}) or [text]:
+        for term in terms(text) or [text]:
             seed = zlib.crc32(f"{self.salt}{term}".encode())
             vector += np.random.default_rng(seed).standard_normal(self.size)
         return vector.tolist()

@@ -6,7 +6,6 @@ from najimi.models.local.conversions import find_conversion
 
 DEFAULT_CHAT = "ibm-granite/granite-3.3-2b-instruct"
 DEFAULT_EMBEDDER = "ibm-granite/granite-embedding-107m-multilingual"
-DEFAULT_RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
 
 
 def is_ready(name: str, cache_dir: Path) -> bool:

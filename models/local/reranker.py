@@ -30,7 +30,7 @@ class Reranker:
         model, head = self._model, self._head
         cut = Truncation(max_length=min(MOST_TOKENS, model.settings["max_tokens"]))
         pairs = [
-            model.tokenizer.encode(well_formed(query), well_formed(text), truncation=cut)
+            model.tokenizer.encode((well_formed(query), well_formed(text)), truncation=cut)
             for text in texts
         ]
         scores = np.zeros(len(texts), np.float32)

@@ -1,13 +1,15 @@
 """najimi eval ..."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Exit, Option, Typer
 
-from najimi.cli.options import Embeddings, Json, Model, Pack, announce
+from najimi.cli.options import Embeddings, Json, Model, Pack, Preset, announce, open_memory
 from najimi.cli.output import note, show, show_json, show_table, stages
+from najimi.errors import InputError
 
 if TYPE_CHECKING:
     from najimi.evals.results import Result, Run
@@ -126,3 +128,39 @@ def fading(
     from najimi.settings import Settings
 
     measure(lambda run: evaluate(run, customers, Settings.load().fade_days), locals())
+
+
+def _recall_command(name: str, summary: str) -> None:
+    def command(
+        data: Annotated[Path, Option(metavar="PATH", help="The published file, or its folder.")],
+        questions: Annotated[int | None, Option(min=1, help="Ask only this many.")] = None,
+        threads: Annotated[int | None, Option(min=1, help="Cut each history to this many.")] = None,
+        with_judge: Annotated[bool, Option("--judge", help="Judge, instead of verbatim.")] = False,
+        ablate: Annotated[bool, Option("--ablate", help="Also leave out each signal.")] = False,
+        answers: Annotated[bool, Option("--answers", help="Also answer, and grade.")] = False,
+        grader: Annotated[str | None, Option(help="For --answers; else the model.")] = None,
+        preset: Preset = None,
+        model: Model = None,
+        embeddings: Embeddings = None,
+        out: Out = OUT,
+        as_json: Json = False,
+    ) -> None:
+        from najimi.evals import datasets, recall
+        from najimi.evals.answering import Answering
+        from najimi.models.chat import Chat
+        from najimi.settings import Settings
+
+        histories = recall.sample(datasets.load(name, data), questions, threads)
+        if not histories:
+            raise InputError("No question is left to ask. Raise --threads.")
+        chats = (Chat(each, Settings.load()) for each in (model, grader or model))
+        options = recall.Options(with_judge, ablate, Answering(*chats) if answers else None)
+        opener = partial(open_memory, model=model, embeddings=embeddings, preset=preset)
+        measure(lambda run: recall.evaluate(run, name, histories, opener, options), locals())
+
+    app.command(name, help=summary)(command)
+
+
+_recall_command("locomo", "Measure turn recall on LoCoMo's long conversations.")
+_recall_command("longmemeval", "Measure session recall on LongMemEval-S.")
+_recall_command("jsquad", "Measure recall of Japanese paragraphs on JSQuAD.")

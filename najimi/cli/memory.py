@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from datetime import datetime
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option, Typer
 
@@ -13,6 +13,7 @@ from najimi.cli.options import (
     Json,
     KnownAt,
     Pack,
+    Preset,
     User,
     open_memory,
     when,
@@ -21,7 +22,7 @@ from najimi.cli.output import progress, show, show_json, show_table
 
 if TYPE_CHECKING:
     from najimi.stores.profile import SlotValue
-    from najimi.stores.records import Episode, Fact
+    from najimi.stores.records import Episode, Fact, Hit
 
 app = Typer(help="Look at and change what is remembered.", no_args_is_help=True)
 
@@ -47,17 +48,29 @@ def search(
     k: Annotated[int, Option("-k", "--k", min=1, help="The most hits to show.")] = 10,
     as_of: AsOf = None,
     at: Annotated[str | None, Option(metavar="TIME", help="When the question is asked.")] = None,
+    layer: Annotated[str | None, Option(help="profile, episodic or transcript.")] = None,
+    topic: Annotated[str | None, Option(help="A slot or a workflow.")] = None,
+    since: Annotated[str | None, Option(metavar="TIME", help="Said from this time on.")] = None,
+    until: Annotated[str | None, Option(metavar="TIME", help="Said before this time.")] = None,
+    explain: Annotated[bool, Option("--explain", help="Show what makes up each score.")] = False,
+    preset: Preset = None,
     data_dir: DataDir = None,
     embeddings: Embeddings = None,
     as_json: Json = False,
 ) -> None:
     """Search a customer's facts, episodes and transcript."""
-    with open_memory(data_dir, embeddings=embeddings) as memory:
-        hits = memory.search(user, query, k, when(as_of), when(at))
+    with open_memory(data_dir, embeddings=embeddings, preset=preset) as memory:
+        only: dict[str, Any] = {
+            "layer": layer,
+            "topic": topic,
+            "since": when(since),
+            "until": when(until),
+        }
+        hits = memory.search(user, query, k, when(as_of), when(at), **only, explain=explain)
     if as_json:
         show_json(hits)
         return
-    rows = [(f"{hit.score:.2f}", hit.id, hit.layer, day(hit.at), hit.text) for hit in hits]
+    rows = [(_score(hit), hit.id, hit.layer, day(hit.at), hit.text) for hit in hits]
     show_table(("Score", "Id", "Layer", "Date", "Text"), rows, "Nothing found.")
 
 
@@ -207,3 +220,8 @@ def _show_episodes(found: Sequence["Episode"]) -> None:
         for it in found
     ]
     show_table(("Date", "Workflow", "Outcome", "Grounds", "Summary"), rows, "No episodes.")
+
+
+def _score(hit: "Hit") -> str:
+    parts = (f"{name} {part:+.2f}" for name, part in hit.signals.items())
+    return "\n".join([f"{hit.score:.2f}", *parts])

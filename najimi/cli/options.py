@@ -18,13 +18,14 @@ Embeddings = Annotated[str | None, Option(metavar="PROVIDER:NAME", help="The emb
 Pack = Annotated[str | None, Option(metavar="FOLDER", help="A pack's folder or bundled name.")]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 AsOf = Annotated[str | None, Option(metavar="TIME", help="Show what was true at this time.")]
+Preset = Annotated[str | None, Option(metavar="NAME", help="default, or accurate to rerank.")]
 KnownAt = Annotated[str | None, Option(metavar="TIME", help="Show what we believed at this time.")]
 Users = Annotated[
     str | None, Option("--user", "-u", metavar="ID", help="Only this customer, not all of them.")
 ]
 
 
-def open_memory(data_dir: Path | None, **options: Any) -> "Memory":
+def open_memory(data_dir: Path | str | None, **options: Any) -> "Memory":
     from najimi import Memory
 
     return Memory.open(data_dir, **options)

@@ -119,4 +119,4 @@ def _may_fuse(fact: Fact) -> bool:
 def _content(text: str) -> list[str]:
     """Stems, numbers, kanji and katakana words: what is left when the grammar is taken out."""
     found = _PIECE.findall(fold(text))
-    return [it for japanese, rest in found for it in ([japanese] if japanese else terms(rest, {}))]
+    return [it for japanese, rest in found for it in ([japanese] if japanese else terms(rest))]

@@ -111,7 +111,7 @@ def _against_memories(
 ) -> Operation:
     for target, memory in _candidates(fact, nearby):
         relation = relation_of(model, operation.quote, memory.text)
-        named = not set(terms(fact.value, {})).isdisjoint(terms(memory.text, {}))
+        named = not set(terms(fact.value)).isdisjoint(terms(memory.text))
         if fact.ended and (relation == "ended" or (relation == "changed" and named)):
             action = "delete"
         elif relation == "same" and _digits(fact.value) == _digits(memory.value):

@@ -86,7 +86,8 @@ def _listing(state: State, desk: Desk, language: Language) -> str:
         unjudged = verdicts.unjudged(reader)
         episodes, messages = reader.count(Episode), reader.count(Message)
     at = sent_at(state)
-    current = validity.current(facts, validity.present(facts, at, now()), at)
+    heard = max(map(validity.last_heard, facts), default=at)
+    current = validity.current(facts, validity.present(heard, at, now()), at)
     true = {fact.id for fact in current}
 
     def marked(mark: str, text: str) -> str:

@@ -37,6 +37,7 @@ def find(state: State, desk: Desk) -> list[str]:
         k=MOST_FOR_A_SMALL_MODEL if desk.chat.is_local else MOST_CANDIDATES,
         with_history=True,
         accept=_was_told,
+        explain=True,
     )
     found = {hit.id: hit for hit in desk.store.search(state["customer"], query)}
     with desk.store.ledger.read(state["customer"]) as reader:
@@ -61,8 +62,8 @@ def _was_told(record: Record) -> bool:
 def _pick(chat: Chat, request: str, hits: Sequence[Hit]) -> list[Hit]:
     if scorer := scorer_of(chat):
         # A small model says yes too readily for what cannot be undone, so search must agree.
-        least = max(RELEVANT, NEARLY * max((hit.score for hit in hits), default=0))
-        return [it for it in hits if it.score >= least and _is_about(scorer, request, it)]
+        least = max(RELEVANT, NEARLY * max((hit.relevance for hit in hits), default=0))
+        return [it for it in hits if it.relevance >= least and _is_about(scorer, request, it)]
     if not hits:
         return []
     listed = [{"number": number, "text": clip(_note(hit), 500)} for number, hit in enumerate(hits)]

@@ -8,7 +8,7 @@ install: .venv/installed
 
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --constraint constraints.txt --editable '.[local,studio,ollama,eval,dev]'
+	$(BIN)/pip install --constraint constraints.txt --editable '.[local,studio,ollama,eval,peers,dev]'
 	touch $@
 
 demo: install

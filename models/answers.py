@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import cache
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
@@ -56,6 +57,7 @@ def check_shape(name: str, answer: object, schema: type[T]) -> T:
     return answer
 
 
+@cache
 def json_schema(schema: type[BaseModel]) -> dict[str, Any]:
     """The schema to show a model. It never allows the bare {} that `check_shape` refuses."""
     shown = schema.model_json_schema()

@@ -146,7 +146,8 @@ class Assistant:
         state = State()
         events: Any = self._graph.stream(
             {"messages": [message]},
-            thread_config(user, thread),
+            # The recall nodes need the processor, not each other, and more threads only contend.
+            thread_config(user, thread) | {"max_concurrency": 2},
             context=Context(customer_id=user),
             stream_mode=["values", "messages"],
             durability="exit",

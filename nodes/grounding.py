@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from datetime import date
+from functools import cached_property
 
 from najimi.nodes.figures import Figure, figures, spelled_figures
 
@@ -13,10 +14,16 @@ class Evidence:
     """What a reply may draw on: tool results, articles, memories and the customer's words."""
 
     def __init__(self, texts: Iterable[str]) -> None:
-        self._stated = {figure for text in texts for figure in figures(text)}
-        self._supported = self._stated | {
-            implied for figure in self._stated for implied in _implied_by(figure)
-        }
+        self._texts = list(texts)
+
+    # Read on first need, since most replies hold no figure.
+    @cached_property
+    def _stated(self) -> set[Figure]:
+        return {figure for text in self._texts for figure in figures(text)}
+
+    @cached_property
+    def _supported(self) -> set[Figure]:
+        return self._stated | {implied for it in self._stated for implied in _implied_by(it)}
 
     def unsupported(self, sentence: str) -> list[str]:
         """The figures that the evidence lacks, as the sentence spells them."""

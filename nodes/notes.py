@@ -37,8 +37,9 @@ def profile_lines(hits: Sequence[Hit]) -> list[str]:
 def other_lines(hits: Sequence[Hit], message: str, room: int) -> list[str]:
     facts = [hit for hit in hits if hit.layer == "profile"]
     others = [fact for fact in facts if not _fills_a_slot(fact)]
+    words = {hit.text: set(terms(hit.text)) for hit in hits}
     for hit in (hit for layer in _ORDER for hit in hits if hit.layer == layer):
-        if hit.text and not any(_restates(hit, known) for known in (*facts, *others)):
+        if hit.text and not any(_restates(hit, known, words) for known in (*facts, *others)):
             others.append(hit)
     lines = []
     for hit in others:
@@ -67,11 +68,11 @@ def _fills_a_slot(hit: Hit) -> bool:
     return bool(hit.slot and not hit.valid_to)
 
 
-def _restates(hit: Hit, known: Hit) -> bool:
+def _restates(hit: Hit, known: Hit, words: dict[str, set[str]]) -> bool:
     same_origin = not set(hit.source_ids).isdisjoint(known.source_ids)
     if same_origin and hit.layer != "episodic" and len(hit.text) <= 2 * len(known.text):
         return True
-    ours, theirs = set(terms(hit.text)), set(terms(known.text))
+    ours, theirs = words[hit.text], words[known.text]
     other_figure = any(not term.isalpha() for term in ours - theirs)
     return not other_figure and len(ours & theirs) > _NEARLY_THE_SAME * len(ours | theirs)
 

@@ -1,7 +1,9 @@
 """Chroma, used as a store of vectors under opaque ids. It is given no text and no metadata."""
 
+import os
 import shutil
 import sqlite3
+import struct
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -21,6 +23,7 @@ Vectors = NDArray[np.float32]
 
 COLLECTION = "najimi"
 _LOG_LENGTH = 1000
+_COUNT_IN_HEADER = 20  # then comes the size of an element
 _BATCH = 5000  # Chroma takes at most 5,461 ids a call
 
 
@@ -76,7 +79,9 @@ class Chroma:
         try:
             with closing(sqlite3.connect(self.folder / "chroma.sqlite3")) as database:
                 scrub_sqlite(database)
-        except sqlite3.Error as error:
+            for header in self.folder.glob("*/header.bin"):
+                _wipe_stray_memory(header)
+        except (sqlite3.Error, OSError, struct.error) as error:
             raise StoreError(f"Cannot clear the vector index {self.folder}: {error}.") from error
 
     def ids(self) -> set[str]:
@@ -130,3 +135,16 @@ class Chroma:
                 f"Cannot use the vector index {self.folder}: {error}."
                 " If it is damaged, `najimi reindex` rebuilds it from the ledger."
             ) from error
+
+
+def _wipe_stray_memory(header: Path) -> None:
+    """Chroma saves buffers that it never filled, with whatever the process had left in them."""
+    count, size = struct.unpack_from("=QQ", header.read_bytes(), _COUNT_IN_HEADER)
+    # The lengths are read only under the cosine distance, which this collection does not use.
+    for name, used in (("length.bin", 0), ("data_level0.bin", count * size)):
+        with header.with_name(name).open("r+b") as file:
+            unused = file.seek(0, os.SEEK_END) - used
+            file.seek(used)
+            file.write(bytes(max(unused, 0)))
+            file.flush()
+            os.fsync(file.fileno())

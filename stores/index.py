@@ -22,7 +22,7 @@ Embedded = Mapping[str, Vectors]
 """Vectors by the text that they were made from."""
 
 OUT_OF_STEP = "index_out_of_step"
-_QUEUE_BATCH = 5000
+_QUEUED = tables.index_queue.select().order_by("position").limit(5000)
 
 
 class Index:
@@ -37,6 +37,7 @@ class Index:
         self._chroma = chroma
         self._embedder = embedder
         self._signature: Signature | None = None
+        self._agrees = False
         self._lock = threading.RLock()
         # The recall nodes and the judge all search with a turn's message, which is embedded once.
         self.embed_query = lru_cache(maxsize=256)(self._embed_query)
@@ -44,6 +45,7 @@ class Index:
     def signature(self) -> Signature:
         """The embedder's signature, once it is known to be the one that made the index."""
         own = self._signature = self._signature or Signature.of(self._embedder)
+        self._agrees = False
         stored = self._ledger.get_meta("embedder")
         if stored is None:
             self._ledger.set_meta("embedder", own)
@@ -52,6 +54,7 @@ class Index:
                 f"This memory was indexed with another embedder ({stored['name']}) than the one in"
                 f" use ({own.name}). Go back to that one, or run `najimi reindex` to switch."
             )
+        self._agrees = True
         return own
 
     @property
@@ -59,7 +62,8 @@ class Index:
         return (self._signature or self.signature()).floor
 
     def _embed_query(self, text: str) -> Vectors:
-        self.signature()
+        if not self._agrees:
+            self.signature()
         return self._embedder.query(split(text)[0])
 
     def embed(self, records: Iterable[Record]) -> Embedded:
@@ -73,6 +77,7 @@ class Index:
         """The vectors of passages, by id. Any that Chroma lacks are made now."""
         if not texts:
             return {}
+        self.signature()  # Another process may have changed the embedder since.
         with self._lock:
             found = self._chroma.get(list(texts)) if self._chroma.claim() else {}
         missing = {key: text for key, text in texts.items() if key not in found}
@@ -90,11 +95,9 @@ class Index:
 
     def sync(self, embedded: Embedded | None = None) -> bool:
         """Empty the queue. False when it has to be left to the process that owns the index."""
-        queue = tables.index_queue
         while True:
             with self._ledger.connect() as connection:
-                query = queue.select().order_by(queue.c.position).limit(_QUEUE_BATCH)
-                rows = connection.execute(query).mappings().all()
+                rows = connection.execute(_QUEUED).mappings().all()
             if not rows:
                 return True
             with self._lock:

@@ -4,7 +4,7 @@ import hashlib
 import sqlite3
 import threading
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -56,6 +56,7 @@ def batches(items: Sequence[T], size: int = 500) -> Iterator[Sequence[T]]:
 # Building a statement costs more than running it, so those that every turn needs are built once.
 _IS_WHO = tables.customers.c.id == sa.bindparam("who")
 _ACCOUNT = tables.customers.select().where(_IS_WHO)
+_STAMP = sa.select(tables.customers.c.epoch, tables.customers.c.version).where(_IS_WHO)
 _NEXT_VERSION = (
     tables.customers.update()
     .where(_IS_WHO)
@@ -218,19 +219,15 @@ class Ledger:
         # SQLite has one writer, and waits for it by sleeping; threads do better in a queue.
         self._writer = threading.Lock()
         self._closed = False
+        self._stamp = _STAMP.compile(self._engine)
         with FileLock(path.with_suffix(".lock")), self.connect() as connection:
             connection.exec_driver_sql("PRAGMA journal_mode=WAL")
             migrations.upgrade(self._engine)
 
     @contextmanager
     def connect(self) -> Iterator[sa.Connection]:
-        if self._closed:
-            raise StoreError("This memory has been closed.")
-        try:
-            with self._engine.connect() as connection:
-                yield connection
-        except DBAPIError as error:
-            raise StoreError(f"Cannot use the ledger {self.path}: {error.orig}.") from error
+        with self._named_errors(), self._engine.connect() as connection:
+            yield connection
 
     @contextmanager
     def transaction(self) -> Iterator[sa.Connection]:
@@ -256,9 +253,13 @@ class Ledger:
 
     def stamp(self, customer: str) -> tuple[str, int] | None:
         """The customer's epoch and version, by which a cache knows whether it is current."""
-        with self.read(customer) as reader:
-            account = reader.account()
-        return (account["epoch"], account["version"]) if account else None
+        # Every search asks, and straight to the driver takes a fifth of the time.
+        given = (customer,) if self._stamp.positional else {"who": customer}
+        with self._named_errors(), closing(self._engine.raw_connection()) as connection:
+            cursor = connection.cursor()
+            cursor.execute(self._stamp.string, given)
+            rows = cursor.fetchall()
+        return (rows[0][0], rows[0][1]) if rows else None
 
     def owner_of(self, fact_id: str) -> str | None:
         with self.connect() as connection:
@@ -280,10 +281,7 @@ class Ledger:
     def exclusive(self) -> Iterator[sqlite3.Connection]:
         """The file itself, for work on it as a whole."""
         with self._writer, self.connect() as connection:
-            try:
-                yield cast(sqlite3.Connection, connection.connection.driver_connection)
-            except sqlite3.Error as error:
-                raise StoreError(f"Cannot use the ledger {self.path}: {error}.") from error
+            yield cast(sqlite3.Connection, connection.connection.driver_connection)
 
     def scrub(self) -> None:
         with self.exclusive() as connection:
@@ -292,3 +290,13 @@ class Ledger:
     def close(self) -> None:
         self._closed = True
         self._engine.dispose()
+
+    @contextmanager
+    def _named_errors(self) -> Iterator[None]:
+        if self._closed:
+            raise StoreError("This memory has been closed.")
+        try:
+            yield
+        except (DBAPIError, self._engine.dialect.loaded_dbapi.Error) as error:
+            cause = getattr(error, "orig", error)
+            raise StoreError(f"Cannot use the ledger {self.path}: {cause}.") from error

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Exit, Option, Typer
+from typer import Argument, Exit, Option, Typer
 
 from najimi.cli.options import Embeddings, Json, Model, Pack, Preset, announce, open_memory
 from najimi.cli.output import note, show, show_json, show_table, stages
@@ -128,6 +128,40 @@ def fading(
     from najimi.settings import Settings
 
     measure(lambda run: evaluate(run, customers, Settings.load().fade_days), locals())
+
+
+@app.command()
+def patterns(
+    scripts: Annotated[list[Path] | None, Argument(help="By default, the eight-turn ones.")] = None,
+    model: Model = None,
+    embeddings: Embeddings = None,
+    out: Out = OUT,
+    as_json: Json = False,
+) -> None:
+    """Play scripts under three common memory strategies, and under ours."""
+    from najimi import Assistant
+    from najimi.evals.patterns import evaluate
+    from najimi.evals.script import find_script
+
+    announce(model)
+    paths = [find_script(it) for it in scripts or (Path("en_regular"), Path("ja_regular"))]
+    opener = partial(Assistant.open, model=model, embeddings=embeddings)
+    measure(lambda run: evaluate(run, opener, paths), locals())
+
+
+@app.command()
+def speed(
+    memories: Annotated[int, Option(min=2000, help="The other sizes follow from it.")] = 100_000,
+    largest: Annotated[int, Option(min=0, help="One more store, of Najimi alone.")] = 0,
+    peers: Annotated[bool, Option(help="Also measure mem0 and SqliteStore.")] = True,
+    embeddings: Embeddings = None,
+    out: Out = OUT,
+    as_json: Json = False,
+) -> None:
+    """Measure search, import, the graph's own cost and the footprint."""
+    from najimi.evals.speed import evaluate
+
+    measure(lambda run: evaluate(run, memories, largest, peers, embeddings), locals())
 
 
 def _recall_command(name: str, summary: str) -> None:

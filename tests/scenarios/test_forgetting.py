@@ -105,6 +105,21 @@ def test_b9_erasing_leaves_no_text_or_vector_and_touches_nobody_else(memory, dat
     assert memory.search("A", "likes") == []
 
 
+def test_a_purge_wipes_the_stray_memory_that_chroma_saves(memory, data_dir):
+    kept = memory.add("B", "keeps bees")
+    before = memory._store.index.vectors([kept])
+    memory.erase("A")
+    memory._store.index.close()
+    for name in ("length.bin", "data_level0.bin"):
+        with next(data_dir.glob(f"chroma/*/{name}")).open("r+b") as file:
+            file.seek(-8, 2)
+            file.write(b"falconry")
+    memory.erase("A")
+    assert on_disk(data_dir, "falconry") == {}
+    after = memory._store.index._chroma.get(list(before))
+    assert [it.tolist() for it in after.values()] == [it.tolist() for it in before.values()]
+
+
 def test_b10_a_number_forgotten_on_request_is_gone_and_not_learned_again(
     open_assistant, model, data_dir
 ):

@@ -1,0 +1,78 @@
+"""Najimi's own cost, beside mem0's and LangGraph's SqliteStore's."""
+
+import multiprocessing
+from collections.abc import Callable, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from importlib.metadata import version
+from itertools import chain
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from najimi.evals.results import Plot, Result, Run, Table
+from najimi.evals.speed import trials
+from najimi.evals.speed.systems import SYSTEMS
+from najimi.evals.speed.trials import Rows
+from najimi.evals.speed.workload import EACH
+
+# Qdrant's local mode is not meant for more, and takes seconds a search beyond it.
+_MOST_IN_QDRANT = 20_000
+
+
+def evaluate(run: Run, memories: int, largest: int, peers: bool, embeddings: str | None) -> Result:
+    """The other sizes follow from `memories`, so that a small run is small throughout."""
+
+    def table(
+        title: str, headings: str, trial: Callable[..., Rows], cases: Sequence[tuple[object, ...]]
+    ) -> Table:
+        parts = run.map(title, lambda case: _apart(trial, *case), cases)
+        return Table(title=title, headings=headings.split("|"), rows=[*chain(*parts)])
+
+    names = [*SYSTEMS] if peers else ["Najimi"]
+    sizes = [
+        (name, size, EACH)
+        for size in (memories // 10, memories)
+        for name in names
+        if "Qdrant" not in name or size <= _MOST_IN_QDRANT
+    ]
+    sizes.append(("Najimi", memories // 2, memories // 2))
+    if largest:
+        sizes.append(("Najimi", largest, EACH))
+    imports = [(name, embeddings, memories // 100) for name in names]
+    tables = [
+        table("Search", "System|Memories|Customers|Cold, ms|Warm, ms|Hits", trials.search, sizes),
+        table("Import", "System|Messages|A second", trials.importing, imports),
+        table(
+            "Whole search", "Embedding, ms|Search, ms|Ratio", trials.whole_search, [(embeddings,)]
+        ),
+        table(
+            "Turns", "Turn|Reply, ms|With verdict, ms", trials.turns, [(max(memories // 100, 20),)]
+        ),
+        table(
+            "Footprint", "Customers|Peak MB|Open files", trials.many_customers, [(memories // 10,)]
+        ),
+    ]
+    versions = f" mem0 {version('mem0ai')}, infer=False, threshold=0." if peers else ""
+    return Result(
+        name="speed",
+        method="Medians. Search leaves out the query's embedding; cold is a customer's first."
+        f" Import and whole search use the real embedder, and turns an instant model.{versions}",
+        tables=tables,
+        plots=[
+            Plot(
+                title="Warm search, ms",
+                x=[f"{row[0]}: {row[1]} in {row[2]}" for row in tables[0].rows],
+                series={"ms": [float(row[4] or 0) for row in tables[0].rows]},
+            ),
+            Plot(
+                title="Messages imported a second",
+                x=names,
+                series={"rate": [float(row[2] or 0) for row in tables[1].rows]},
+            ),
+        ],
+    )
+
+
+def _apart(trial: Callable[..., Rows], *arguments: object) -> Rows:
+    fresh = multiprocessing.get_context("spawn")
+    with TemporaryDirectory(prefix="najimi-eval-") as folder, ProcessPoolExecutor(1, fresh) as pool:
+        return pool.submit(trial, Path(folder), *arguments).result()

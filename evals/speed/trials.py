@@ -1,0 +1,111 @@
+"""Each trial gives a row or two of figures. It runs in a process of its own."""
+
+import resource
+import statistics
+import sys
+import time
+from contextlib import closing
+from pathlib import Path
+
+from langchain_core.embeddings import Embeddings
+
+from najimi.assistant import Assistant
+from najimi.evals.instant import InstantEmbeddings, InstantModel
+from najimi.evals.results import Cell
+from najimi.evals.speed import workload
+from najimi.evals.speed.systems import SYSTEMS, Najimi, System
+from najimi.evals.speed.workload import EACH, milliseconds
+from najimi.models.choice import embedder_name
+from najimi.models.providers import build_embeddings
+from najimi.settings import Settings
+
+QUERIES = 45
+_FILLED_AT_ONCE = 5000
+
+Rows = list[list[Cell]]
+
+
+class _Known(InstantEmbeddings):
+    """Has the queries' vectors at hand, so that their embedding is left out of the time."""
+
+    def __init__(self, queries: list[str]) -> None:
+        self._known = dict(zip(queries, InstantEmbeddings().embed_documents(queries), strict=True))
+
+    def embed_query(self, text: str) -> list[float]:
+        return self._known.get(text) or super().embed_query(text)
+
+
+def search(folder: Path, name: str, memories: int, each: int) -> Rows:
+    customers = max(memories // each, 1)
+    asked = workload.queries(customers, QUERIES)
+    again = [(customer, query.replace("What", "How")) for customer, query in asked]
+    with closing(SYSTEMS[name](folder, _Known([query for _, query in asked + again]))) as system:
+        _fill(system, customers, each)
+        system.search("nobody", "Loads whatever is loaded once.")
+        first_visits = list(dict(asked).items())
+        cold = milliseconds(lambda pair: system.search(*pair), first_visits)
+        warm = milliseconds(lambda pair: system.search(*pair), again)
+        hits = statistics.fmean(len(system.search(*pair)) for pair in asked[:10])
+    return [[name, customers * each, customers, cold, warm, round(hits, 1)]]
+
+
+def importing(folder: Path, name: str, embeddings: str | None, count: int) -> Rows:
+    with closing(SYSTEMS[name](folder, _real(embeddings))) as system:
+        system.add("first", workload.texts("first", 5))
+        started = time.perf_counter()
+        for number in range(customers := max(count // EACH, 1)):
+            system.add(f"c{number}", workload.texts(f"c{number}", EACH))
+        return [[name, customers * EACH, round(customers * EACH / (time.perf_counter() - started))]]
+
+
+def whole_search(folder: Path, embeddings: str | None) -> Rows:
+    real, queries = _real(embeddings), [query for _, query in workload.queries(1, 300)]
+    with closing(Najimi(folder, real)) as system:
+        system.add("c0", workload.texts("c0", EACH))
+        # In turn, so that both meet the machine in the same state.
+        pairs = [
+            (
+                milliseconds(real.embed_query, [it]),
+                milliseconds(lambda q: system.search("c0", q), [it]),
+            )
+            for it in queries
+        ]
+    alone, whole = (statistics.median(column) for column in zip(*pairs, strict=True))
+    return [[round(alone, 2), round(whole, 2), round(whole / alone, 2)]]
+
+
+def turns(folder: Path, count: int) -> Rows:
+    replied, judged = [], []
+    with Assistant.open(folder, InstantModel(), InstantEmbeddings(), preset="default") as assistant:
+        for number, text in enumerate(workload.texts("turns", count + 10)):
+            started = time.perf_counter()
+            turn = assistant.send("c0", text.replace("I", "My", 1) if number % 5 == 0 else text)
+            replied.append(1000 * (time.perf_counter() - started))
+            turn.verdict()
+            judged.append(1000 * (time.perf_counter() - started))
+    return [
+        [turn, *(round(statistics.median(it[turn - 5 : turn + 10]), 1) for it in (replied, judged))]
+        for turn in (10, count)
+    ]
+
+
+def many_customers(folder: Path, customers: int) -> Rows:
+    with closing(Najimi(folder, InstantEmbeddings())) as system:
+        for number in range(customers):
+            system.add(f"c{number}", workload.texts(f"c{number}", 5))
+            system.search(f"c{number}", "What about it?")
+        files = len(list(Path("/dev/fd").iterdir()))
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return [[customers, peak >> (20 if sys.platform == "darwin" else 10), files]]
+
+
+def _fill(system: System, customers: int, each: int) -> None:
+    step = max(_FILLED_AT_ONCE // each, 1)
+    for first in range(0, customers, step):
+        names = [f"c{number}" for number in range(first, min(first + step, customers))]
+        system.fill({name: workload.texts(name, each) for name in names})
+
+
+def _real(name: str | None) -> Embeddings:
+    settings = Settings.load()
+    return build_embeddings(embedder_name(settings, name), settings)

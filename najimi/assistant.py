@@ -105,6 +105,7 @@ class Assistant:
             # Masked here as well as in `intake`, because a graph's input may be checkpointed.
             window = self._store.checkpoints.read(user, thread).get("messages", [])
             text = mask(text, last_question(window))
+            may_be_a_repeat = message_id is not None or sent is not None
             if message_id is None:
                 message_id = transcript.derived_id(text, thread, sent) if sent else new_id()
             message = HumanMessage(
@@ -116,7 +117,7 @@ class Assistant:
                     "off_the_record": off_the_record,
                 },
             )
-            if earlier := self._earlier_reply(user, message_id, text):
+            if may_be_a_repeat and (earlier := self._earlier_reply(user, message_id, text)):
                 if on_text:
                     on_text(earlier.text)
                 return self._turn(user, message_id, earlier.text, earlier.workflow, [])

@@ -12,7 +12,7 @@ from najimi.nodes.desk import Desk
 from najimi.nodes.state import State, sent_at
 from najimi.stores import short_term
 from najimi.stores.keywords import terms
-from najimi.stores.records import Hit, Layer, Record
+from najimi.stores.records import OF_RELEVANCE, Hit, Layer, Record
 from najimi.stores.search import Query
 
 log = logging.getLogger(__name__)
@@ -25,6 +25,11 @@ _ABOUT_THE_PAST = re.compile(
 _POINTS_BACK = re.compile(
     r"^(and|what about|how about)\b|\b(it|its|that|those|them|they|he|she|other|ones?|else)\b"
     r"|それ|その|あれ|そっち|もう[一1ひ]|片方|[他ほ]か?[のには]|^(じゃあ|では)",
+    re.IGNORECASE,
+)
+# "What did I ask last week?" has only its date to go by. "Will it rain today?" means no such thing.
+_ABOUT_A_TALK = re.compile(
+    r"\b(did|was|were) (I|we|you)\b|(話し|言っ|言い|伝え|相談し|聞い|問い合わせ|頼ん)(た|まし|だ)",
     re.IGNORECASE,
 )
 _TERMS_OF_A_FOLLOW_UP = {"en": 3, "ja": 14}
@@ -44,7 +49,7 @@ def relevant(
         at=sent_at(state),
         k=k,
         with_history=about_the_past(state),
-        only_relevant=True,
+        relevant_by=[*OF_RELEVANCE, *(["dates"] if _ABOUT_A_TALK.search(texts[-1]) else [])],
         layers=[layer],
         accept=accept,
         explain=True,
@@ -66,5 +71,7 @@ def _context(state: State) -> list[str]:
     if not _POINTS_BACK.search(text) or len(terms(text)) > _TERMS_OF_A_FOLLOW_UP[state["language"]]:
         return []
     return [
-        turn[0].text for turn in list(short_term.turns(state["messages"]))[-2:-1] if turn[0].text
+        str(turn[0].text)
+        for turn in list(short_term.turns(state["messages"]))[-2:-1]
+        if turn[0].text
     ]

@@ -19,7 +19,6 @@ from najimi.stores.text import clip
 
 log = logging.getLogger(__name__)
 
-FADING = ("profile", "episodic")
 
 BLANK_MESSAGE = {
     "en": "Your message was empty. What can I help you with?",
@@ -121,7 +120,7 @@ def _record(state: State, desk: Desk, reply: str) -> None:
             return
         if edit.first(Message, source_id=message.source_id) is None:
             edit.add([message])
-        used = [hit.id for hit in recalled(state) if hit.layer in FADING and hit.score > 0]
+        used = [hit for hit in recalled(state) if hit.score > 0]
         retention.reinforce(edit, used, sent_at(state), desk.settings.fade_days)
         if doubt := _doubt_to_raise(state):
             doubts.mark_asked(edit, doubt["id"], reply)

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from datetime import UTC, datetime
 
 import numpy as np
+from numpy.typing import NDArray
 
 from najimi.stores import validity
 from najimi.stores.chroma import Vectors
@@ -33,6 +34,7 @@ class Corpus:
         self.columns = Columns()
         self.singled_out: dict[str, Fact] = {}
         """The facts that a turn looks at whatever it is about: slots, pins, the core, doubts."""
+        self.last_measured: tuple[object, dict[str, Vectors], NDArray[np.bool_]] | None = None
         self._positions: dict[str, int] = {}
         self._facts_from: dict[str, dict[str, Fact]] = defaultdict(dict)
         self._last_heard = datetime.min.replace(tzinfo=UTC)
@@ -56,6 +58,7 @@ class Corpus:
         if record.embedded:
             self._without_vectors.append(len(self.records))
         self.records.append(record)
+        self.last_measured = None
         self.columns.add(record)
         self.keywords.add(record.text if isinstance(record, Message) else record.document)
 

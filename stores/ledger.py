@@ -89,6 +89,12 @@ def _select(table: sa.Table, shape: Shape) -> sa.Select[Any]:
 
 
 @cache
+def _select_any(table: sa.Table, column: str) -> sa.Select[Any]:
+    among = table.c[column].in_(sa.bindparam(f"is_{column}", expanding=True))
+    return _select(table, _shape({})).where(among)
+
+
+@cache
 def _update(table: sa.Table, shape: Shape) -> sa.Update:
     return table.update().where(*_conditions(table, shape))
 
@@ -116,6 +122,14 @@ class Reader:
     def find(self, kind: type[R], *where: sa.ColumnElement[bool], **equal: object) -> list[R]:
         """Oldest first."""
         return _records(kind, self.rows(TABLES[kind], *where, **equal))
+
+    def find_all(self, kind: type[R], column: str, values: Sequence[str]) -> list[R]:
+        """Those whose column holds any of the values."""
+        query = _select_any(TABLES[kind], column)
+        found = (
+            self.connection.execute(query, self._bound({column: it})) for it in batches(values)
+        )
+        return _records(kind, [row for rows in found for row in rows.mappings()])
 
     def changed(self, kind: type[R], since: int) -> list[R]:
         """The records written after the customer's version was `since`, oldest first."""
@@ -163,6 +177,10 @@ class Edit(Reader):
         self.set(TABLES[type(old)], {"id": old.id}, **self._row(new))
         if passages(old) != passages(new):
             self.queue_vectors([old, new])
+
+    def amend(self, record: Record, **values: object) -> None:
+        """Change columns that the index does not depend on."""
+        self.set(TABLES[type(record)], {"id": record.id}, **values, version=self._version)
 
     def remove(self, records: Sequence[Record]) -> None:
         if not records:

@@ -13,7 +13,7 @@ Outcome = Literal["pending", "stored", "discarded", "failed"]
 ANSWERED = "The customer was asked, and answered."
 """The reason of a source that is only a yes or a no."""
 
-OF_RELEVANCE = ("meaning", "keywords", "dates")
+OF_RELEVANCE = ("meaning", "keywords")
 
 
 def new_id() -> str:

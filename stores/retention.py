@@ -1,12 +1,12 @@
 """Routine forgetting: compacting a thread, pruning what has faded, and ending retention."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from datetime import datetime, timedelta
 
 from najimi.errors import InputError
 from najimi.stores import corrections, decay, tables, verdicts
 from najimi.stores.ledger import Edit, batches
-from najimi.stores.records import Episode, Fact, Frozen, Message
+from najimi.stores.records import Episode, Fact, Fading, Frozen, Hit, Message
 from najimi.stores.store import Store
 
 
@@ -56,12 +56,15 @@ def remove_messages(edit: Edit, messages: list[Message]) -> None:
         edit.delete(tables.verdicts, tables.verdicts.c.message_id.in_(ids))
 
 
-def reinforce(edit: Edit, ids: Iterable[str], at: datetime, scale: float) -> None:
+def reinforce(edit: Edit, hits: Sequence[Hit], at: datetime, scale: float) -> None:
     """Note that these memories were used, which slows their fading."""
-    for key in ids:
-        record = edit.first(Fact, id=key) or edit.first(Episode, id=key)
-        if record and decay.fades(record):
-            edit.update(record, record.replace(use=decay.reinforced(record, at, scale)))
+    kinds: tuple[type[Fading], ...] = (Fact, Episode)
+    for kind in kinds:
+        for record in edit.find_all(
+            kind, "id", [hit.id for hit in hits if hit.layer == kind.layer]
+        ):
+            if decay.fades(record):
+                edit.amend(record, use=decay.reinforced(record, at, scale))
 
 
 def compact(store: Store, customer: str, thread: str) -> list[str]:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
+from functools import reduce
 from itertools import islice
 
 import numpy as np
@@ -14,13 +15,13 @@ from najimi.stores.chroma import Vectors
 from najimi.stores.columns import LAYERS, NONE
 from najimi.stores.corpus import Corpus
 from najimi.stores.index import Index
-from najimi.stores.records import OF_RELEVANCE, Fact, Fading, Hit, Layer, Message, Record, now
+from najimi.stores.records import Fact, Fading, Hit, Layer, Message, Record, now
 from najimi.stores.text import language_of
 
 FADING_WEIGHT = 0.2
 """The share of its score that a memory loses when it has faded altogether."""
 IMPORTANCE_WEIGHT = 0.05
-RELEVANT = 0.14
+RELEVANT = 0.11
 """The least relevance at which a hit is worth a place in a prompt."""
 RERANKED = 40
 RERANKER_WEIGHT = 0.03
@@ -39,7 +40,8 @@ class Query:
     k: int = 10
     with_history: bool = False
     """Also find facts that were true once."""
-    only_relevant: bool = False
+    relevant_by: Collection[str] = ()
+    """If any are named, only records for which these signals reach RELEVANT."""
     layers: Collection[Layer] = LAYERS
     accept: Callable[[Record], bool] = lambda record: True
     explain: bool = False
@@ -53,7 +55,7 @@ def search(
     if not corpus.records:
         return []
     measured, matched = _measure(corpus, index, query)
-    scores = np.sum(list(measured.values()), axis=0)
+    scores = reduce(np.add, measured.values())
     visible = _visibility(corpus, query, timedelta(days=settings.transcript_days))
     wanted = max(query.k + _SPARE, RERANKED if rerank else 0)
     ranked = ((at, corpus.records[at]) for at in _best_first(scores, matched, wanted))
@@ -81,19 +83,29 @@ def _measure(
     corpus: Corpus, index: Index, query: Query
 ) -> tuple[dict[str, Vectors], NDArray[np.bool_]]:
     """Each signal, and which records are in the running."""
-    meaning, matched = None, np.zeros(len(corpus.records), bool)
-    if query.vector is not None:
-        cosine, floor = corpus.similarities(query.vector, index), index.floor
-        matched = cosine > -1
-        meaning = np.where(matched, (cosine - floor) / (1 - floor), 0)
-    measured = signals.measure(corpus, query.text, meaning, query.at)
-    relevance = np.sum([measured[name] for name in OF_RELEVANCE if name in measured], axis=0)
-    matched = relevance >= RELEVANT if query.only_relevant else matched | (relevance > 0.01)
-    if not query.only_relevant:
-        matched |= measured["keywords"] > 0
+    # A turn's recall nodes and its judge all ask the same thing, of different layers.
+    asked = (query.text, query.at, query.vector is not None and query.vector.tobytes())
+    if corpus.last_measured is None or corpus.last_measured[0] != asked:
+        corpus.last_measured = (asked, *_signals(corpus, index, query))
+    _, measured, matched = corpus.last_measured
+    if query.relevant_by:
+        matched = reduce(np.add, (measured.get(name, 0) for name in query.relevant_by)) >= RELEVANT
+    else:
+        matched = matched | (measured["keywords"] > 0) | (measured.get("dates", 0) > 0.01)
     if query.layers is not LAYERS:
         matched &= np.array([layer in query.layers for layer in LAYERS])[corpus.columns.table.layer]
     return {name: it for name, it in measured.items() if name not in query.without}, matched
+
+
+def _signals(
+    corpus: Corpus, index: Index, query: Query
+) -> tuple[dict[str, Vectors], NDArray[np.bool_]]:
+    meaning, has_vector = None, np.zeros(len(corpus.records), bool)
+    if query.vector is not None:
+        cosine, floor = corpus.similarities(query.vector, index), index.floor
+        has_vector = cosine > -1
+        meaning = np.where(has_vector, (cosine - floor) / (1 - floor), 0)
+    return signals.measure(corpus, query.text, meaning, query.at), has_vector
 
 
 def _best_first(scores: Vectors, matched: NDArray[np.bool_], likely: int) -> Iterator[int]:

@@ -37,7 +37,7 @@ def measure(corpus: Corpus, text: str, meaning: Vectors | None, at: datetime) ->
     signals = {"keywords": KEYWORDS * matches.scores()}
     if meaning is not None:
         signals["meaning"] = MEANING * meaning
-    own = np.sum(list(signals.values()), axis=0)
+    own = signals["keywords"] + signals.get("meaning", 0)
     # The extra 0 at the end is what NONE, as an index, finds.
     stands_out = np.append(np.maximum(own - own.mean(), 0), np.float32(0))
     signals["neighbours"] = (

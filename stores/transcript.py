@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 
 from najimi.errors import InputError
 from najimi.stores import dates, tables
-from najimi.stores.ledger import Edit, Reader, batches
+from najimi.stores.ledger import Edit, Reader
 from najimi.stores.records import Message, now
 from najimi.stores.secrets import mask
 
@@ -69,11 +69,8 @@ def check_same(known: Message | None, text: str) -> None:
 def _with_first_of_its_id(
     reader: Reader, messages: Sequence[Message]
 ) -> list[tuple[Message, Message]]:
-    known = {
-        message.source_id: message
-        for ids in batches([message.source_id for message in messages])
-        for message in reader.find(Message, tables.messages.c.source_id.in_(ids))
-    }
+    ids = [message.source_id for message in messages]
+    known = {it.source_id: it for it in reader.find_all(Message, "source_id", ids)}
     return [(message, known.setdefault(message.source_id, message)) for message in messages]
 
 

@@ -16,6 +16,11 @@ LONGEST_RETRY_DELAY = 900
 OPEN = ("pending", "failed")
 
 _table = tables.verdicts
+_IS_UNJUDGED = tables.messages.c.source_id.in_(
+    sa.select(_table.c.message_id).where(
+        _table.c.customer == sa.bindparam("is_customer"), _table.c.outcome.in_(OPEN)
+    )
+)
 
 
 class Job(Frozen):
@@ -100,10 +105,7 @@ def detach_episode(edit: Edit, job: Job) -> None:
 
 
 def unjudged(reader: Reader) -> list[Message]:
-    waiting = sa.select(_table.c.message_id).where(
-        _table.c.customer == reader.customer, _table.c.outcome.in_(OPEN)
-    )
-    return reader.find(Message, tables.messages.c.source_id.in_(waiting))
+    return reader.find(Message, _IS_UNJUDGED)
 
 
 def of(reader: Reader, message_ids: Sequence[str]) -> dict[str, Verdict]:

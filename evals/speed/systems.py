@@ -1,7 +1,6 @@
 """Najimi and its peers behind one small interface, each with the same embedder."""
 
 import os
-import sqlite3
 import uuid
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -97,9 +96,10 @@ class Mem0:
 
 class LangGraphStore:
     def __init__(self, folder: Path, embeddings: Embeddings) -> None:
+        import sqlean  # Its index is an extension, which many builds of sqlite3 cannot load.
         from langgraph.store.sqlite import SqliteStore
 
-        self._connection = sqlite3.connect(
+        self._connection = sqlean.connect(
             folder / "store.sqlite", isolation_level=None, check_same_thread=False
         )
         self._connection.execute("PRAGMA journal_mode=WAL")

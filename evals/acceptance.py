@@ -9,10 +9,9 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from najimi.assistant import Assistant
-from najimi.errors import InputError
 from najimi.evals.results import Cell, Plot, Result, Run, Table, percentile, share
 from najimi.evals.runner import play
-from najimi.evals.script import BUNDLED, Script, load_script
+from najimi.evals.script import BUNDLED, Script, load_scripts
 
 CASES = BUNDLED / "acceptance"
 
@@ -37,11 +36,7 @@ def evaluate(
     prices: tuple[float, float],
 ) -> Result:
     """`prices` are for a million tokens in, and out."""
-    paths = [cases] if cases.is_file() else sorted(cases.glob("*.y*ml"))
-    if not paths:
-        raise InputError(f"{cases} holds no scripts.")
-    scripts = [(path, load_script(path)) for path in paths]
-    played = run.map("Cases", partial(_play, open_assistant), scripts)
+    played = run.map("Cases", partial(_play, open_assistant), load_scripts(cases))
     measures = _measures(played, prices)
     rows: list[list[Cell]] = []
     failures = []

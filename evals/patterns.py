@@ -36,8 +36,9 @@ def _trigrams(text: str) -> set[str]:
 
 
 def _by_vector(embedder: Embedder, query: str, kept: Sequence[str]) -> list[str]:
-    order = (embedder.documents(kept) @ embedder.query(query)).argsort()[::-1] if kept else []
-    return [kept[at] for at in order[:TOP]]
+    if not kept:
+        return []
+    return [kept[at] for at in (embedder.documents(kept) @ -embedder.query(query)).argsort()[:TOP]]
 
 
 STRATEGIES: dict[str, Recall | None] = {

@@ -23,7 +23,7 @@ svg {{ max-width: 100%; height: auto }} .missed {{ color: #b00020 }}
 def save(result: Result, folder: Path) -> Path:
     """Write the result's JSON and plots, and the page again."""
     (folder / f"{result.name}.json").write_text(result.model_dump_json(indent=1), encoding="utf-8")
-    body = []
+    body: list[str] = []
     for path in sorted(folder.glob("*.json")):
         with suppress(ValidationError):  # Somebody else's file.
             body += _section(Result.model_validate_json(path.read_bytes()), path)

@@ -66,7 +66,7 @@ class Run:
 
     def map(self, stage: str, work: Callable[[T], object], items: Sequence[T]) -> list[Any]:
         """Each item's result, as plain JSON."""
-        results = []
+        results: list[Any] = []
         for item in items:
             self.on_progress(stage, len(results), len(items))
             if (key := _digest((stage, len(results), item))) not in self._done:

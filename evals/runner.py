@@ -8,8 +8,9 @@ from datetime import datetime, timedelta
 from pathlib import Path
 
 from najimi.assistant import Assistant, Turn
+from najimi.errors import InputError
 from najimi.evals.disk import found_on_disk
-from najimi.evals.script import Expectations, Script
+from najimi.evals.script import Expectations, Script, ScriptedTurn
 from najimi.memory import Memory
 from najimi.packs.yaml_file import line_finder
 from najimi.stores.records import Hit, Verdict, new_id
@@ -59,14 +60,10 @@ def play(
             if script.timezone:
                 assistant.memory.set_timezone(user, script.timezone.key)
             started, used = time.perf_counter(), assistant.memory._chat.tokens_used
-            turn = assistant.send(
-                user,
-                scripted.say,
-                thread,
-                clock,
-                message_id=new_id(),
-                off_the_record=scripted.off_the_record,
-            )
+            try:
+                turn = _take(assistant, scripted, user, thread, clock, path.parent)
+            except InputError as error:
+                raise InputError(f"{path}:{line_of(('turns', index))}: {error}") from None
             verdict = turn.verdict()
             seconds, total = time.perf_counter() - started, assistant.memory._chat.tokens_used
             unmet = [
@@ -78,7 +75,8 @@ def play(
                 message_id=turn.id,
                 user=user,
                 thread=thread,
-                say=mask(scripted.say),
+                say=mask(scripted.say)
+                or f"(operator: {scripted.operator})" * bool(scripted.operator),
                 reply=turn.reply,
                 workflow=turn.workflow,
                 recalled=turn.recalled,
@@ -94,6 +92,32 @@ def play(
             )
 
 
+def _take(
+    assistant: Assistant,
+    turn: ScriptedTurn,
+    user: str,
+    thread: str,
+    at: datetime | None,
+    folder: Path,
+) -> Turn:
+    if turn.operator is None:
+        return assistant.send(
+            *(user, turn.say, thread, at),
+            message_id=new_id(),
+            off_the_record=turn.off_the_record,
+            attachments=[folder / name for name in turn.attach],
+        )
+    for action in assistant.approvals():
+        is_ours = (action.customer, action.thread, action.status) == (
+            user,
+            thread,
+            "needs_approval",
+        )
+        if is_ours and (decided := assistant.decide(action.id, turn.operator == "approve")):
+            return decided
+    raise InputError("No action in this thread waits for an operator.")
+
+
 def _later(clock: datetime | None) -> datetime | None:
     return clock and clock + BETWEEN_TURNS
 
@@ -103,6 +127,9 @@ def _unmet_by_turn(expect: Expectations, turn: Turn, verdict: Verdict) -> Iterat
         yield "verdict", f"expected {expect.verdict}, got {verdict.outcome}"
     if "workflow" in expect.model_fields_set and expect.workflow != turn.workflow:
         yield "workflow", f"expected {expect.workflow or 'none'}, got {turn.workflow or 'none'}"
+    status = turn.action.status if turn.action else None
+    if "action" in expect.model_fields_set and expect.action != status:
+        yield "action", f"expected {expect.action or 'none'}, got {status or 'none'}"
     if expect.reply_max_chars is not None and len(turn.reply) > expect.reply_max_chars:
         yield "reply_max_chars", f"the reply has {len(turn.reply)} characters"
 

@@ -36,6 +36,7 @@ class Expectations(FileModel):
         None
     )
     workflow: TextOrNothing = None
+    action: TextOrNothing = None
     recalled: Texts = ()
     not_recalled: Texts = ()
     reply_contains: Texts = ()
@@ -48,7 +49,9 @@ class Expectations(FileModel):
 
 
 class ScriptedTurn(FileModel):
-    say: str = Field(max_length=inputs.LONGEST_TURN)
+    say: str = Field(default="", max_length=inputs.LONGEST_TURN)
+    attach: Texts = ()
+    operator: Annotated[Literal["approve", "reject"] | None, BeforeValidator(_lower)] = None
     user: Name | None = None
     thread: Name | None = None
     at: str | None = None
@@ -56,10 +59,18 @@ class ScriptedTurn(FileModel):
     off_the_record: bool = False
     expect: Expectations = Expectations()
 
+    @model_validator(mode="after")
+    def _check_who_speaks(self) -> Self:
+        if bool(self.operator) == bool(self.model_fields_set & {"say", "attach"}):
+            raise ValueError("a turn needs either 'say' or 'operator'")
+        return self
+
 
 class Script(FileModel):
     title: str | None = None
     checks: Literal["write", "recall", "update", "invalidate", "delete", "scope"] | None = None
+    feedback: str | None = None
+    """What the customer would say of a failed attempt, for `najimi learn`."""
     user: Name
     timezone: Annotated[ZoneInfo | None, BeforeValidator(inputs.zone)] = None
     turns: tuple[ScriptedTurn, ...] = Field(min_length=1)
@@ -85,3 +96,9 @@ def find_script(name: Path) -> Path:
 
 def load_script(path: Path) -> Script:
     return load_model(path, Script)
+
+
+def load_scripts(cases: Path) -> list[tuple[Path, Script]]:
+    if not (paths := [cases] if cases.is_file() else sorted(cases.glob("*.y*ml"))):
+        raise InputError(f"{cases} holds no scripts.")
+    return [(path, load_script(path)) for path in paths]

@@ -8,6 +8,7 @@ from langgraph.runtime import Runtime
 
 from najimi.nodes.desk import Desk
 from najimi.nodes.discard import discard
+from najimi.nodes.gate import gate
 from najimi.nodes.intake import intake
 from najimi.nodes.log_episode import log_episode
 from najimi.nodes.recall_episodes import recall_episodes
@@ -27,17 +28,20 @@ DeskFor = Callable[[Context], Desk]
 RECALLS = (recall_short_term, recall_profile, recall_episodes, recall_procedures)
 
 
-def turn_graph(desk_for: DeskFor) -> Builder:
-    """A whole turn, from the customer's message to the episode."""
+def turn_graph(desk_for: DeskFor, *, with_judge: bool = True) -> Builder:
+    """A whole turn. Without the judge it ends at the reply, and the queue has the rest."""
     graph: Builder = StateGraph(State, Context, input_schema=Input)
-    _add(graph, desk_for, intake, *RECALLS, run_workflow, respond)
-    _add_judging(graph, desk_for)
+    _add(graph, desk_for, intake, *RECALLS, run_workflow, respond, gate)
     graph.add_edge(START, "intake")
     for recall in RECALLS:
         graph.add_edge("intake", recall.__name__)
         graph.add_edge(recall.__name__, "run_workflow")
     graph.add_edge("run_workflow", "respond")
-    graph.add_edge("respond", "should_store")
+    if with_judge:
+        _add_judging(graph, desk_for)
+        graph.add_edge("respond", "should_store")
+    graph.add_conditional_edges("log_episode" if with_judge else "respond", after_the_turn)
+    graph.add_edge("gate", "intake")
     return graph
 
 
@@ -46,7 +50,13 @@ def judge_graph(desk_for: DeskFor) -> Builder:
     graph: Builder = StateGraph(State, Context)
     _add_judging(graph, desk_for)
     graph.add_edge(START, "should_store")
+    graph.add_edge("log_episode", END)
     return graph
+
+
+def after_the_turn(state: State) -> Literal["gate", "__end__"]:
+    waits = (state["action"] or {}).get("status") in ("asked", "needs_approval")
+    return "gate" if waits else "__end__"
 
 
 def after_judging(state: State) -> Literal["write_memory", "discard", "log_episode"]:
@@ -61,7 +71,6 @@ def _add_judging(graph: Builder, desk_for: DeskFor) -> None:
     graph.add_conditional_edges("should_store", after_judging)
     graph.add_edge("write_memory", "log_episode")
     graph.add_edge("discard", "log_episode")
-    graph.add_edge("log_episode", END)
 
 
 def _add(graph: Builder, desk_for: DeskFor, *nodes: Node) -> None:

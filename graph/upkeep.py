@@ -1,4 +1,4 @@
-"""What falls due by itself while the assistant runs: consolidation, decay and retention."""
+"""What falls due by itself while the assistant runs: consolidation, reviews and forgetting."""
 
 import logging
 import random
@@ -10,6 +10,7 @@ from functools import partial
 from najimi.errors import NajimiError
 from najimi.nodes.consolidation import consolidate
 from najimi.nodes.desk import Desk
+from najimi.nodes.learning import review
 from najimi.stores import purge, retention
 from najimi.stores.records import now
 
@@ -38,7 +39,7 @@ class Upkeep:
         # Another process may have left a purge or index writes for this one, which owns Chroma.
         left_for_us = (partial(purge.finish, self._store), self._store.index.heal)
         while True:
-            for chore in (*left_for_us, self._consolidate, self._sweep):
+            for chore in (*left_for_us, self._consolidate, self._review, self._sweep):
                 self._try(chore)
             if self._closing.wait(SECONDS_BETWEEN_ROUNDS):
                 return
@@ -54,6 +55,11 @@ class Upkeep:
         if after := self._desk.settings.consolidate_after:
             for customer in self._store.ledger.customers(with_new_threads=after):
                 self._try(partial(consolidate, self._desk, customer))
+
+    def _review(self) -> None:
+        if minutes := self._desk.settings.review_after_minutes:
+            for case in review.due(self._store.ledger, timedelta(minutes=minutes)):
+                self._try(partial(review.review, self._desk, *case))
 
     def _sweep(self) -> None:
         ledger, at = self._store.ledger, now()

@@ -2,7 +2,10 @@
 
 import json
 import threading
-from collections.abc import Generator, Sequence
+from collections.abc import Callable, Generator, Sequence
+from contextlib import suppress
+from functools import partial, reduce
+from operator import add
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from pydantic import BaseModel
@@ -15,7 +18,7 @@ from najimi.settings import Settings
 
 if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel
-    from langchain_core.messages import BaseMessage, MessageLikeRepresentation
+    from langchain_core.messages import AIMessage, BaseMessage, MessageLikeRepresentation
     from langchain_core.runnables import RunnableConfig
 
     from najimi.models.local.chat import LocalChatModel
@@ -76,10 +79,23 @@ class Chat:
         if self.is_local and self._model is not None:
             cast("LocalChatModel", self._model).forget()
 
-    def stream(self, messages: Messages) -> Generator[str]:
-        """Yield the reply's text. A blank, blocked or cut-off reply raises after its last piece."""
-        model = self.model
-        yield from deadline.stream(self.name, self._timeout, lambda: self._pieces(model, messages))
+    def stream(
+        self,
+        messages: Messages,
+        tools: Sequence[type[BaseModel]] = (),
+        on_calls: "Callable[[AIMessage], object] | None" = None,
+    ) -> Generator[str]:
+        """Yield the reply's text. A blank, blocked or cut-off reply raises after its last piece.
+
+        If the model calls any of `tools`, `on_calls` is given its whole message at the end.
+        """
+        pieces = partial(self._pieces, self.model, messages, tools, on_calls)
+        yield from deadline.stream(self.name, self._timeout, pieces)
+
+    def reads(self, kind: str) -> bool:
+        """Whether an image, audio or file is worth sending. Unless we know, it is tried."""
+        known = getattr(self.model, "profile", None) or {}
+        return not self.is_local and known.get(f"{kind.replace('file', 'pdf')}_inputs") is not False
 
     def ask(self, messages: Messages, schema: type[T]) -> T:
         """Return a whole answer in the shape of `schema`."""
@@ -87,17 +103,30 @@ class Chat:
         ask = self._ask_gemini if _is_gemini(model) else self._ask_other
         return deadline.call(self.name, self._timeout, lambda: ask(model, messages, schema))
 
-    def _pieces(self, model: "BaseChatModel", messages: Messages) -> Generator[str]:
+    def _pieces(
+        self,
+        model: "BaseChatModel",
+        messages: Messages,
+        tools: Sequence[type[BaseModel]],
+        on_calls: "Callable[[AIMessage], object] | None",
+    ) -> Generator[str]:
         metadata: dict[str, Any] = {}
-        blank = True
-        for chunk in model.stream(messages, _UNSTREAMED, **self._options(model)):
+        blank, chunks, runnable = True, [], cast(Any, model)
+        if tools:
+            with suppress(NotImplementedError):
+                runnable = model.bind_tools(tools)
+        for chunk in runnable.stream(messages, _UNSTREAMED, **self._options(model)):
+            chunks.append(chunk)
             metadata.update((key, value) for key, value in chunk.response_metadata.items() if value)
             self._count(chunk)
             piece = str(chunk.text)
             blank = blank and not piece.strip()
             yield piece
         answers.check_ending(self.name, metadata)
-        if blank:
+        # Summed whole, since Gemini needs its thought signatures back with the results.
+        if on_calls and tools and chunks and (whole := reduce(add, chunks)).tool_calls:
+            on_calls(whole)
+        elif blank:
             raise answers.empty(self.name)
         # Gemini always says why it stopped, and its client does not notice when it has not.
         if _is_gemini(model) and not metadata.keys() & {"finish_reason", "status"}:

@@ -8,16 +8,21 @@ from najimi.errors import InputError, ModelError, NajimiError, StoreError
 if TYPE_CHECKING:
     from najimi.assistant import Assistant, Turn
     from najimi.memory import Memory
+    from najimi.packs.tools import Refusal, ToolContext
+    from najimi.stores.attachments import Attachment
     from najimi.stores.records import Hit, Verdict
 
 __all__ = [
     "Assistant",
+    "Attachment",
     "Hit",
     "InputError",
     "Memory",
     "ModelError",
     "NajimiError",
+    "Refusal",
     "StoreError",
+    "ToolContext",
     "Turn",
     "Verdict",
 ]
@@ -27,6 +32,9 @@ _HOMES = {
     "Assistant": "najimi.assistant",
     "Turn": "najimi.assistant",
     "Memory": "najimi.memory",
+    "Attachment": "najimi.stores.attachments",
+    "Refusal": "najimi.packs.tools",
+    "ToolContext": "najimi.packs.tools",
     "Hit": "najimi.stores.records",
     "Verdict": "najimi.stores.records",
 }

@@ -1,6 +1,6 @@
 """The support assistant."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
@@ -11,16 +11,21 @@ from typing import Any, Self, cast
 from langchain_core.embeddings import Embeddings
 from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import AIMessageChunk, HumanMessage
+from langgraph.types import Command
 
-from najimi.errors import StoreError
+from najimi.errors import InputError, StoreError
 from najimi.graph.build import turn_graph
 from najimi.graph.judging import Judging
 from najimi.graph.upkeep import Upkeep
+from najimi.lessons import Lessons
 from najimi.memory import Memory
+from najimi.nodes.describing import as_block
 from najimi.nodes.intake import last_question
 from najimi.nodes.state import Context, State, recalled
-from najimi.stores import inputs, transcript, verdicts
-from najimi.stores.checkpoints import thread_config
+from najimi.stores import actions, inputs, transcript, verdicts
+from najimi.stores.actions import Action
+from najimi.stores.attachments import Attachment
+from najimi.stores.checkpoints import AT_THE_GATE, thread_config
 from najimi.stores.records import Hit, Message, Verdict, new_id, now
 from najimi.stores.secrets import mask
 
@@ -32,6 +37,8 @@ class Turn:
     reply: str
     workflow: str | None
     recalled: list[Hit]
+    action: Action | None
+    """The action or hand-over that this turn asked about, ran or made."""
     _first_verdict: Future[Verdict] = field(repr=False)
     _latest_verdict: Callable[[], Verdict] = field(repr=False)
 
@@ -51,13 +58,12 @@ class Assistant:
         self.memory = memory
         self._store = memory._store
         desk = self._desk = memory._desk
+        self.lessons = Lessons(desk)
         self.model_name = desk.chat.name
         self.pack_name = desk.pack.name
         desk.chat.load()
         # The run stops at the reply, and the judge's nodes carry on in the background.
-        self._graph = turn_graph(lambda _: desk).compile(
-            checkpointer=self._store.checkpoints, interrupt_after=["respond"]
-        )
+        self._graph = turn_graph(lambda _: desk, with_judge=False).compile(self._store.checkpoints)
         self._judging = Judging(desk)
         self._judging.start()
         self._upkeep = Upkeep(desk)
@@ -91,6 +97,7 @@ class Assistant:
         message_id: str | None = None,
         on_text: Callable[[str], object] | None = None,
         off_the_record: bool = False,
+        attachments: Sequence[Attachment | str | Path] = (),
     ) -> Turn:
         """Answer one message. `on_text` is given the reply as it is written.
 
@@ -101,15 +108,16 @@ class Assistant:
         user, thread = inputs.identifier(user), inputs.identifier(thread, "thread")
         text = inputs.text(text, "message", inputs.LONGEST_TURN)
         sent = inputs.optional_moment(at, "at")
+        files = [it if isinstance(it, Attachment) else Attachment.read(it) for it in attachments]
         with self._store.customer_lock(user):
             # Masked here as well as in `intake`, because a graph's input may be checkpointed.
-            window = self._store.checkpoints.read(user, thread).get("messages", [])
-            text = mask(text, last_question(window))
+            kept = self._store.checkpoints.read(user, thread)
+            text = mask(text, last_question(kept.get("messages", [])))
             may_be_a_repeat = message_id is not None or sent is not None
             if message_id is None:
                 message_id = transcript.derived_id(text, thread, sent) if sent else new_id()
             message = HumanMessage(
-                text,
+                [{"type": "text", "text": text}, *map(as_block, files)] if files else text,
                 id=inputs.identifier(message_id, "message id"),
                 additional_kwargs={
                     "at": (sent or now()).isoformat(),
@@ -120,9 +128,35 @@ class Assistant:
             if may_be_a_repeat and (earlier := self._earlier_reply(user, message_id, text)):
                 if on_text:
                     on_text(earlier.text)
-                return self._turn(user, message_id, earlier.text, earlier.workflow, [])
-            state = self._run(user, thread, message, on_text)
-            return self._turn(user, message_id, state["reply"], state["workflow"], recalled(state))
+                return self._turn(
+                    user, message_id, State(reply=earlier.text, workflow=earlier.workflow)
+                )
+            state = self._run(user, thread, message, AT_THE_GATE in kept, on_text)
+            return self._turn(user, message_id, state)
+
+    def approvals(self) -> list[Action]:
+        """What waits for an operator: actions to approve, hand-overs, and actions cut short."""
+        return actions.for_an_operator(self._store.ledger)
+
+    def decide(self, action_id: str, approve: bool) -> Turn | None:
+        """Approve or reject an action, and return the turn that tells the customer.
+
+        A hand-over, or an action that was cut short, is only closed.
+        """
+        action = next((it for it in self.approvals() if it.id == action_id), None)
+        status: actions.Status = "closed"
+        if action and action.status == "needs_approval":
+            status = "approved" if approve else "rejected"
+        if action is None or actions.move(self._store.ledger, action, status) is None:
+            raise InputError(f"Nothing with the id {action_id!r} waits for an operator.")
+        if status == "closed":
+            return None
+        user, thread = action.customer, action.thread
+        given = {"at": max(now(), action.at).isoformat(), "thread": thread, "action": action.id}
+        message = HumanMessage("", id=new_id(), additional_kwargs=given)
+        with self._store.customer_lock(user):
+            paused = AT_THE_GATE in self._store.checkpoints.read(user, thread)
+            return self._turn(user, str(message.id), self._run(user, thread, message, paused, None))
 
     def close(self) -> None:
         """Let the judge finish. Whatever it cannot is taken up on the next open."""
@@ -142,11 +176,16 @@ class Assistant:
             return reader.first(Message, source_id=transcript.reply_id(message_id))
 
     def _run(
-        self, user: str, thread: str, message: HumanMessage, on_text: Callable[[str], object] | None
+        self,
+        user: str,
+        thread: str,
+        message: HumanMessage,
+        paused: bool,
+        on_text: Callable[[str], object] | None,
     ) -> State:
         state = State()
         events: Any = self._graph.stream(
-            {"messages": [message]},
+            Command(resume=message) if paused else {"messages": [message]},
             # The recall nodes need the processor, not each other, and more threads only contend.
             thread_config(user, thread) | {"max_concurrency": 2},
             context=Context(customer_id=user),
@@ -160,13 +199,14 @@ class Assistant:
                 on_text(event[0].text)
         return state
 
-    def _turn(
-        self, user: str, message_id: str, reply: str, workflow: str | None, hits: list[Hit]
-    ) -> Turn:
+    def _turn(self, user: str, message_id: str, state: State) -> Turn:
         def latest() -> Verdict:
             with self._store.ledger.read(user) as reader:
                 job = verdicts.find(reader, message_id)
             return job.verdict if job else verdicts.purged(message_id)
 
         judged = self._judging.submit(user, message_id)
-        return Turn(message_id, reply, workflow, hits, judged, latest)
+        action = Action(**done) if (done := state.get("action")) else None
+        return Turn(
+            message_id, state["reply"], state["workflow"], recalled(state), action, judged, latest
+        )

@@ -93,6 +93,12 @@ class Settings(BaseSettings):
         description="New threads after which a customer is consolidated; 0, never.",
     )
 
+    review_after_minutes: float = Field(
+        default=30,
+        ge=0,
+        description="Idle time after which lessons are drawn from a case; 0, never.",
+    )
+
     @classmethod
     def load(cls, **overrides: Any) -> "Settings":
         """Read every source. An override of None counts as not given."""

@@ -7,10 +7,10 @@ from langgraph.config import get_config
 from langgraph.runtime import get_runtime
 
 from najimi.errors import InputError, ModelError
-from najimi.nodes import requests
+from najimi.nodes import describing, requests
 from najimi.nodes.desk import Desk
 from najimi.nodes.state import Context, Incoming, Json, State, extend_window
-from najimi.stores import inputs, short_term, transcript, verdicts
+from najimi.stores import attachments, inputs, short_term, transcript, verdicts
 from najimi.stores.records import Message, now
 from najimi.stores.text import language_of, question_in
 
@@ -34,10 +34,16 @@ def intake(state: State, desk: Desk) -> Json:
     )
     private = off_the_record or request is not None
     embedded = _embed(message.text, desk)
+    files = describing.attached_to(new)
+    shown = [describing.describe(desk, message, n, file) for n, file in enumerate(files, 1)]
     with desk.store.ledger.edit(customer) as edit:
         if not private and transcript.unseen(edit, [message]):
             edit.add([message])
             verdicts.enqueue(edit, message, asked)
+            for file, description in zip(files, shown, strict=True):
+                if description:
+                    attachments.keep(edit, file)
+                    edit.add([description])
         in_studio = "thread" not in new.additional_kwargs
         transcript.touch_thread(edit, str(message.thread), in_studio=in_studio)
 
@@ -58,7 +64,10 @@ def intake(state: State, desk: Desk) -> Json:
         "message_id": message.source_id,
         "request": request,
         "off_the_record": off_the_record,
-        **dict.fromkeys(("recalled", "doubt", "workflow", "handling", "proposal", "verdict")),
+        "decided_action": new.additional_kwargs.get("action"),
+        "attached": [description and description.text for description in shown],
+        **dict.fromkeys(("recalled", "doubt", "workflow", "rival", "handling", "action")),
+        **dict.fromkeys(("proposal", "verdict")),
     }
 
 

@@ -50,6 +50,22 @@ def other_lines(hits: Sequence[Hit], message: str, room: int) -> list[str]:
     return lines
 
 
+def pack_lines(hits: Sequence[Hit]) -> tuple[list[str], list[str]]:
+    """The articles, which a reply may draw on, and the lessons, which only advise."""
+    return (
+        [
+            f"Help article {quote(str(it.title))}: {quote(it.text)}"
+            for it in hits
+            if it.layer == "knowledge"
+        ],
+        [
+            f"Advice from past cases: {quote(it.text)}"
+            for it in hits
+            if it.layer == "procedural" and it.title
+        ],
+    )
+
+
 def excerpt(text: str, question: str, tokens: int) -> str:
     """As much of a long text as fits, starting with the sentences that bear on the question."""
     if count_tokens(text) <= tokens:

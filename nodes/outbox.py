@@ -6,7 +6,7 @@ from collections.abc import Callable
 from najimi.nodes.grounding import Evidence
 from najimi.stores.text import sentences
 
-# When the reply is written the judge has not run, and no workflow changes anything.
+# When the reply is written the judge has not run, and only code says that an action has.
 _FALSE_CLAIM = re.compile(
     r"\b(I|we)(['’]ve| have|['’]ll| will|['’]m going to)?"
     r" (now |just |already |also |successfully )*"
@@ -22,7 +22,7 @@ class Outbox:
     def __init__(self, evidence: Evidence, emit: Callable[[str], None]) -> None:
         self.sent = ""
         self.withheld_figure = False
-        self._evidence = evidence
+        self.evidence = evidence
         self._emit = emit
         self._unfinished = ""
 
@@ -34,11 +34,14 @@ class Outbox:
     def finish(self) -> None:
         """Not called when the model broke off, so that half a sentence is never sent."""
         self._check(self._unfinished)
+        self._unfinished = ""
 
-    def say(self, text: str) -> None:
+    def say(self, text: str, *, new_paragraph: bool = False) -> None:
         """Send words that came from code and need no check."""
         if not self.sent:
             text = text.lstrip()
+        elif new_paragraph:
+            text = f"\n\n{text}"
         elif self.sent[-1].isascii() and not self.sent[-1].isspace():
             text = f" {text.lstrip()}"
         if text:
@@ -46,7 +49,7 @@ class Outbox:
             self._emit(text)
 
     def _check(self, sentence: str) -> None:
-        if self._evidence.unsupported(sentence):
+        if self.evidence.unsupported(sentence):
             self.withheld_figure = True
         elif sentence.strip() and not _FALSE_CLAIM.search(sentence):
             self.say(sentence)

@@ -5,6 +5,8 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
+from najimi.stores.slots import Slot
+
 
 @dataclass(frozen=True)
 class Nearby:
@@ -21,6 +23,10 @@ class Case:
     nearby: tuple[Nearby, ...] = ()
     asked: str | None = None
     """The assistant's question that the message answers. Context only, never evidence."""
+    slots: tuple[Slot, ...] = ()
+    """The pack's own."""
+    precedents: tuple[tuple[str, bool], ...] = ()
+    """Messages like this one, nearest first, and whether an operator wanted each stored."""
 
 
 class Operation(BaseModel):

@@ -23,6 +23,7 @@ def recall_episodes(state: State, desk: Desk) -> Json:
             and record.role == "user"
             and record.source_id not in shown
             and question_in(record.text) != record.text
+            and record.text not in state["attached"]
         )
 
     tasks = relevant(state, desk, "episodic", MOST_EPISODES, is_past_task)

@@ -1,35 +1,60 @@
-"""Choose the workflow that the message asks for, if any."""
+"""Recall what belongs to the pack: the workflow asked for, its lessons and its articles."""
 
 import logging
 
 from najimi.errors import ModelError
+from najimi.nodes import cases, learning
 from najimi.nodes.desk import Desk
 from najimi.nodes.requests import ANSWERED_BY_CODE
-from najimi.nodes.state import Json, State, recall
-from najimi.packs.router import TaskInHand
+from najimi.nodes.state import NO_TASK, Json, State, recall
+from najimi.packs.router import Route, TaskInHand
+from najimi.stores.chroma import Vectors
 from najimi.stores.records import Hit
 
 log = logging.getLogger(__name__)
 
 
 def recall_procedures(state: State, desk: Desk) -> Json:
-    text, task = state["incoming"]["text"], state.get("task")
-    if not state["incoming"]["embedded"] or state["request"] in ANSWERED_BY_CODE:
+    text = state["incoming"]["text"]
+    if state["request"] in ANSWERED_BY_CODE or not text:
         return {}
-    in_hand = None
-    if task and task["workflow"] in desk.pack.workflows:
-        in_hand = TaskInHand(task["workflow"], task["waiting_for"])
     try:
-        route = desk.router.route(text, desk.store.index.embed_query(text), in_hand)
+        if state["incoming"]["embedded"]:
+            return _recall(state, desk, desk.store.index.embed_query(text))
     except ModelError as error:
         log.warning("Answering without a workflow: %s", error)
-        return {}
+    return recall(desk.library.search(text, None))
+
+
+def _recall(state: State, desk: Desk, vector: Vectors) -> Json:
+    route = _route(state, desk, vector)
+    hits = [*learning.recall(desk, vector), *desk.library.search(state["incoming"]["text"], vector)]
     if (workflow := route.workflow) is None:
-        return {}
-    hit = Hit(
+        return recall(hits)
+    chosen = Hit(
         id=f"{workflow.name}@{workflow.version}",
         text=workflow.description,
         layer="procedural",
         score=round(route.score, 4),
     )
-    return recall([hit]) | {"workflow": workflow.name}
+    return recall([chosen, *hits]) | {
+        "workflow": workflow.name,
+        "rival": route.rival and route.rival.name,
+    }
+
+
+def _route(state: State, desk: Desk, vector: Vectors) -> Route:
+    text, task, pack = state["incoming"]["text"], state.get("task") or NO_TASK, desk.pack
+    if picked := pack.workflows.get(cases.chosen(task, text) or ""):
+        return Route(picked, 1.0)
+    # Once the interruption is dealt with, an answer to the earlier question goes back to its case.
+    for parked in () if cases.is_unfinished(task) else state.get("parked", []):
+        detail = pack.details.get(parked["waiting_for"] or "")
+        if detail and (detail.pattern is None or detail.values_in(text)):
+            waiting = TaskInHand(str(parked["workflow"]), parked["waiting_for"])
+            route = desk.router.route(text, vector, waiting)
+            if route.workflow and route.workflow.name == parked["workflow"]:
+                return Route(route.workflow, route.score)
+    in_hand = TaskInHand(task["workflow"], task["waiting_for"]) if task["workflow"] else None
+    route = desk.router.route(text, vector, in_hand)
+    return Route(route.workflow, route.score) if "choices" in task else route

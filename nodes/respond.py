@@ -2,17 +2,20 @@
 
 import logging
 from contextlib import closing
+from typing import cast
 
-from langchain_core.messages import AIMessage, AIMessageChunk
+from langchain_core.messages import AIMessage, AIMessageChunk, ToolMessage
 from langgraph.graph.message import push_message
 
 from najimi.errors import ModelError
-from najimi.nodes import doubts, prompt
+from najimi.nodes import describing, doubts, learning, prompt
+from najimi.nodes.citing import citation
 from najimi.nodes.desk import Desk
 from najimi.nodes.grounding import Evidence, figures
 from najimi.nodes.outbox import Outbox
 from najimi.nodes.requests.words import WORDS
-from najimi.nodes.state import Json, State, extend_window, recalled, sent_at
+from najimi.nodes.state import Json, State, extend_window, is_private, recalled, sent_at
+from najimi.nodes.tool_use import MOST_ROUNDS, ToolUse
 from najimi.stores import retention, transcript, verdicts
 from najimi.stores.records import Episode, Message
 from najimi.stores.text import clip
@@ -43,29 +46,36 @@ def respond(state: State, desk: Desk) -> Json:
         push_message(AIMessageChunk(content=text, id=reply_id), state_key=None)
 
     outbox = Outbox(Evidence(built.evidence), emit)
-    if state["incoming"]["text"]:
-        _compose(state, desk, built, outbox)
-    else:
-        outbox.say(BLANK_MESSAGE[prompt.reply_language(state)])
+    tools, language = ToolUse(state, desk), prompt.reply_language(state)
+    if state["incoming"]["text"] or state["handling"] or any(state["attached"]):
+        _compose(state, desk, built, outbox, tools)
+    elif not state["attached"]:
+        outbox.say(BLANK_MESSAGE[language])
+    if None in state["attached"] and not state["action"]:
+        outbox.say(describing.UNREAD[language])
     if state["request"] == "private":
-        outbox.say(WORDS["private"][prompt.reply_language(state)])
+        outbox.say(WORDS["private"][language])
+    state = cast(State, state | tools.update)
     if doubt := _doubt_to_raise(state):
         outbox.say(doubt["question"])
     reply = outbox.sent.strip()
     _record(state, desk, reply)
-    return extend_window(state, [AIMessage(reply, id=reply_id)], desk.settings.window) | {
-        "reply": reply
-    }
+    said = [*tools.messages, AIMessage(reply, id=reply_id)]
+    return tools.update | extend_window(state, said, desk.settings.window) | {"reply": reply}
 
 
-def _compose(state: State, desk: Desk, built: prompt.Prompt, outbox: Outbox) -> None:
+def _compose(
+    state: State, desk: Desk, built: prompt.Prompt, outbox: Outbox, tools: ToolUse
+) -> None:
     language = prompt.reply_language(state)
     statement = state["handling"] and state["handling"]["statement"]
     outbox.say(built.opening)
-    failed = bool(built.messages) and not _stream(desk, built, outbox)
+    failed = bool(built.messages) and not _stream(desk, built, outbox, tools)
     if built.opening:
         return
-    if statement:
+    if tools.statement:
+        outbox.say(tools.statement)
+    elif statement:
         if failed or not _conveys(outbox.sent, statement):
             outbox.say(statement)
     elif failed:
@@ -74,19 +84,30 @@ def _compose(state: State, desk: Desk, built: prompt.Prompt, outbox: Outbox) -> 
         outbox.say(UNCONFIRMED[language])
     elif not outbox.sent:
         outbox.say(ACKNOWLEDGED[language])
+    elif sources := citation(outbox.sent, recalled(state), language):
+        outbox.say(sources, new_paragraph=True)
 
 
-def _stream(desk: Desk, built: prompt.Prompt, outbox: Outbox) -> bool:
-    try:
-        with closing(desk.chat.stream(built.messages)) as pieces:
-            for piece in pieces:
-                outbox.write(piece)
-    except ModelError as error:
-        if not built.opening:
-            log.warning("The reply fell back to fixed words: %s", error)
-        return False
-    outbox.finish()
-    return True
+def _stream(desk: Desk, built: prompt.Prompt, outbox: Outbox, tools: ToolUse) -> bool:
+    for _ in range(MOST_ROUNDS):
+        asking: list[AIMessage] = []
+        stream = desk.chat.stream([*built.messages, *tools.messages], tools.schemas, asking.append)
+        try:
+            with closing(stream) as pieces:
+                for piece in pieces:
+                    outbox.write(piece)
+        except ModelError as error:
+            if not built.opening:
+                log.warning("The reply fell back to fixed words: %s", error)
+            return False
+        outbox.finish()
+        if asking:
+            tools.answer(asking[-1])
+            results = [it.text for it in tools.messages if isinstance(it, ToolMessage)]
+            outbox.evidence = Evidence([*built.evidence, *results])
+        if tools.statement or not asking:
+            return True
+    return False
 
 
 def _conveys(reply: str, statement: str) -> bool:
@@ -98,7 +119,11 @@ def _conveys(reply: str, statement: str) -> bool:
 def _doubt_to_raise(state: State) -> Json | None:
     """It waits for a turn on the record in which the customer is asked nothing else."""
     task = state.get("task")
-    busy = state["request"] or state["off_the_record"] or (task and task["waiting_for"])
+    busy = (
+        is_private(state)
+        or state["action"]
+        or (task and (task["waiting_for"] or "choices" in task))
+    )
     return None if busy else state["doubt"]
 
 
@@ -122,13 +147,14 @@ def _record(state: State, desk: Desk, reply: str) -> None:
             edit.add([message])
         used = [hit for hit in recalled(state) if hit.score > 0]
         retention.reinforce(edit, used, sent_at(state), desk.settings.fade_days)
+        learning.note_use(edit, state["incoming"]["thread"], used)
         if doubt := _doubt_to_raise(state):
             doubts.mark_asked(edit, doubt["id"], reply)
-        if episode := _episode(state, desk):
+        if episode := _episode(state):
             verdicts.attach_episode(edit, message_id, episode)
 
 
-def _episode(state: State, desk: Desk) -> Episode | None:
+def _episode(state: State) -> Episode | None:
     handling, task = state["handling"], state.get("task")
     if handling is None or task is None or handling["outcome"] is None:
         return None
@@ -136,9 +162,9 @@ def _episode(state: State, desk: Desk) -> Episode | None:
         customer=state["customer"],
         text=handling["statement"] or clip(state["incoming"]["text"], 300),
         at=sent_at(state),
-        topic=task["workflow"],
+        topic=task["workflow"] or (state["action"] or {}).get("tool") or "other",
         outcome=handling["outcome"],
-        workflow_version=desk.pack.workflows[task["workflow"]].version,
+        workflow_version=handling.get("version") if task["workflow"] else None,
         details=task["details"],
         grounds=tuple(handling["grounds"]),
         thread=state["incoming"]["thread"],

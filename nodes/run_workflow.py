@@ -1,64 +1,137 @@
-"""Run the chosen workflow's tools and conditions. No model takes part in the decision."""
+"""Run the chosen workflow's tools, conditions and gates. No model takes part in a decision."""
 
 import json
+import logging
 from collections.abc import Sequence
+from dataclasses import asdict
+from functools import partial
+from typing import Any, cast
 
 from langchain_core.messages import AIMessage, AnyMessage, ToolMessage
 
+from najimi.nodes import acting, cases
 from najimi.nodes.desk import Desk
+from najimi.nodes.hand_over import hand_over
 from najimi.nodes.prompt import reply_language, wants_short_replies
 from najimi.nodes.requests import ANSWERED_BY_CODE
 from najimi.nodes.requests.acting import carry_out
-from najimi.nodes.state import Handling, Json, State, extend_window, sent_at
+from najimi.nodes.state import NO_TASK, Handling, Json, State, extend_window, is_private, saying
 from najimi.packs import engine
+from najimi.packs.engine import Progress
 from najimi.packs.tools import ToolCall, ToolContext
+from najimi.packs.workflow import Workflow
+from najimi.stores import actions
+from najimi.stores.actions import Action
 from najimi.stores.records import new_id
 from najimi.stores.secrets import mask
 from najimi.stores.short_term import Task
+
+log = logging.getLogger(__name__)
 
 
 def run_workflow(state: State, desk: Desk) -> Json:
     if state["request"] in ANSWERED_BY_CODE:
         return carry_out(state, desk)
-    if (name := state["workflow"]) is None:
+    if action := acting.answered(state, desk):
+        return _carry_on(state, desk, action)
+    if state["rival"]:
+        return cases.ask_which(state, desk)
+    if state["workflow"] is None:
         return {}
-    task = state.get("task")
-    progress = engine.run(
-        desk.pack,
-        desk.pack.workflows[name],
-        message=state["incoming"]["text"],
-        details=task["details"] if task else {},
-        language=reply_language(state),
-        context=ToolContext(
-            customer=state["customer"],
-            now=sent_at(state),
-            folder=desk.store.folder / "packs" / desk.pack.name,
-            options=desk.settings.pack_options,
-        ),
-    )
-    return extend_window(state, _as_messages(progress.calls), desk.settings.window) | {
-        "task": Task(workflow=name, details=progress.details, waiting_for=progress.waiting_for),
-        "handling": Handling(
-            instructions=list(progress.instructions),
-            statement=(wants_short_replies(state) and progress.brief) or progress.statement,
-            outcome=progress.outcome,
-            grounds=list(progress.grounds),
-        ),
+    return _run(state, desk, *cases.open_case(state, desk), None)
+
+
+def at_the_gate(state: State, desk: Desk, progress: Progress, task: Task) -> tuple[str, Json]:
+    """What to say of a proposed action, and the update that makes the run wait for it."""
+    assert progress.proposed
+    if is_private(state):
+        return acting.OFF_THE_RECORD[reply_language(state)], {"task": None}
+    action = acting.ask(state, desk, progress.proposed, task)
+    waiting = {"task": {**task, "action": action.id}, "action": action.model_dump(mode="json")}
+    return acting.words_for(action, state), waiting
+
+
+def _carry_on(state: State, desk: Desk, action: Action) -> Json:
+    task: Any = action.case or NO_TASK
+    workflow = cases.workflow_of(action, desk)
+    if action.status == "approved" and workflow:
+        update = _run(state, desk, workflow, task, action)
+        # Still `approved` means that the case no longer leads to this very action.
+        actions.move(desk.store.ledger, action, "dropped")
+        return update
+    if action.status == "approved":
+        action = actions.move(desk.store.ledger, action, "dropped") or action
+    waits = action.status in ("asked", "needs_approval")
+    handling = saying(acting.words_for(action, state), None if waits else action.status)
+    handling["version"] = workflow.version if workflow else None
+    left = task | {"action": action.id} if waits else cases.finished(task, desk)
+    return cases.take_up(state, left) | {
+        "workflow": task["workflow"],
+        "handling": handling,
+        "action": action.model_dump(mode="json"),
     }
 
 
-def _as_messages(calls: Sequence[ToolCall]) -> list[AnyMessage]:
+def _run(state: State, desk: Desk, workflow: Workflow, task: Task, passed: Action | None) -> Json:
+    context = acting.tool_context(state, desk)
+    progress = engine.run(
+        desk.pack,
+        workflow,
+        message=state["incoming"]["text"],
+        case=cases.case_of(task),
+        language=reply_language(state),
+        context=context,
+        perform=partial(acting.perform, desk, context, passed),
+    )
+    task = cast(Task, {**asdict(progress.case), "workflow": task["workflow"]})
+    task["definition"] = workflow.definition
+    update = cases.take_up(state, cases.finished(task, desk) if progress.outcome else task)
+    statement = (wants_short_replies(state) and progress.brief) or progress.statement
+    if progress.proposed:
+        statement, waiting = at_the_gate(state, desk, progress, task)
+        update |= waiting
+    elif progress.hand_over:
+        statement, handed = _hand_over(state, desk, progress, context)
+        update |= handed
+    elif passed and (after := acting.waiting_action(state, desk, passed.id)):
+        update["action"] = after.model_dump(mode="json")
+    handling = Handling(
+        instructions=list(progress.instructions),
+        statement=" ".join(filter(None, [*progress.done, statement])) or None,
+        outcome=progress.outcome,
+        grounds=list(progress.grounds),
+        version=workflow.version,
+        # What was done, or is about to be, is said by code alone.
+        verbatim=bool(passed or progress.proposed or progress.hand_over),
+    )
+    update |= {"workflow": task["workflow"], "handling": handling, "session": context.session}
+    return update | extend_window(state, as_messages(progress.calls), desk.settings.window)
+
+
+def _hand_over(
+    state: State, desk: Desk, progress: Progress, context: ToolContext
+) -> tuple[Any, Json]:
+    assert progress.hand_over
+    if is_private(state):
+        return acting.OFF_THE_RECORD[reply_language(state)], {}
+    action = hand_over(state, desk, progress.hand_over.hand_over)
+    if (via := progress.hand_over.via) and not desk.sandboxed:
+        try:
+            desk.pack.tools[via]({"brief": action.description}, context)
+        except Exception as error:
+            log.error("The hand-over is queued, but %s failed: %s", via, engine.cause(error))
+    return progress.statement, {"action": action.model_dump(mode="json")}
+
+
+def as_messages(calls: Sequence[ToolCall]) -> list[AnyMessage]:
     if not calls:
         return []
     by_id = {new_id(): call for call in calls}
     requests = [{"id": key, "name": call.name, "args": call.args} for key, call in by_id.items()]
-    results = (
-        ToolMessage(
-            mask(json.dumps(call.result, ensure_ascii=False)),
-            tool_call_id=key,
-            name=call.name,
-            id=new_id(),
-        )
-        for key, call in by_id.items()
-    )
+    results = (as_result(key, call.name, call.result) for key, call in by_id.items())
     return [AIMessage("", tool_calls=requests, id=new_id()), *results]
+
+
+def as_result(call_id: str, name: str, result: object) -> ToolMessage:
+    text = mask(json.dumps(result, ensure_ascii=False))
+    return ToolMessage(text, tool_call_id=call_id, name=name, id=new_id())

@@ -3,7 +3,7 @@
 import logging
 
 from najimi.errors import NajimiError
-from najimi.nodes import doubts, judge
+from najimi.nodes import doubts, judge, learning
 from najimi.nodes.decision import Decision, check
 from najimi.nodes.desk import Desk
 from najimi.nodes.proposal import Case, Nearby
@@ -54,6 +54,8 @@ def _decide(message: Message, asked: str | None, desk: Desk) -> Decision:
         message=message.text,
         nearby=tuple(Nearby(hit.slot, hit.value or hit.text, hit.text) for hit in nearby),
         asked=None if answers else asked,
+        slots=desk.pack.slots,
+        precedents=learning.precedents(desk, desk.store.index.embed_query(message.text)),
     )
     decision = check(judge.propose(desk.chat, case), message.text, nearby)
     if answers:

@@ -15,6 +15,7 @@ from najimi.stores.short_term import SummaryLine, Task
 from najimi.stores.text import Language
 
 Json = dict[str, Any]
+NO_TASK = Task(workflow=None, details={}, waiting_for=None)
 
 
 class Context(BaseModel):
@@ -50,6 +51,7 @@ class Handling(TypedDict):
     statement: str | None
     outcome: str | None
     grounds: list[str]
+    version: NotRequired[str | None]
     verbatim: NotRequired[bool]
     """The statement is the whole reply, and no model rewords it."""
 
@@ -69,6 +71,9 @@ class State(TypedDict, total=False):
     messages: Annotated[list[AnyMessage], add_messages]
     summary: list[SummaryLine]
     task: Task | None
+    parked: list[Task]
+    """Unfinished tasks that the customer has turned away from, latest first."""
+    session: dict[str, str]
     language: Language
     off_the_record: bool
 
@@ -80,11 +85,27 @@ class State(TypedDict, total=False):
     doubt: Json | None
     """A doubtful change to put to the customer."""
     workflow: str | None
+    rival: str | None
+    """Another workflow that fits about as well."""
     handling: Handling | None
+    action: Json | None
+    """The action or hand-over that this turn asked about, ran or made."""
+    decided_action: str | None
+    """Set when the turn has no message, and only carries out an operator's decision."""
+    attached: list[str | None]
+    """What each attachment shows, or None for one that the model cannot read."""
     reply: str
     message_id: str
     proposal: Json | None
     verdict: Json | None
+
+
+def saying(text: str, outcome: str | None = None) -> Handling:
+    return Handling(instructions=[], statement=text, outcome=outcome, grounds=[], verbatim=True)
+
+
+def is_private(state: State) -> bool:
+    return bool(state["request"] or state["off_the_record"])
 
 
 def sent_at(state: State) -> datetime:
@@ -93,7 +114,7 @@ def sent_at(state: State) -> datetime:
 
 
 def recalled(state: State) -> list[Hit]:
-    return [Hit.model_validate(hit) for hit in state["recalled"]]
+    return [Hit.model_validate(hit) for hit in state.get("recalled", [])]
 
 
 def recall(hits: Iterable[Hit]) -> Json:

@@ -17,6 +17,8 @@ def write_memory(state: State, desk: Desk) -> Json:
         changes = doubts.settle(edit, decision.answers, job.message)
         for step in decision.steps:
             fact = _stated(step, job.message, decision.reason)
+            for slot in (slot for slot in desk.pack.slots if slot.name == fact.slot):
+                fact = fact.replace(many=slot.many, importance=slot.importance)
             unsure = step.confidence < desk.settings.confirm_below
             changes.append((unsure and doubts.hold(edit, step, fact)) or _apply(edit, step, fact))
         return verdicts.conclude(edit, job, decision.reason, changes)

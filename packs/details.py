@@ -27,7 +27,10 @@ Pattern = Annotated[re.Pattern[str], PlainValidator(_compile)]
 
 
 class Detail(FileModel):
-    pattern: Pattern
+    """With no pattern, the customer's whole answer is the value, or what `through` makes of it."""
+
+    pattern: Pattern | None = None
+    through: Text | None = None
     format: Text = r"\g<0>"
     another: Pattern | None = None
     ask: Wording
@@ -35,14 +38,15 @@ class Detail(FileModel):
     @model_validator(mode="after")
     def _check_format(self) -> Self:
         try:
-            self.pattern.sub(self.format, "")
+            if self.pattern:
+                self.pattern.sub(self.format, "")
         except (re.error, IndexError) as error:
             raise MistakeAt(("format",), f"it does not fit the pattern: {error}") from None
         return self
 
     def values_in(self, message: str) -> list[str]:
         """Each different value, in its normal form, in the order given."""
-        matches = self.pattern.finditer(_narrow(message))
+        matches = self.pattern.finditer(_narrow(message)) if self.pattern else ()
         return list(dict.fromkeys(match.expand(self.format) for match in matches))
 
     def is_set_aside_by(self, message: str) -> bool:
@@ -51,6 +55,8 @@ class Detail(FileModel):
 
     def replaced_in(self, message: str, stand_in: str) -> str:
         """The message with each value replaced, or untouched when it holds none."""
+        if self.pattern is None:
+            return message
         replaced, count = self.pattern.subn(stand_in, _narrow(message))
         return replaced if count else message
 

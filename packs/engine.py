@@ -2,21 +2,25 @@
 
 import logging
 import traceback
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from typing import Any, assert_never
 
 from najimi.errors import NajimiError
+from najimi.packs import gates
 from najimi.packs.expression import Expression
+from najimi.packs.gates import Proposed
 from najimi.packs.pack import Pack
-from najimi.packs.tools import ToolCall, ToolContext
+from najimi.packs.tools import Refusal, ToolCall, ToolContext
 from najimi.packs.wording import Wording
-from najimi.packs.workflow import Call, Collect, End, Step, Workflow
+from najimi.packs.workflow import Call, Collect, End, HandOver, Step, Tell, Workflow
 from najimi.stores.text import Language
 
 logger = logging.getLogger(__name__)
 
 HANDLED = "handled"
+REFUSED = "refused"
+HANDED_OVER = "handed_over"
 TOOL_FAILED = "tool_failed"
 MAX_CHOICES = 5
 
@@ -24,16 +28,31 @@ _WHICH_ONE = Wording(
     en="I can take one at a time. Which shall I start with: {values}?",
     ja="1件ずつ確認いたします。{values}のうち、どれから確認しましょうか。",
 )
-_APOLOGY = Wording(
+APOLOGY = Wording(
     en="Sorry, I can't check that right now. Please try again later.",
     ja="申し訳ございません。ただいま確認ができません。時間をおいて、もう一度お試しください。",
 )
 
+Perform = Callable[[Proposed], ToolCall | None]
+"""Runs the action if exactly this one has passed its gate."""
+
+
+@dataclass(frozen=True)
+class Case:
+    """How far a workflow has come, which is all that is kept between messages."""
+
+    details: dict[str, str] = field(default_factory=dict)
+    request: str = ""
+    """The message that opened it."""
+    waiting_for: str | None = None
+    next_step: int = 0
+    scope: dict[str, Any] = field(default_factory=dict)
+    """As it was just after the last action. Steps before that are not run again."""
+
 
 @dataclass(frozen=True)
 class Progress:
-    details: dict[str, str]
-    """Those of the task in hand, after this message."""
+    case: Case
     calls: tuple[ToolCall, ...] = ()
     instructions: tuple[str, ...] = ()
     """The plain steps that were reached."""
@@ -42,9 +61,12 @@ class Progress:
     brief: str | None = None
     """The answer for a customer who wants short replies, where the pack has one."""
     outcome: str | None = None
-    """None while waiting for a detail."""
+    """None while waiting for a detail or at a gate."""
     grounds: tuple[str, ...] = ()
-    waiting_for: str | None = None
+    done: tuple[str, ...] = ()
+    """What to say of the actions that ran."""
+    proposed: Proposed | None = None
+    hand_over: HandOver | None = None
 
 
 def find_details(pack: Pack, message: str) -> dict[str, str]:
@@ -58,80 +80,124 @@ def run(
     workflow: Workflow,
     *,
     message: str,
-    details: Mapping[str, str],
+    case: Case,
     language: Language,
     context: ToolContext,
+    perform: Perform = lambda _: None,
 ) -> Progress:
-    """Go from the first step until one ends the workflow or has to ask.
+    """Go on until a step ends the workflow or has to ask.
 
-    Each message starts again from the top, so an answer never rests on a stale tool result.
+    Each message starts again from the top, so nothing is decided on a stale tool result.
     """
-    attempt = _Attempt(pack, message, details, language, context)
-    for number, step in enumerate(workflow.steps, start=1):
+    attempt = _Attempt(pack, message, case, language, context, perform)
+    for index in range(case.next_step, len(workflow.steps)):
         try:
-            if progress := attempt.take(step):
+            if progress := attempt.take(workflow.steps[index], index):
                 return progress
+        except Refusal as refusal:
+            return attempt.stop(refusal.words[language], REFUSED)
         except Exception as error:
-            logger.error("Workflow %s failed at step %d: %s", workflow.name, number, _cause(error))
-            return attempt.failure()
+            logger.error(
+                "Workflow %s failed at step %d: %s", workflow.name, index + 1, cause(error)
+            )
+            return attempt.stop(APOLOGY.render({}, language), TOOL_FAILED)
     return attempt.progress(outcome=HANDLED)
 
 
+@dataclass
 class _Attempt:
-    def __init__(
-        self,
-        pack: Pack,
-        message: str,
-        details: Mapping[str, str],
-        language: Language,
-        context: ToolContext,
-    ) -> None:
-        self._pack, self._message, self._language, self._context = pack, message, language, context
+    _pack: Pack
+    _message: str
+    _case: Case
+    _language: Language
+    _context: ToolContext
+    _perform: Perform
+
+    def __post_init__(self) -> None:
         superseded = {
             name
-            for name, detail in pack.details.items()
-            if detail.values_in(message) or detail.is_set_aside_by(message)
+            for name, detail in self._pack.details.items()
+            if detail.values_in(self._message) or detail.is_set_aside_by(self._message)
         }
-        self._details = {name: value for name, value in details.items() if name not in superseded}
-        self._details |= find_details(pack, message)
-        self._scope: dict[str, object] = dict(pack.constants)
+        self._details = {k: value for k, value in self._case.details.items() if k not in superseded}
+        self._details |= find_details(self._pack, self._message)
+        self._scope: dict[str, Any] = {**self._pack.constants, **self._case.scope}
+        self._after_action = (self._case.next_step, self._case.scope)
         self._calls: list[ToolCall] = []
         self._instructions: list[str] = []
+        self._done: list[str] = []
 
-    def take(self, step: Step) -> Progress | None:
+    def take(self, step: Step, index: int) -> Progress | None:
         """None means go on to the next step."""
-        match step:
-            case str():
-                self._instructions.append(step)
-            case Collect(collect=name):
-                if name not in self._details:
-                    return self.progress(statement=self._question(step), waiting_for=name)
-                self._scope[name] = self._details[name]
-            case Call():
-                args = {name: value.evaluate(self._scope) for name, value in step.arguments.items()}
-                result = self._pack.tools[step.call](args, self._context)
-                self._calls.append(ToolCall(step.call, args, result))
-                self._scope[step.result_name] = result
-            case End():
-                if self._holds(step.condition):
-                    return self._end(step)
-            case _:
-                assert_never(step)
+        if isinstance(step, str):
+            self._instructions.append(step)
+        elif not self._holds(step.condition):
+            if isinstance(step, Collect | Call):
+                self._scope.setdefault(step.result_name, None)
+        elif isinstance(step, Tell):
+            self._instructions.append(step.tell)
+        elif isinstance(step, Collect):
+            return self._collect(step)
+        elif isinstance(step, Call):
+            return self._call(step, index)
+        elif isinstance(step, HandOver):
+            return self.progress(
+                statement=self._render(step.say), outcome=HANDED_OVER, hand_over=step
+            )
+        elif isinstance(step, End):
+            return self._end(step)
+        else:
+            assert_never(step)
         return None
 
-    def progress(self, **ending: Any) -> Progress:
-        return Progress(self._details, tuple(self._calls), tuple(self._instructions), **ending)
+    def progress(self, waiting_for: str | None = None, **ending: Any) -> Progress:
+        case = Case(self._details, self._case.request, waiting_for, *self._after_action)
+        return Progress(
+            case, (*self._calls,), (*self._instructions,), done=(*self._done,), **ending
+        )
 
-    def failure(self) -> Progress:
-        """Without the instructions, which were written for a run that works."""
-        apology = self._render(_APOLOGY)
-        return Progress(self._details, tuple(self._calls), statement=apology, outcome=TOOL_FAILED)
+    def stop(self, statement: str, outcome: str) -> Progress:
+        self._instructions.clear()  # They were written for a run that works.
+        return self.progress(statement=statement, outcome=outcome)
 
-    def _question(self, step: Collect) -> str:
-        detail = self._pack.details[step.collect]
-        if values := detail.values_in(self._message):
-            return _WHICH_ONE.render({"values": values[:MAX_CHOICES]}, self._language)
-        return self._render(step.ask or detail.ask)
+    def _collect(self, step: Collect) -> Progress | None:
+        name, detail = step.collect, self._pack.details[step.collect]
+        is_answer = self._case.waiting_for == name and not detail.pattern
+        offered = [self._message] if is_answer else []
+        offered += [self._details[name]] if name in self._details else []
+        if detail.through and not detail.pattern:
+            offered += [self._message, self._case.request]
+        for words in dict.fromkeys(offered):
+            value: object = words
+            if detail.through:
+                arguments = {"words": words, **self._arguments(step)}
+                value = self._pack.tools[detail.through](arguments, self._context)
+            if value:
+                self._details[name], self._scope[name] = words, value
+                return None
+        self._details.pop(name, None)
+        if len(values := detail.values_in(self._message)) > 1:
+            which = _WHICH_ONE.render({"values": values[:MAX_CHOICES]}, self._language)
+            return self.progress(name, statement=which)
+        return self.progress(name, statement=self._render(step.ask or detail.ask))
+
+    def _call(self, step: Call, index: int) -> Progress | None:
+        arguments = self._arguments(step)
+        if step.call in self._pack.actions:
+            proposed = gates.propose(
+                self._pack, step.call, arguments, self._context, self._language
+            )
+            if (call := self._perform(proposed)) is None:
+                return self.progress(proposed=proposed)
+            self._done.append(proposed.done)
+            self._after_action = (index + 1, self._scope | {step.result_name: call.result})
+        else:
+            call = ToolCall(
+                step.call, arguments, self._pack.tools[step.call](arguments, self._context)
+            )
+        self._calls.append(call)
+        self._scope[step.result_name] = call.result
+        return None
 
     def _end(self, step: End) -> Progress:
         grounds = [ground for ground in step.grounds if self._holds(ground.condition)]
@@ -142,6 +208,9 @@ class _Attempt:
             grounds=tuple(map(self._render, grounds)),
         )
 
+    def _arguments(self, step: Call | Collect) -> dict[str, Any]:
+        return {name: value.evaluate(self._scope) for name, value in step.arguments.items()}
+
     def _holds(self, condition: Expression | None) -> bool:
         return condition is None or bool(condition.evaluate(self._scope))
 
@@ -149,7 +218,7 @@ class _Attempt:
         return wording.render(self._scope, self._language)
 
 
-def _cause(error: Exception) -> str:
+def cause(error: Exception) -> str:
     """Only our own errors are written for the log. Others may quote the customer."""
     if isinstance(error, NajimiError):
         return str(error)

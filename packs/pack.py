@@ -1,21 +1,32 @@
 """A pack: a folder of workflows, with an optional pack.yaml and tools.py."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Self
 
-from pydantic import BeforeValidator, Field, field_validator, model_validator
+from pydantic import (
+    BeforeValidator,
+    Field,
+    ValidationError,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
 
 from najimi.errors import InputError
 from najimi.packs.details import Detail
+from najimi.packs.gates import Gate
 from najimi.packs.tools import Tool, load_tools
 from najimi.packs.wording import Text
-from najimi.packs.workflow import Surroundings, Workflow, require_known
-from najimi.packs.yaml_file import FileModel, did_you_mean, load_model
+from najimi.packs.workflow import Surroundings, Workflow, require_call, require_known
+from najimi.packs.yaml_file import FileModel, Location, MistakeAt, did_you_mean, load_model
+from najimi.stores.slots import Slot, find_slot
 
 BUNDLED = Path(__file__).parent
 DEFAULT_PACK = "course_shop"
+HAND_OVER = "hand_over"
+"""Built in, for `offer`."""
 
 
 def _to_number(text: object) -> float:
@@ -24,6 +35,12 @@ def _to_number(text: object) -> float:
     except ValueError:
         raise ValueError("expected a number") from None
     return int(number) if number.is_integer() else number
+
+
+class PackSlot(FileModel):
+    description: Text
+    many: bool = False
+    importance: float = Field(default=0.8, ge=0, le=1)
 
 
 class Manifest(FileModel):
@@ -35,6 +52,12 @@ class Manifest(FileModel):
         default_factory=dict
     )
     details: dict[str, Detail] = Field(default_factory=dict)
+    slots: dict[str, PackSlot] = Field(default_factory=dict)
+    actions: dict[str, Annotated[Gate, BeforeValidator(lambda it: it or {})]] = Field(
+        default_factory=dict
+    )
+    offer: tuple[Text, ...] = ()
+    """The tools that a model may call outside any workflow."""
     no_workflow: tuple[Text, ...] = ()
 
     @field_validator("name")
@@ -45,10 +68,33 @@ class Manifest(FileModel):
         return name
 
     @model_validator(mode="after")
-    def _check_questions(self) -> Self:
+    def _check_names(self, info: ValidationInfo) -> Self:
+        tools: Mapping[str, Tool] = info.context or {}
         for name, detail in self.details.items():
             require_known(detail.ask.names, self.constants, ("details", name, "ask"), "constant")
+            if detail.through:
+                self._require_read_only(tools, detail.through, ("details", name, "through"))
+        for index, name in enumerate(self.offer):
+            if name != HAND_OVER:
+                require_call(
+                    tools, name, tools[name].parameters if name in tools else (), ("offer", index)
+                )
+        for name, gate in self.actions.items():
+            require_known({name}, tools, ("actions", name), "tool")
+            if gate.plan:
+                if gate.plan != name:
+                    self._require_read_only(tools, gate.plan, ("actions", name, "plan"))
+                require_call(tools, gate.plan, tools[name].parameters, ("actions", name, "plan"))
+            known = {*self.constants, *tools[name].parameters, *(["plan"] if gate.plan else [])}
+            for key in ("confirm", "approval_if", "done"):
+                if part := getattr(gate, key):
+                    require_known(part.names, known, ("actions", name, key), "value")
         return self
+
+    def _require_read_only(self, tools: Mapping[str, Tool], name: str, at: Location) -> None:
+        require_known({name}, tools, at, "tool")
+        if name in self.actions:
+            raise MistakeAt(at, f"{name} is an action, and would run here without its gate")
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,6 +106,18 @@ class Pack:
     tools: Mapping[str, Tool]
     constants: Mapping[str, float]
     no_workflow: tuple[str, ...]
+    slots: tuple[Slot, ...]
+    actions: Mapping[str, Gate]
+    offer: tuple[str, ...]
+    articles: Path
+
+    def as_it_was(self, definition: object, scope: Iterable[str] = ()) -> Workflow | None:
+        """The workflow that a case began with; None if the pack no longer has what it needs."""
+        surroundings = Surroundings(self.details, self.tools, {*self.constants, *scope}, ())
+        try:
+            return Workflow.model_validate(definition, context=surroundings)
+        except ValidationError:
+            return None
 
 
 def load_pack(name_or_folder: str | Path | None = None) -> Pack:
@@ -71,8 +129,8 @@ def load_pack(name_or_folder: str | Path | None = None) -> Pack:
     if not paths:
         raise InputError(f"{folder} is not a pack: it has no workflows/NAME.yaml.")
     manifest_path, tools_path = folder / "pack.yaml", folder / "tools.py"
-    manifest = load_model(manifest_path, Manifest) if manifest_path.exists() else Manifest()
     tools = load_tools(tools_path) if tools_path.exists() else {}
+    manifest = load_model(manifest_path, Manifest, tools) if manifest_path.exists() else Manifest()
     workflows: dict[str, Workflow] = {}
     for path in paths:
         surroundings = Surroundings(manifest.details, tools, manifest.constants, workflows)
@@ -86,6 +144,10 @@ def load_pack(name_or_folder: str | Path | None = None) -> Pack:
         tools=tools,
         constants=manifest.constants,
         no_workflow=manifest.no_workflow,
+        slots=tuple(Slot(find_slot(name).name, **dict(it)) for name, it in manifest.slots.items()),
+        actions=manifest.actions,
+        offer=manifest.offer,
+        articles=folder.resolve() / "articles",
     )
 
 

@@ -4,7 +4,7 @@ Workflows compete with examples of small talk, so that no threshold depends on t
 """
 
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,10 +14,12 @@ from najimi.packs.classifier import Classifier
 from najimi.packs.pack import Pack
 from najimi.packs.workflow import Collect, Workflow
 from najimi.packs.yaml_file import FileModel, load_model
-from najimi.stores.text import sentences
+from najimi.stores.text import question_in, sentences
 
 SMALL_TALK = Path(__file__).with_name("small_talk.yaml")
 MAX_SENTENCES = 12
+CLOSE_CALL = 0.05
+CHANGE_OF_SUBJECT = 0.6
 # An id outweighs the words around it in an embedding, yet says nothing of what is wanted.
 STAND_IN = "X"
 
@@ -36,6 +38,8 @@ class Route:
     workflow: Workflow | None
     score: float
     """How well the message fits the choice, be it a workflow or none: from 0 to 1."""
+    rival: Workflow | None = None
+    """Another that fits almost as well, so that the customer should be asked."""
 
 
 class SmallTalk(FileModel):
@@ -47,19 +51,27 @@ class SmallTalk(FileModel):
 class _Group:
     """Examples that lead to the same choice."""
 
-    vectors: np.ndarray
+    examples: Sequence[str]
     workflow: Workflow | None = None
     continues_task: bool = False
 
 
 class _Contest:
-    def __init__(self, groups: Sequence[_Group]) -> None:
+    def __init__(self, groups: Sequence[_Group], vector_of: Mapping[str, np.ndarray]) -> None:
         self._groups = groups
-        self._classifier = Classifier([group.vectors for group in groups])
+        texts = [text for group in groups for text in group.examples]
+        numbers = [number for number, group in enumerate(groups) for _ in group.examples]
+        self._classifier = Classifier(texts, np.array([vector_of[it] for it in texts]), numbers)
 
-    def winners(self, vectors: np.ndarray) -> list[tuple[_Group, float]]:
-        scores = self._classifier.scores(vectors)
-        return [(self._groups[row.argmax()], float(row.max().clip(0, 1))) for row in scores]
+    def winners(self, texts: Sequence[str], vectors: np.ndarray) -> Iterator[tuple[_Group, Route]]:
+        for row in self._classifier.scores(texts, vectors):
+            second, first = row.argsort()[-2:]
+            rival = self._groups[second].workflow if row[first] - row[second] < CLOSE_CALL else None
+            group = self._groups[first]
+            yield (
+                group,
+                Route(group.workflow, float(row[first].clip(0, 1)), group.workflow and rival),
+            )
 
 
 class Router:
@@ -78,14 +90,27 @@ class Router:
             return Route(current if gives_detail else None, 1.0)
 
         fresh, mid_task = self._prepared()
-        winners = (mid_task if current else fresh).winners(self._with_sentences(message, vector))
-        requests = [Route(group.workflow, score) for group, score in winners if group.workflow]
-        if requests:
-            return max(requests, key=lambda route: route.score)
+        winners = [
+            *(mid_task if current else fresh).winners(*self._with_sentences(message, vector))
+        ]
+        requests = [route for _, route in winners if route.workflow]
+        best = max(requests, key=lambda route: route.score, default=None)
+        if current and task and self._answers_freely(task, message):
+            changes_subject = (
+                best and best.workflow is not current and best.score >= CHANGE_OF_SUBJECT
+            )
+            return best if best and changes_subject else Route(current, 1.0)
+        if best:
+            return best
         was_asked = task is not None and task.waiting_for is not None
         if gives_detail and (was_asked or any(group.continues_task for group, _ in winners)):
             return Route(current, 1.0)
-        return Route(None, winners[0][1])
+        return winners[0][1]
+
+    def _answers_freely(self, task: TaskInHand, message: str) -> bool:
+        """A detail with no pattern may be any words, so only a question is not taken for one."""
+        detail = self._pack.details.get(task.waiting_for or "")
+        return detail is not None and detail.pattern is None and question_in(message) != message
 
     def _gives_detail(self, workflow: Workflow, message: str) -> bool:
         names = [step.collect for step in workflow.steps if isinstance(step, Collect)]
@@ -100,7 +125,7 @@ class Router:
             text = detail.replaced_in(text, stand_in)
         return text
 
-    def _with_sentences(self, message: str, vector: np.ndarray) -> np.ndarray:
+    def _with_sentences(self, message: str, vector: np.ndarray) -> tuple[list[str], np.ndarray]:
         """A request is easily drowned by the sentences around it, so each also stands alone."""
         masked = self._mask(message)
         parts = [part.strip() for part in sentences(masked) if any(map(str.isalnum, part))]
@@ -109,8 +134,8 @@ class Router:
         if len(parts) < 2:
             parts = []
         if masked != message:
-            return self._embed([masked, *parts])
-        return np.vstack([vector, self._embed(parts)] if parts else [vector])
+            return [masked, *parts], self._embed([masked, *parts])
+        return [masked, *parts], np.vstack([vector, self._embed(parts)] if parts else [vector])
 
     def _prepared(self) -> tuple[_Contest, _Contest]:
         with self._lock:
@@ -120,20 +145,15 @@ class Router:
 
     def _prepare(self) -> tuple[_Contest, _Contest]:
         small_talk = load_model(SMALL_TALK, SmallTalk)
-        unhandled = [*small_talk.topics.values(), self._pack.no_workflow]
+
+        def group(examples: Sequence[str], workflow: Workflow | None = None) -> _Group:
+            return _Group([self._mask(example) for example in examples], workflow)
+
+        common = [group(it) for it in (*small_talk.topics.values(), self._pack.no_workflow) if it]
+        common.append(_Group(small_talk.continuations, continues_task=True))
         workflows = self._pack.workflows.values()
-        texts = [text for group in unhandled for text in group] + small_talk.continuations
-        for workflow in workflows:
-            texts += [workflow.description, *workflow.examples, *workflow.follow_ups]
-        vector_of = dict(zip(texts, self._embed(list(map(self._mask, texts))), strict=True))
-
-        def vectors(*examples: str) -> np.ndarray:
-            return np.array([vector_of[example] for example in examples])
-
-        common = [_Group(vectors(*examples)) for examples in unhandled if examples]
-        common.append(_Group(vectors(*small_talk.continuations), continues_task=True))
-        fresh = [_Group(vectors(w.description, *w.examples), w) for w in workflows]
-        mid_task = [
-            _Group(vectors(w.description, *w.examples, *w.follow_ups), w) for w in workflows
-        ]
-        return _Contest(common + fresh), _Contest(common + mid_task)
+        fresh = [group([it.description, *it.examples], it) for it in workflows]
+        mid_task = [group([it.description, *it.examples, *it.follow_ups], it) for it in workflows]
+        texts = list({text: None for each in common + mid_task for text in each.examples})
+        vector_of = dict(zip(texts, self._embed(texts), strict=True))
+        return _Contest(common + fresh, vector_of), _Contest(common + mid_task, vector_of)

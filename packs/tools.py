@@ -1,4 +1,4 @@
-"""A pack's tools: the plain functions in its tools.py."""
+"""A pack's tools: the plain functions and LangChain tools in its tools.py."""
 
 import hashlib
 import inspect
@@ -7,13 +7,18 @@ import traceback
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import cached_property
 from pathlib import Path
 from types import ModuleType
-from typing import Any
+from typing import Any, get_type_hints
 
+from pydantic import BaseModel, ConfigDict, create_model
 from pydantic_core import to_jsonable_python
 
 from najimi.errors import InputError
+from najimi.models.providers import is_instance
+
+CUSTOMER_PARAMETERS = ("customer_id", "user_id")
 
 
 @dataclass(frozen=True)
@@ -26,6 +31,18 @@ class ToolContext:
     folder: Path
     """The pack's own data folder. It may not exist yet."""
     options: Mapping[str, str] = field(default_factory=dict)
+    session: dict[str, str] = field(default_factory=dict)
+    """For tools to note things in, such as a passed check. It lasts as long as the thread."""
+    action_id: str | None = None
+    """While an action runs, an idempotency key for the system behind it."""
+
+
+class Refusal(Exception):
+    """A tool raises this to say no. The customer is told these words."""
+
+    def __init__(self, en: str, ja: str | None = None) -> None:
+        super().__init__(en)
+        self.words = {"en": en, "ja": ja or en}
 
 
 @dataclass(frozen=True)
@@ -36,33 +53,64 @@ class ToolCall:
 
 
 class Tool:
-    def __init__(self, function: Callable[..., object]) -> None:
-        self._function = function
-        self._signature = inspect.signature(function)
-        self._takes_context = "context" in self._signature.parameters
+    def __init__(self, name: str, source: Any) -> None:
+        self.name, self._source = name, source
+        self._call: Callable[..., object] = source
+        if inspect.isfunction(source):
+            self.description = inspect.getdoc(source) or name
+            self._signature = inspect.signature(source)
+        else:
+            self.description = source.description
+            self._call = lambda **arguments: source.invoke(arguments)
+            self._signature = inspect.signature(source.get_input_schema())
+        self._injected = self._signature.parameters.keys() & {"context", *CUSTOMER_PARAMETERS}
 
     def check_arguments(self, names: Iterable[str]) -> None:
         """Raise TypeError unless a call with these arguments fits the function."""
         arguments = dict.fromkeys(names)
-        if "context" in arguments:
-            raise TypeError("'context' is supplied by Najimi")
-        if inspect.iscoroutinefunction(self._function):
+        if supplied := arguments.keys() & {"context", *self._injected}:
+            raise TypeError(f"{min(supplied)!r} is supplied by Najimi")
+        if inspect.iscoroutinefunction(self._source) or getattr(self._source, "func", 1) is None:
             raise TypeError("it is async, and a tool must be a plain function")
-        if self._takes_context:
-            arguments["context"] = None
-        self._signature.bind(**arguments)
+        self._signature.bind(**arguments, **dict.fromkeys(self._injected))
+
+    @property
+    def parameters(self) -> list[str]:
+        return [name for name in self._signature.parameters if name not in self._injected]
+
+    @property
+    def defaults(self) -> dict[str, Any]:
+        given = self._signature.parameters.items()
+        return {name: it.default for name, it in given if it.default is not it.empty}
+
+    @cached_property
+    def schema(self) -> type[BaseModel]:
+        """The arguments that a model may choose."""
+        hints = get_type_hints(self._source) if inspect.isfunction(self._source) else {}
+        fields: dict[str, Any] = {
+            name: (
+                hints.get(name, str if it.annotation is it.empty else it.annotation),
+                ... if it.default is it.empty else it.default,
+            )
+            for name, it in self._signature.parameters.items()
+            if name not in self._injected and it.kind not in (it.VAR_KEYWORD, it.VAR_POSITIONAL)
+        }
+        config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
+        return create_model(self.name, __doc__=self.description, __config__=config, **fields)
 
     def __call__(self, arguments: Mapping[str, object], context: ToolContext) -> Any:
         """The result as JSON values, which is how it is tested, worded and checkpointed."""
-        injected = {"context": context} if self._takes_context else {}
-        return to_jsonable_python(self._function(**arguments, **injected))
+        injected = {it: context if it == "context" else context.customer for it in self._injected}
+        return to_jsonable_python(self._call(**{**arguments, **injected}))
 
 
 def load_tools(path: Path) -> dict[str, Tool]:
-    """The public functions in a file, by name."""
+    """The public functions and LangChain tools in a file, by name."""
     # Two packs each have a tools.py, and dataclasses look their module up by name.
     module = ModuleType(f"najimi_pack_{hashlib.sha256(bytes(path.resolve())).hexdigest()[:12]}")
     module.__file__ = str(path)
+    # As a package, it can import its neighbours with `from .orders import ...`.
+    module.__package__, module.__path__ = module.__name__, [str(path.resolve().parent)]
     sys.modules[module.__name__] = module
     try:
         # Unlike an import, this writes no bytecode into the pack and never runs a stale copy.
@@ -74,7 +122,8 @@ def load_tools(path: Path) -> dict[str, Tool]:
         lines = [frame.lineno for frame in frames if frame.filename == str(path)] or [1]
         raise InputError(f"{path}:{lines[-1]}: {type(error).__name__}: {error}") from None
     return {
-        name: Tool(function)
-        for name, function in inspect.getmembers(module, inspect.isfunction)
+        name: Tool(name, value)
+        for name, value in vars(module).items()
         if not name.startswith("_")
+        and (inspect.isfunction(value) or is_instance(value, "langchain_core.tools", "BaseTool"))
     }

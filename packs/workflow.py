@@ -1,8 +1,8 @@
 """The format of workflows/NAME.yaml, and the checks that need no customer."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
 from pydantic import Discriminator, Field, Tag, ValidationInfo, model_validator
 
@@ -13,12 +13,25 @@ from najimi.packs.wording import Text, Wording
 from najimi.packs.yaml_file import FileModel, Location, MistakeAt, did_you_mean
 
 
-class Collect(FileModel):
+class Conditional(FileModel):
+    condition: ExpressionField | None = Field(default=None, alias="if")
+
+
+class Tell(Conditional):
+    tell: Text
+
+
+class Collect(Conditional):
     collect: Text
     ask: Wording | None = None
+    arguments: dict[str, ExpressionField] = Field(default_factory=dict, alias="with")
+
+    @property
+    def result_name(self) -> str:
+        return self.collect
 
 
-class Call(FileModel):
+class Call(Conditional):
     call: Text
     arguments: dict[str, ExpressionField] = Field(default_factory=dict, alias="with")
     saved_as: Text | None = Field(default=None, alias="as")
@@ -28,12 +41,21 @@ class Call(FileModel):
         return self.saved_as or self.call
 
 
+class HandOver(Conditional):
+    hand_over: Text
+    """The reason, for the brief."""
+    via: Text | None = None
+    say: Wording = Wording(
+        en="I am passing this to a colleague, with what you have told me.",
+        ja="これまでの内容とあわせて、担当者に引き継ぎます。",
+    )
+
+
 class Ground(Wording):
     condition: ExpressionField | None = Field(default=None, alias="if")
 
 
-class End(FileModel):
-    condition: ExpressionField | None = Field(default=None, alias="if")
+class End(Conditional):
     end: Text
     grounds: tuple[Ground, ...] = ()
     say: Wording | None = None
@@ -44,10 +66,14 @@ def _kind_of(step: object) -> str | None:
     if isinstance(step, str):
         return "Instruction"
     if isinstance(step, dict):
-        # Any one of its keys marks a kind, so that a typo in another is reported as such.
-        for kind in (Collect, Call, End):
-            if any((field.alias or name) in step for name, field in kind.model_fields.items()):
-                return kind.__name__
+        # The kind that has most of its keys, so that a typo in another is reported as such.
+        shared = {
+            kind.__name__: sum((it.alias or name) in step for name, it in kind.model_fields.items())
+            + (next(iter(kind.__annotations__)) in step)
+            for kind in (End, Collect, Call, HandOver, Tell)
+        }
+        if any(shared.values()):
+            return max(shared, key=shared.__getitem__)
     return None
 
 
@@ -55,12 +81,14 @@ Step = Annotated[
     Annotated[Text, Tag("Instruction")]
     | Annotated[Collect, Tag("Collect")]
     | Annotated[Call, Tag("Call")]
+    | Annotated[Tell, Tag("Tell")]
+    | Annotated[HandOver, Tag("HandOver")]
     | Annotated[End, Tag("End")],
     Discriminator(
         _kind_of,
         custom_error_type="step",
         custom_error_message="a step is plain text (in quotes if it holds ': '), "
-        "or has the key 'collect', 'call' or 'end'",
+        "or has the key 'collect', 'call', 'tell', 'hand_over' or 'end'",
     ),
 ]
 
@@ -79,9 +107,25 @@ class Workflow(FileModel):
     name: Text
     version: Text
     description: Text
+    title: Wording | None = None
+    """How to name it to a customer who has to choose."""
     examples: tuple[Text, ...] = Field(min_length=1)
     follow_ups: tuple[Text, ...] = ()
     steps: tuple[Step, ...] = Field(min_length=1)
+
+    _definition: dict[str, Any]
+
+    @property
+    def definition(self) -> dict[str, Any]:
+        """As it was written, less the examples, for a case in progress to keep."""
+        return {**self._definition, "examples": [self.description], "follow_ups": []}
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _keep_definition(cls, given: Any, validate: Callable[[Any], Self]) -> Self:
+        workflow = validate(given)
+        workflow._definition = given
+        return workflow
 
     @model_validator(mode="after")
     def _check_against_pack(self, info: ValidationInfo) -> Self:
@@ -98,17 +142,25 @@ class Workflow(FileModel):
                     require_known(part.names, known, at + location, "value")
             if isinstance(step, Collect):
                 require_known({step.collect}, pack.details, (*at, "collect"), "detail")
-                known.add(step.collect)
+                if through := pack.details[step.collect].through:
+                    require_call(pack.tools, through, ["words", *step.arguments], (*at, "collect"))
             elif isinstance(step, Call):
-                require_known({step.call}, pack.tools, (*at, "call"), "tool")
-                try:
-                    pack.tools[step.call].check_arguments(step.arguments)
-                except TypeError as error:
-                    raise MistakeAt((*at, "call"), f"cannot call {step.call}: {error}") from None
+                require_call(pack.tools, step.call, step.arguments, (*at, "call"))
+            elif isinstance(step, HandOver) and step.via:
+                require_call(pack.tools, step.via, ["brief"], (*at, "via"))
+            if isinstance(step, Collect | Call):
                 known.add(step.result_name)
-            elif isinstance(step, End) and not step.condition and self.steps[index + 1 :]:
+            if isinstance(step, End | HandOver) and not step.condition and self.steps[index + 1 :]:
                 raise MistakeAt(at, "this step has no 'if', so those after it are never reached")
         return self
+
+
+def require_call(tools: Mapping[str, Tool], name: str, given: Iterable[str], at: Location) -> None:
+    require_known({name}, tools, at, "tool")
+    try:
+        tools[name].check_arguments(given)
+    except TypeError as error:
+        raise MistakeAt(at, f"cannot call {name}: {error}") from None
 
 
 def require_known(names: set[str], known: Collection[str], at: Location, kind: str) -> None:
@@ -118,14 +170,16 @@ def require_known(names: set[str], known: Collection[str], at: Location, kind: s
 
 
 def _parts_using_names(step: Step) -> Iterator[tuple[Location, Expression | Wording | None]]:
+    if isinstance(step, Conditional):
+        yield ("if",), step.condition
     if isinstance(step, Collect):
         yield ("ask",), step.ask
-    elif isinstance(step, Call):
+    if isinstance(step, Collect | Call):
         for name, argument in step.arguments.items():
             yield ("with", name), argument
-    elif isinstance(step, End):
-        yield ("if",), step.condition
+    if isinstance(step, End | HandOver):
         yield ("say",), step.say
+    if isinstance(step, End):
         yield ("brief",), step.brief
         for index, ground in enumerate(step.grounds):
             yield ("grounds", index), ground

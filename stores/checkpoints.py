@@ -26,7 +26,12 @@ from najimi.errors import InputError, StoreError
 from najimi.stores import short_term
 from najimi.stores.ledger import BUSY_SECONDS, prepare_sqlite, scrub_sqlite
 
-SHORT_TERM_CHANNELS = ("customer", "messages", "summary", "task", "language", "off_the_record")
+AT_THE_GATE = "branch:to:gate"
+"""LangGraph's own channel, which says that the run is interrupted there."""
+SHORT_TERM_CHANNELS = (
+    *("customer", "messages", "summary", "language", "off_the_record"),
+    *("task", "parked", "session", AT_THE_GATE),
+)
 PRIVATE_THREADS = 1000
 
 
@@ -139,7 +144,7 @@ class Checkpoints(SqliteSaver):
         return saved
 
     def put_writes(self, *args: Any, **kwargs: Any) -> None:
-        """A turn is never resumed halfway, so its nodes' writes are not kept."""
+        """A run resumes only at the gate, which has written nothing yet, so none are kept."""
 
     @contextmanager
     def cursor(self, transaction: bool = True) -> Iterator[sqlite3.Cursor]:

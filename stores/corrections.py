@@ -1,6 +1,6 @@
 """What an operator can do to a fact: ask why, invalidate, correct and undo."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import datetime
 
 from najimi.errors import InputError
@@ -76,7 +76,13 @@ def correct(edit: Edit, wrong: Fact, text: str) -> Fact:
 def undo(edit: Edit, fact: Fact) -> None:
     """Take back the last thing that we learned about a fact, and whatever that ended."""
     last = max(source.learned_at for source in fact.sources)
-    kept = tuple(source for source in fact.sources if source.learned_at != last)
+    withdraw(edit, fact, lambda source: source.learned_at == last)
+
+
+def withdraw(edit: Edit, fact: Fact, is_wrong: Callable[[Source], bool]) -> None:
+    kept = tuple(source for source in fact.sources if not is_wrong(source))
+    if kept == fact.sources:
+        return
     if any(source.kind == "states" for source in kept):
         profile.revise(edit, fact, fact.replace(sources=kept))
         return

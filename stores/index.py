@@ -57,9 +57,10 @@ class Index:
         self._agrees = True
         return own
 
-    @property
-    def floor(self) -> float:
-        return (self._signature or self.signature()).floor
+    def above_floor(self, cosines: Vectors) -> Vectors:
+        """Similarity on one scale for every embedder: 0 for unrelated texts, 1 for the same."""
+        floor = (self._signature or self.signature()).floor
+        return (cosines - floor) / (1 - floor)
 
     def _embed_query(self, text: str) -> Vectors:
         if not self._agrees:
@@ -68,7 +69,7 @@ class Index:
 
     def embed(self, records: Iterable[Record]) -> Embedded:
         """Call before the commit, so that an embedder's failure leaves nothing half written."""
-        return self._embed(text for record in records for text in passages(record).values())
+        return self.embed_texts(text for record in records for text in passages(record).values())
 
     def vectors(self, records: Sequence[Record]) -> dict[str, Vectors]:
         return self.vectors_of({key: text for it in records for key, text in passages(it).items()})
@@ -81,7 +82,7 @@ class Index:
         with self._lock:
             found = self._chroma.get(list(texts)) if self._chroma.claim() else {}
         missing = {key: text for key, text in texts.items() if key not in found}
-        made = self._embed(missing.values())
+        made = self.embed_texts(missing.values())
         if made:
             self.catch_up(made)
         return found | {key: made[text] for key, text in missing.items()}
@@ -105,10 +106,12 @@ class Index:
                     return False
             # Embedding is slow, so it is done outside the lock, and the ledger is then read again.
             known = dict(embedded or {})
-            known |= self._embed(text for text in self._wanted(rows).values() if text not in known)
+            known |= self.embed_texts(
+                text for text in self._wanted(rows).values() if text not in known
+            )
             with self._lock:
                 wanted = self._wanted(rows)
-                known |= self._embed(text for text in wanted.values() if text not in known)
+                known |= self.embed_texts(text for text in wanted.values() if text not in known)
                 self._chroma.put({key: known[text] for key, text in wanted.items()})
                 self._chroma.remove(list({row["vector_id"] for row in rows} - wanted.keys()))
                 self._dequeue(rows)
@@ -191,7 +194,7 @@ class Index:
             for positions in batches([row["position"] for row in rows]):
                 connection.execute(queue.delete().where(queue.c.position.in_(positions)))
 
-    def _embed(self, texts: Iterable[str]) -> Embedded:
+    def embed_texts(self, texts: Iterable[str]) -> Embedded:
         distinct = list(dict.fromkeys(texts))
         if not distinct:
             return {}

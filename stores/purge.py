@@ -4,15 +4,14 @@ A purge is noted in the ledger before it starts, and each stage can be run again
 crash cuts short is finished by the next open.
 """
 
-import json
 from datetime import datetime
 from typing import TYPE_CHECKING
 
-from najimi.stores import corrections, tables
+from najimi.stores import actions, attachments, corrections, lessons, tables
 from najimi.stores.ledger import Edit, Reader
 from najimi.stores.passages import passages
 from najimi.stores.records import Frozen, Hit, Record, new_id, now
-from najimi.stores.traces import Scope, Traces, check_scope, trace
+from najimi.stores.traces import Scope, Traces, case_words, check_scope, trace, words_in
 
 if TYPE_CHECKING:
     from najimi.stores.store import Store
@@ -46,6 +45,11 @@ def preview(store: "Store", customer: str, scope: Scope) -> Receipt:
         traces = trace(reader, scope)
         threads = [name for name, _ in _threads_to_rewrite(store, reader, scope, traces)]
         in_studio = [row["name"] for row in reader.rows(tables.threads, in_studio=True)]
+        desk = {
+            "actions": len(_actions_reached(reader, scope, traces)),
+            "lessons": len(lessons.reached_by(reader, traces, everything=scope.everything)),
+            "attachments": len({message.attachment for message in traces.messages} - {None}),
+        }
     records: list[Record] = [*traces.facts, *traces.episodes, *traces.messages]
     return Receipt(
         customer=customer,
@@ -56,6 +60,7 @@ def preview(store: "Store", customer: str, scope: Scope) -> Receipt:
             "episodic": len(traces.episodes),
             "transcript": len(traces.messages),
             "short_term": len(threads),
+            **desk,
         },
         vectors=sum(len(passages(record)) for record in records),
         reworded=len(traces.mentioning),
@@ -103,6 +108,12 @@ def _remove(store: "Store", purge_id: str, customer: str, scope: Scope) -> None:
         for name, values in _threads_to_rewrite(store, edit, scope, traces):
             store.checkpoints.write(customer, name, values)
         edit.remove([*traces.episodes, *traces.messages])
+        attachments.drop_unused(edit)
+        lessons.remove(
+            edit.connection, lessons.reached_by(edit, traces, everything=scope.everything)
+        )
+        for action_id in _actions_reached(edit, scope, traces):
+            edit.delete(tables.actions, id=action_id)
         if scope.everything:
             edit.remove(traces.facts)
             edit.delete(tables.verdicts)
@@ -131,6 +142,17 @@ def _remove_facts(edit: Edit, traces: Traces) -> None:
     edit.set_account(epoch=new_id())
 
 
+def _actions_reached(reader: Reader, scope: Scope, traces: Traces) -> list[str]:
+    return [
+        action.id
+        for action in actions.find(reader)
+        if scope.everything
+        or action.message_id in traces.message_ids
+        or traces.values.found_in(words_in([action.description, action.arguments, action.plan]))
+        or traces.values.found_in(case_words(action.case))
+    ]
+
+
 def _clean_verdicts(edit: Edit, traces: Traces) -> None:
     for row in edit.rows(tables.verdicts):
         key = {"message_id": row["message_id"]}
@@ -141,7 +163,7 @@ def _clean_verdicts(edit: Edit, traces: Traces) -> None:
         if tainted := {
             column: empty
             for column, empty in blank.items()
-            if traces.values.found_in(json.dumps(row[column], ensure_ascii=False))
+            if traces.values.found_in(words_in(row[column]))
         }:
             edit.set(tables.verdicts, dict(key), **tainted)
 

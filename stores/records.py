@@ -6,7 +6,7 @@ from typing import Any, ClassVar, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field
 
-Layer = Literal["short_term", "profile", "episodic", "transcript", "procedural"]
+Layer = Literal["short_term", "profile", "episodic", "transcript", "procedural", "knowledge"]
 Action = Literal["insert", "update", "delete", "repeat", "ask"]
 Outcome = Literal["pending", "stored", "discarded", "failed"]
 
@@ -188,6 +188,8 @@ class Message(Record):
     reply_to: str | None = None
     """For the assistant's own replies, the source id of the message answered."""
     workflow: str | None = None
+    attachment: str | None = None
+    """The content hash of the file that a model described in `text`."""
 
     @property
     def document(self) -> str:
@@ -243,6 +245,8 @@ class Hit(Frozen):
     value: str | None = None
     valid_to: datetime | None = None
     speaker: str | None = None
+    title: str | None = None
+    """Of an article or a lesson."""
     signals: dict[str, float] = {}
     """On request, the parts that add up to the score."""
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 
 from najimi.errors import InputError
-from najimi.stores import corrections, decay, tables, verdicts
+from najimi.stores import actions, attachments, corrections, decay, tables, verdicts
 from najimi.stores.ledger import Edit, batches
 from najimi.stores.records import Episode, Fact, Fading, Frozen, Hit, Message
 from najimi.stores.store import Store
@@ -43,6 +43,9 @@ def expire(store: Store, customer: str, at: datetime) -> Removed:
         old = [message for message in old if message.id not in unjudged]
         remove_messages(edit, old)
 
+        for action in actions.find(edit):
+            if action.at < kept_from and action.status not in actions.FOR_AN_OPERATOR:
+                edit.delete(tables.actions, id=action.id)
         # Studio's threads stay listed, so that a receipt can name them.
         is_idle = (tables.threads.c.used_at < idle_since, ~tables.threads.c.in_studio)
         for thread in edit.rows(tables.threads, *is_idle):
@@ -52,6 +55,8 @@ def expire(store: Store, customer: str, at: datetime) -> Removed:
 
 def remove_messages(edit: Edit, messages: list[Message]) -> None:
     edit.remove(messages)
+    if any(message.attachment for message in messages):
+        attachments.drop_unused(edit)
     for ids in batches([message.source_id for message in messages]):
         edit.delete(tables.verdicts, tables.verdicts.c.message_id.in_(ids))
 

@@ -23,8 +23,8 @@ FADING_WEIGHT = 0.2
 IMPORTANCE_WEIGHT = 0.05
 RELEVANT = 0.11
 """The least relevance at which a hit is worth a place in a prompt."""
-RERANKED = 40
-RERANKER_WEIGHT = 0.03
+RERANKED = 30
+RERANKER_WEIGHT = 0.015
 _SPARE = 10  # candidates beyond k, since strength and duplicates still change the order
 
 Rerank = Callable[[str, Sequence[str]], Vectors]
@@ -89,7 +89,8 @@ def _measure(
         corpus.last_measured = (asked, *_signals(corpus, index, query))
     _, measured, matched = corpus.last_measured
     if query.relevant_by:
-        matched = reduce(np.add, (measured.get(name, 0) for name in query.relevant_by)) >= RELEVANT
+        parts = (measured[name] for name in query.relevant_by if name in measured)
+        matched = reduce(np.add, parts) >= RELEVANT
     else:
         matched = matched | (measured["keywords"] > 0) | (measured.get("dates", 0) > 0.01)
     if query.layers is not LAYERS:
@@ -102,9 +103,9 @@ def _signals(
 ) -> tuple[dict[str, Vectors], NDArray[np.bool_]]:
     meaning, has_vector = None, np.zeros(len(corpus.records), bool)
     if query.vector is not None:
-        cosine, floor = corpus.similarities(query.vector, index), index.floor
+        cosine = corpus.similarities(query.vector, index)
         has_vector = cosine > -1
-        meaning = np.where(has_vector, (cosine - floor) / (1 - floor), 0)
+        meaning = np.where(has_vector, index.above_floor(cosine), 0)
     return signals.measure(corpus, query.text, meaning, query.at), has_vector
 
 

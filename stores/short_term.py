@@ -2,15 +2,13 @@
 
 from collections import deque
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any, NotRequired
 
 from langchain_core.messages import AnyMessage, HumanMessage
 from typing_extensions import TypedDict
 
 from najimi.stores.text import clip, count_tokens
-
-if TYPE_CHECKING:
-    from najimi.stores.traces import Traces
+from najimi.stores.traces import Traces, case_words, words_in
 
 SUMMARY_TOKENS = 200
 SUMMARY_LINES = 6
@@ -23,11 +21,20 @@ class SummaryLine(TypedDict):
 
 
 class Task(TypedDict):
-    """The task in hand."""
+    """The task in hand. Only one that is unfinished has the optional parts."""
 
-    workflow: str
+    workflow: str | None
     details: dict[str, str]
     waiting_for: str | None
+    request: NotRequired[str]
+    next_step: NotRequired[int]
+    scope: NotRequired[dict[str, Any]]
+    definition: NotRequired[dict[str, Any]]
+    """The workflow as it was when the case began, whatever has become of its file."""
+    action: NotRequired[str]
+    """The id of the action that waits at its gate."""
+    choices: NotRequired[list[str]]
+    """The workflows between which the customer was asked to choose."""
 
 
 def turns(messages: Sequence[AnyMessage]) -> deque[list[AnyMessage]]:
@@ -87,10 +94,12 @@ def on_the_record(values: Mapping[str, Any]) -> dict[str, Any]:
     kept = [message for turn in public for message in turn]
     if len(kept) == len(values.get("messages", [])):
         return dict(values)
-    return {**values, "messages": kept, "task": None}
+    last_is_public = bool(kept) and kept[-1] is values["messages"][-1]
+    at_a_gate = last_is_public and "action" in (values.get("task") or {})
+    return {**values, "messages": kept, **({} if at_a_gate else {"task": None}), "parked": []}
 
 
-def without(values: Mapping[str, Any], traces: "Traces") -> dict[str, Any]:
+def without(values: Mapping[str, Any], traces: Traces) -> dict[str, Any]:
     """A thread's values without the turns, summary lines and task that a purge reaches."""
 
     def is_trace(message_id: str | None, *parts: object) -> bool:
@@ -103,8 +112,10 @@ def without(values: Mapping[str, Any], traces: "Traces") -> dict[str, Any]:
     if "messages" in left:
         left["messages"] = [it for turn in turns(left["messages"]) if is_clean(turn) for it in turn]
         left["summary"] = [it for it in left.get("summary", []) if not is_trace(*it.values())]
-    if left.get("task") and is_trace(
-        None, left["task"]["workflow"], *left["task"]["details"].values()
-    ):
+    if is_trace(None, case_words(left.get("task"))):
         left["task"] = None
+    if "parked" in left:
+        left["parked"] = [task for task in left["parked"] if not is_trace(None, case_words(task))]
+    if is_trace(None, words_in(left.get("session"))):
+        left["session"] = {}
     return left

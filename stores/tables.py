@@ -69,6 +69,8 @@ threads = sa.Table(
     Column("name", sa.Text, primary_key=True),
     Column("used_at", Instant, nullable=False),
     Column("in_studio", sa.Boolean, nullable=False),
+    Column("reviewed_at", Instant),
+    Column("lessons", sa.JSON(none_as_null=True)),  # those recalled since the last review
 )
 
 facts = _record_table(
@@ -113,6 +115,7 @@ messages = _record_table(
     Column("verbatim", sa.Boolean, nullable=False),
     Column("reply_to", sa.Text),
     Column("workflow", sa.Text),
+    Column("attachment", sa.Text),
     sa.Index("messages_by_source", "customer", "source_id", unique=True),
 )
 
@@ -152,4 +155,33 @@ purges = sa.Table(
     Column("id", sa.Text, primary_key=True),
     Column("customer", sa.Text),
     Column("scope", sa.JSON, nullable=False),
+)
+
+actions = sa.Table(
+    "actions",
+    metadata,
+    Column("id", sa.Text, primary_key=True),
+    Column("customer", sa.Text, nullable=False),
+    Column("status", sa.Text, nullable=False),
+    Column("data", sa.JSON, nullable=False),
+    sa.Index("actions_by_customer", "customer"),
+    sa.Index("actions_by_status", "status"),
+)
+
+lessons = sa.Table(
+    "lessons",
+    metadata,
+    Column("id", sa.Text, primary_key=True),
+    Column("pack", sa.Text, nullable=False),
+    Column("status", sa.Text, nullable=False),
+    Column("data", sa.JSON, nullable=False),
+)
+
+attachments = sa.Table(
+    "attachments",
+    metadata,
+    Column("customer", sa.Text, primary_key=True),
+    Column("digest", sa.Text, primary_key=True),
+    Column("media_type", sa.Text, nullable=False),
+    Column("content", sa.LargeBinary, nullable=False),
 )

@@ -1,7 +1,7 @@
 """Works out everything that a purge has to reach. It changes nothing."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import chain
 
@@ -12,7 +12,7 @@ from najimi.stores.records import ANSWERED, Episode, Fact, Frozen, Message, Reco
 from najimi.stores.slots import find_slot
 from najimi.stores.spelling import narrow
 from najimi.stores.text import fold
-from najimi.stores.transcript import reply_id
+from najimi.stores.transcript import reply_id, sent_with
 
 REMOVED = "[removed]"
 _DIGITS_OF_A_NUMBER = 6
@@ -94,6 +94,10 @@ def trace(reader: Reader, scope: Scope) -> Traces:
     said = {key for it in chosen for key in it.source_ids}
     said.update(key for fact in gone.values() for key in _all_sources(fact, derived=False))
     said.update(it.source_id for it in messages if values.found_in(it.document))
+    files = {it.attachment for it in messages if it.attachment and it.source_id in said}
+    said.update(it.source_id for it in messages if it.attachment in files)
+    said.update(it.source_id for it in messages if it.attachment and sent_with(it) in said)
+    said.update(sent_with(it) for it in messages if it.attachment and it.source_id in said)
     said.update([reply_id(key) for key in said])
     return Traces(
         facts=list(gone.values()),
@@ -111,6 +115,18 @@ def trace(reader: Reader, scope: Scope) -> Traces:
         values=values,
         message_ids=frozenset(said),
     )
+
+
+def words_in(value: object) -> str:
+    """All the values inside plain JSON, as they were written."""
+    if isinstance(value, Mapping):
+        value = list(value.values())
+    return "\n".join(map(words_in, value)) if isinstance(value, list) else str(value or "")
+
+
+def case_words(task: Mapping[str, object] | None) -> str:
+    """What a task holds of the customer's, which its workflow's definition is not."""
+    return words_in({**(task or {}), "definition": None})
 
 
 def check_scope(reader: Reader, scope: Scope) -> None:

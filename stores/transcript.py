@@ -46,6 +46,14 @@ def reply_id(message_id: str) -> str:
     return f"{message_id}:reply"
 
 
+def attachment_id(message_id: str, number: int) -> str:
+    return f"{message_id}:file{number}"
+
+
+def sent_with(attachment: Message) -> str:
+    return attachment.source_id.rpartition(":")[0]
+
+
 def unseen(reader: Reader, messages: Sequence[Message]) -> list[Message]:
     """Those that are not in the transcript yet, each once."""
     fresh = []

@@ -1,8 +1,10 @@
 import io
 import os
+import re
 import time
 from collections import namedtuple
 from contextlib import ExitStack
+from pathlib import Path
 
 import pytest
 from fakes import ScriptedModel, WordEmbeddings, proposal
@@ -104,3 +106,14 @@ def najimi(gemini, monkeypatch, capsys):
         return Ran(exit_.value.code, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture
+def library(najimi, tmp_path):
+    """The pack that the tutorial builds, from the tutorial's own text."""
+    assert najimi("pack", "new", "library").code == 0
+    page = (Path(__file__).parents[1] / "docs" / "tutorial.md").read_text(encoding="utf-8")
+    for name, text in re.findall(r"```\w+\n# (?:Add to )?(library/\S+)\n(.*?)```", page, re.DOTALL):
+        with (tmp_path / name).open("a", encoding="utf-8") as file:
+            file.write(f"\n{text}")
+    return tmp_path / "library"

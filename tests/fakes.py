@@ -41,6 +41,10 @@ def insert(quote, slot=None, value="", **fields):
     return {"action": "insert", "quote": quote, "slot": slot, "value": value, **fields}
 
 
+def calling(name, **arguments):
+    return AIMessage("", tool_calls=[{"id": f"call-{name}", "name": name, "args": arguments}])
+
+
 def judge_my_x_is_y(case):
     """Stores each "my SLOT is VALUE" and discards everything else."""
     found = re.finditer(r"[Mm]y (\w+) is ([^.,?]+)", case["new_message"])
@@ -95,4 +99,5 @@ class ScriptedModel(BaseChatModel):
         if isinstance(answer, Exception):
             raise answer
         text = answer(given) if callable(answer) else answer
-        return ChatResult(generations=[ChatGeneration(message=AIMessage(text))])
+        message = text if isinstance(text, AIMessage) else AIMessage(text)
+        return ChatResult(generations=[ChatGeneration(message=message)])

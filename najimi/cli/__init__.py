@@ -7,7 +7,19 @@ from typing import Annotated
 
 import typer
 
-from najimi.cli import chat, correct, doctor, evaluate, forget, memory, run, transfer
+from najimi.cli import (
+    chat,
+    correct,
+    desk,
+    doctor,
+    evaluate,
+    evaluate_desk,
+    forget,
+    memory,
+    pack,
+    run,
+    transfer,
+)
 from najimi.cli.options import DataDir
 from najimi.cli.output import note
 from najimi.errors import InputError, NajimiError
@@ -27,6 +39,11 @@ app.add_typer(transfer.app)
 memory.app.add_typer(correct.app)
 memory.app.add_typer(forget.app)
 app.add_typer(memory.app, name="memory")
+app.command()(desk.learn)
+app.add_typer(pack.app, name="pack")
+app.add_typer(desk.approvals, name="approvals")
+app.add_typer(desk.lessons, name="lessons")
+evaluate.app.add_typer(evaluate_desk.app)
 app.add_typer(evaluate.app, name="eval")
 
 

@@ -1,25 +1,25 @@
 """najimi chat"""
 
 import secrets
-import sys
-from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
 from najimi.cli.memory import show_profile
 from najimi.cli.options import DataDir, Embeddings, Model, Pack, User, open_assistant
-from najimi.cli.output import note, show, show_recalled, show_verdict
+from najimi.cli.output import lines, note, show, show_recalled, show_verdict
 from najimi.errors import InputError
 
 if TYPE_CHECKING:
-    from najimi import Assistant, Turn
+    from najimi import Assistant, Attachment, Turn
 
 HELP = """\
 /recalled  what the last reply was given
 /verdict   what the judge made of your last message
 /profile   what is on record about you
+/attach F  send that file with your next message
+/approve   as the operator, approve the action that waits (or /reject)
 /new       start a new thread
 /quit      leave"""
 
@@ -48,7 +48,7 @@ def chat(
             assistant.memory.set_timezone(user, timezone)
         session = _Session(assistant, user, verbose, off_the_record)
         session.start(thread)
-        for line in _lines():
+        for line in filter(None, lines("you> ")):
             if line.lower() in ("/quit", "/exit"):
                 break
             try:
@@ -56,18 +56,6 @@ def chat(
             except InputError as error:
                 note(f"Error: {error}")
         session.finish()
-
-
-def _lines() -> Iterator[str]:
-    while True:
-        try:
-            line = input("you> " if sys.stdin.isatty() else "")
-        except (EOFError, KeyboardInterrupt):
-            return
-        except UnicodeDecodeError:
-            raise InputError(f"The input is not {sys.stdin.encoding} text.") from None
-        if line := line.lstrip("\ufeff").strip():
-            yield line
 
 
 @dataclass
@@ -78,6 +66,7 @@ class _Session:
     _off_the_record: bool
     _thread: str = ""
     _turn: "Turn | None" = None
+    _files: "list[Attachment]" = field(default_factory=list)
 
     def start(self, thread: str | None = None) -> None:
         self._thread = thread or f"chat-{secrets.token_hex(3)}"
@@ -95,6 +84,12 @@ class _Session:
                 show_recalled(self._last_turn().recalled)
             case "/verdict":
                 show_verdict(self._last_turn().verdict())
+            case command if command.startswith("/attach "):
+                from najimi import Attachment
+
+                self._files.append(Attachment.read(line.split(maxsplit=1)[1].strip("'\"")))
+            case "/approve" | "/reject" as command:
+                self._decide(approve=command == "/approve")
             case command if command.startswith("/") and command[1:].isalpha():
                 show(HELP)
             case _:
@@ -109,6 +104,7 @@ class _Session:
 
     def _send(self, text: str) -> None:
         show("najimi> ", end="", colour="cyan")
+        files, self._files = self._files, []
         try:
             self._turn = self._assistant.send(
                 self._user,
@@ -116,12 +112,20 @@ class _Session:
                 self._thread,
                 on_text=lambda piece: show(piece, end=""),
                 off_the_record=self._off_the_record,
+                attachments=files,
             )
         finally:
             show()
         if self._verbose:
             show_recalled(self._turn.recalled)
             show_verdict(self._turn.verdict())
+
+    def _decide(self, approve: bool) -> None:
+        waiting = [it for it in self._assistant.approvals() if it.customer == self._user]
+        if not waiting:
+            raise InputError("Nothing of this customer's waits for an operator.")
+        turn = self._assistant.decide(waiting[-1].id, approve)
+        show(f"najimi> {turn.reply}" if turn else "Closed.", colour="cyan")
 
     def _last_turn(self) -> "Turn":
         if self._turn is None:

@@ -23,6 +23,16 @@ def plain(text: str) -> str:
     return _CONTROL.sub("\ufffd", text.replace("\r\n", "\n"))
 
 
+def lines(prompt: str = "") -> Iterator[str]:
+    while True:
+        try:
+            yield input(prompt if sys.stdin.isatty() else "").lstrip("\ufeff").strip()
+        except (EOFError, KeyboardInterrupt):
+            return
+        except UnicodeDecodeError:
+            raise InputError(f"The input is not {sys.stdin.encoding} text.") from None
+
+
 def show(text: str = "", *, end: str = "\n", dim: bool = False, colour: str | None = None) -> None:
     typer.secho(plain(text) + end, nl=False, dim=dim or None, fg=colour)
 
@@ -59,7 +69,7 @@ def show_table(headings: Sequence[str], rows: Iterable[Sequence[object]], empty:
 def show_recalled(hits: Sequence["Hit"]) -> None:
     for hit in hits:
         text = f"{hit.slot} = {hit.value}" if hit.slot else " ".join(hit.text.split())
-        name = f"{hit.id}: " if hit.layer == "procedural" else ""
+        name = f"{hit.title or hit.id}: " if hit.layer in ("procedural", "knowledge") else ""
         ended = f" (until {hit.valid_to:%Y-%m-%d})" if hit.valid_to else ""
         show(f"    recalled [{hit.layer}] {name}{text}{ended}", dim=True)
     if not hits:

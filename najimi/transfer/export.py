@@ -1,13 +1,16 @@
 """One customer's data as plain JSON, and taking it back in."""
 
+from base64 import b64encode
 from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any, Literal
 
-from pydantic import AwareDatetime, Field, ValidationError
+from pydantic import AwareDatetime, Base64Bytes, Field, ValidationError
 
 from najimi.errors import InputError
-from najimi.stores import inputs, profile, tables, transcript, validity
+from najimi.stores import actions, attachments, inputs, profile, tables, transcript, validity
+from najimi.stores.actions import Action
+from najimi.stores.attachments import Attachment
 from najimi.stores.ledger import Edit
 from najimi.stores.records import Change, Episode, Fact, Frozen, Message, Outcome
 from najimi.stores.secrets import mask
@@ -32,7 +35,13 @@ class _Thread(Frozen):
     name: str
     used_at: AwareDatetime
     in_studio: bool
+    reviewed_at: AwareDatetime | None = None
     short_term: dict[str, Any]
+
+
+class _File(Frozen):
+    media_type: str
+    content: Base64Bytes
 
 
 class _Export(Frozen):
@@ -44,6 +53,8 @@ class _Export(Frozen):
     messages: list[Message]
     verdicts: list[_Job] = Field(default_factory=list)
     threads: list[_Thread] = Field(default_factory=list)
+    actions: list[Action] = Field(default_factory=list)
+    attachments: list[_File] = Field(default_factory=list)
 
 
 def export(store: Store, customer: str) -> dict[str, Any]:
@@ -59,6 +70,11 @@ def export(store: Store, customer: str) -> dict[str, Any]:
             facts=edit.find(Fact),
             episodes=edit.find(Episode),
             messages=edit.find(Message),
+            actions=actions.find(edit),
+            attachments=[
+                _File(media_type=row["media_type"], content=b64encode(row["content"]))
+                for row in sorted(edit.rows(tables.attachments), key=lambda row: row["digest"])
+            ],
             verdicts=[_Job.model_validate(row) for row in jobs],
             threads=[
                 _Thread(**row, short_term=store.checkpoints.dump(customer, row["name"]))
@@ -89,6 +105,11 @@ def take_in(store: Store, given: Mapping[str, Any]) -> None:
         job_of = {job.message_id: job for job in whole.verdicts}
         for job in filter(None, (job_of.get(message.source_id) for message in fresh)):
             edit.insert(tables.verdicts, **dict(job))
+        for file in whole.attachments:
+            attachments.keep(edit, Attachment(file.content, file.media_type))
+        for action in whole.actions:
+            if not actions.find(edit, id=action.id):
+                actions.add(edit, action.replace(customer=whole.customer))
         for thread in whole.threads:
             if not edit.rows(tables.threads, name=thread.name):
                 edit.insert(tables.threads, **thread.model_dump(exclude={"short_term"}))
@@ -112,6 +133,8 @@ def _add_facts(edit: Edit, facts: list[Fact]) -> None:
 
 def _masked(value: Any, key: str = "") -> Any:
     """The file may have been edited since it was written."""
+    if key == "attachments":
+        return value
     if isinstance(value, Mapping):
         return {name: _masked(inner, name) for name, inner in value.items()}
     if isinstance(value, list):

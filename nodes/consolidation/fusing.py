@@ -46,7 +46,7 @@ def groups(store: Store, facts: Sequence[Fact]) -> list[list[Fact]]:
         return []
     by_id = store.index.vectors(free)
     vectors = np.array([by_id[next(iter(passages(fact)))] for fact in free])
-    alike = (vectors @ vectors.T - store.index.floor) / (1 - store.index.floor) >= SIMILAR_FROM
+    alike = store.index.above_floor(vectors @ vectors.T) >= SIMILAR_FROM
     close = timedelta(days=CLOSE_WITHIN * store.settings.fade_days)
     found, taken = [], set[int]()
     for first in range(len(free)):

@@ -1,13 +1,14 @@
 """Second question: which facts does a kept sentence state, and in which slots?"""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 
 from najimi.nodes.judge.kinds import Kind
 from najimi.nodes.judge.question import Question, Scorer, as_shown, likeliest
-from najimi.stores.slots import REPLY_STYLES, find_slot
+from najimi.stores.slots import REPLY_STYLES, Slot, find_slot
 
 QUESTION = Question.load("facts")
+SLOTS_QUESTION = Question.load("slots")
 
 # The model's label for each slot. No two start alike, so one step of the model scores them all.
 SLOT_OF = {
@@ -32,6 +33,7 @@ CLOSINGS = ("sure", "maybe")
 MOST_FACTS = 4
 SINGLE_SLOT_FROM = 0.6
 ENDED_FROM = 0.3
+PACKS_SLOT_FROM = 0.8
 
 
 @dataclass(frozen=True)
@@ -69,6 +71,16 @@ def read_facts(model: Scorer, sentence: str, asked: str | None, kind: Kind) -> R
         if len(facts) == MOST_FACTS or odds["sure"] + odds["maybe"] >= 0.5:
             break
     return Reading(facts, certainty=1 - odds.get("maybe", 0))
+
+
+def in_a_packs_slot(model: Scorer, sentence: str, fact: Fact, slots: Sequence[Slot]) -> Fact:
+    if not slots or fact.ended or find_slot(fact.slot or "").lasting:
+        return fact
+    fields = "; ".join(f"{slot.name} ({slot.description})" for slot in slots)
+    names = [*(slot.name for slot in slots), "none"]
+    odds = SLOTS_QUESTION.odds(model, f"Fields: {fields}\nSentence: {sentence}", names)
+    name = likeliest(odds)
+    return replace(fact, slot=name) if name != "none" and odds[name] >= PACKS_SLOT_FROM else fact
 
 
 def _agreement(said: Mapping[str, float], read: Mapping[str, float]) -> dict[str, float]:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
 
 from najimi.nodes.judge.clauses import clauses, pieces, trim
-from najimi.nodes.judge.facts import Fact, read_facts
+from najimi.nodes.judge.facts import Fact, in_a_packs_slot, read_facts
 from najimi.nodes.judge.kinds import Kind, kind_of
 from najimi.nodes.judge.question import Scorer
 from najimi.nodes.judge.relations import relation_of
@@ -29,11 +29,19 @@ def propose(model: Scorer, case: Case) -> Proposal:
     operations: list[Operation] = []
     kinds: list[Kind] = []
     read = cache(partial(kind_of, model))
-    for position, sentence in enumerate(pieces(case.message)):
+    parts = pieces(case.message)
+    for position, sentence in enumerate(parts):
         asked = _question_answered(read, case, sentence) if position == 0 else None
         kinds.append(read(sentence, asked))
+        # A small model cannot weigh a precedent, so for a lone sentence the nearest one decides.
+        ruled = case.precedents[0][1] if case.precedents and len(parts) == 1 else None
+        if ruled is not None and ruled != kinds[-1].kept:
+            kept = [Operation(quote=sentence, action="insert", importance=FREE_FACT_IMPORTANCE)]
+            return Proposal(
+                reason="An operator ruled on a message like it.", operations=kept[:ruled]
+            )
         if kinds[-1].kept:
-            operations += _operations(model, read, sentence, asked, case.nearby)
+            operations += _operations(model, read, sentence, asked, case)
     deciding = [kind for kind in kinds if kind.kept] or kinds
     found = ", ".join(dict.fromkeys(kind.description for kind in deciding)) or "no words"
     return Proposal(reason=f"The message holds {found}.", operations=operations)
@@ -50,12 +58,13 @@ def _question_answered(read: Read, case: Case, sentence: str) -> str | None:
 
 
 def _operations(
-    model: Scorer, read: Read, sentence: str, asked: str | None, nearby: Sequence[Nearby]
+    model: Scorer, read: Read, sentence: str, asked: str | None, case: Case
 ) -> Iterator[Operation]:
     kind = read(sentence, asked)
     reading = read_facts(model, sentence, asked, kind)
     facts = _borne_out(read, sentence, reading.facts)
     for fact in facts:
+        fact = in_a_packs_slot(model, sentence, fact, case.slots)
         slot = find_slot(fact.slot) if fact.slot else None
         operation = Operation(
             quote=_quote(read, sentence, fact, facts),
@@ -67,7 +76,7 @@ def _operations(
             confidence=round(min((1 + kind.worth) / 2, reading.certainty), 2),
             importance=slot.importance if slot else FREE_FACT_IMPORTANCE,
         )
-        yield _against_memories(model, operation, fact, nearby)
+        yield _against_memories(model, operation, fact, case.nearby)
 
 
 def _borne_out(read: Read, sentence: str, facts: list[Fact]) -> list[Fact]:
@@ -94,7 +103,7 @@ def _quote(read: Read, sentence: str, fact: Fact, facts: Sequence[Fact]) -> str:
         return sentence
 
     def belongs(part: str) -> bool:
-        if any(other.value in part for other in facts if other != fact):
+        if any(other.value in part for other in facts if other.value != fact.value):
             return False
         return read(trim(part), None).label not in AROUND_A_FACT
 

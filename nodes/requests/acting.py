@@ -9,7 +9,7 @@ from najimi.nodes.desk import Desk
 from najimi.nodes.prompt import reply_language
 from najimi.nodes.requests import targets
 from najimi.nodes.requests.words import SLOTS_IN_JAPANESE, WORDS
-from najimi.nodes.state import Handling, Json, State, sent_at
+from najimi.nodes.state import Json, State, saying, sent_at
 from najimi.stores import purge, short_term, validity, verdicts
 from najimi.stores.records import Episode, Fact, Message, now
 from najimi.stores.text import Language, clip
@@ -41,11 +41,7 @@ def carry_out(state: State, desk: Desk) -> Json:
 
 
 def _say(text: str) -> Json:
-    return {
-        "handling": Handling(
-            instructions=[], statement=text, outcome=None, grounds=[], verbatim=True
-        )
-    }
+    return {"handling": saying(text)}
 
 
 def _scope(state: State, desk: Desk) -> Scope | None:
@@ -76,6 +72,8 @@ def _purge(state: State, desk: Desk, scope: Scope) -> Json:
         "messages": [*(RemoveMessage(str(message.id)) for message in gone), blank],
         "summary": left.get("summary", []),
         "task": left.get("task"),
+        "parked": left.get("parked", []),
+        "session": left.get("session", {}),
         "recalled": None,
     }
 

@@ -57,15 +57,17 @@ def studio(tmp_path, environment, eventually):
     return running
 
 
-def say(client, text, customer="u_001", thread=None):
+def say(client, text, customer="u_001", thread=None, **context):
     thread = thread or client.threads.create()["thread_id"]
-    context = {"customer_id": customer} if customer else None
+    context = {"customer_id": customer, **context} if customer else None
     message = {"messages": [{"role": "user", "content": text}]}
     client.runs.wait(thread, "najimi", input=message, context=context)
     return thread, client.threads.get_state(thread)["values"]
 
 
-def test_a10_and_a13_studio_remembers_across_a_kill_and_shares_its_store(studio, environment):
+def test_a10_and_a13_studio_remembers_across_a_kill_and_shares_its_store(
+    studio, environment, gemini, library
+):
     def najimi(*arguments):
         command = [BIN / "najimi", "memory", *arguments, "--user", "u_001", "--json"]
         return json.loads(subprocess.check_output(command, env=environment))
@@ -99,3 +101,19 @@ def test_a10_and_a13_studio_remembers_across_a_kill_and_shares_its_store(studio,
     with studio() as client:
         _, state = say(client, "Who am I?")
         assert "Mika" in [hit.get("value") for hit in state["recalled"]]
+
+        gemini.generated.default = lambda asked: (
+            {"answer": "yes"}
+            if "Shall I" in asked.text and "new_message" not in asked.text
+            else proposal()
+        )
+        thread, _ = say(client, "Please waive my late fee on LN-200.", pack=str(library))
+        for needs, answer in (("customer", "Yes"), ("operator", True)):
+            (task,) = client.threads.get_state(thread)["tasks"]
+            assert task["interrupts"][0]["value"]["needs"] == needs
+            context = {"customer_id": "u_001", "pack": str(library)}
+            state = client.runs.wait(thread, "najimi", command={"resume": answer}, context=context)
+        assert (state["reply"], state["action"]["status"]) == (
+            "The fee on LN-200 is waived.",
+            "done",
+        )

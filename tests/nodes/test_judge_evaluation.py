@@ -47,6 +47,6 @@ def test_no_prompt_or_training_sentence_is_an_evaluations_case():
     taught = {text for texts in head.examples().values() for text in texts}
     for path in Path(najimi.nodes.__file__).parent.rglob("*.yaml"):
         taught.update(yaml.safe_load(path.read_bytes()).get("examples", ()))
-    cases = [it.text for path in HELD_OUT.parent.glob("judge_*") for it in read_examples(path)]
+    cases = [it.text for path in HELD_OUT.parent.glob("*.jsonl") for it in read_examples(path)]
     cases += [turn.say for path in BUNDLED.rglob("*.yaml") for turn in load_script(path).turns]
     assert not {fold(it).strip(".。") for it in taught} & {fold(it).strip(".。") for it in cases}

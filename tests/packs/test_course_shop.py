@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from najimi.packs.engine import find_details, run
+from najimi.packs.engine import Case, find_details, run
 from najimi.packs.pack import load_pack
 from najimi.packs.tools import ToolContext
 from najimi.stores.text import language_of
@@ -22,7 +22,7 @@ def ask(tmp_path):
             PACK,
             PACK.workflows[name],
             message=message,
-            details=details or {},
+            case=Case(details or {}),
             language=language,
             context=ToolContext(customer, now, tmp_path / "shop", options),
         )

@@ -150,4 +150,4 @@ def test_the_accurate_preset_prefers_an_answer_to_an_echo(open_memory):
     answer = "Berlin has a population of 3.5 million."
     memory.ingest("u", [said(answer), said("Berlin is known for its museums.")], judge=False)
     best = memory.search("u", "How many people live in Berlin?", explain=True)[0]
-    assert (best.text, best.signals["reranker"] > 0.1) == (answer, True)
+    assert (best.text, best.signals["reranker"] > 0.05) == (answer, True)

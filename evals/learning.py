@@ -1,0 +1,74 @@
+"""Learning from scripted cases in a sandbox, and measuring what the lessons then add."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from najimi.assistant import Assistant
+from najimi.evals.results import Cell, Plot, Result, Run, Table
+from najimi.evals.runner import play
+from najimi.evals.script import BUNDLED, Script, load_scripts
+from najimi.nodes.learning import drawing
+from najimi.nodes.learning.drawing import Attempt
+from najimi.nodes.learning.privacy import Particulars
+from najimi.stores import lessons
+from najimi.stores.lessons import Lesson
+
+CASES = BUNDLED / "lessons"
+
+Opener = Callable[[str], Assistant]
+"""Opens an assistant on a data folder."""
+
+
+def learn(opener: Opener, attempts: int, case: tuple[Path, Script]) -> list[Lesson]:
+    """Each try has the lessons drawn from all those before it, until one solves the case."""
+    _, script = case
+    particulars = Particulars(None, [turn.say for turn in script.turns])
+    tried: list[Attempt] = []
+    drawn: list[Lesson] = []
+    while len(tried) < attempts and not any(it.solved for it in tried):
+        tried.append(attempt(opener, drawn, case))
+        with TemporaryDirectory(prefix="najimi-learn-") as folder, opener(folder) as assistant:
+            drawn = drawing.draw(assistant._desk, tried, particulars) or drawn
+    return drawn
+
+
+def attempt(opener: Opener, given: Sequence[Lesson], case: tuple[Path, Script]) -> Attempt:
+    """In a data folder of its own, where actions pass their gates and then are not run."""
+
+    def sandbox(folder: str) -> Assistant:
+        assistant = opener(folder)
+        assistant._desk.sandboxed = True
+        with assistant._store.ledger.transaction() as connection:
+            for lesson in given:
+                lessons.put(connection, lesson.replace(status="approved"))
+        return assistant
+
+    path, script = case
+    with TemporaryDirectory(prefix="najimi-learn-") as folder:
+        results = list(play(script, path, partial(sandbox, folder)))
+    unmet = [failure.split(": ", 1)[1] for result in results for failure in result.failures]
+    lines = [line for it in results for line in (f"user: {it.say}", f"assistant: {it.reply}")]
+    return Attempt(lines, not unmet, (script.feedback or "; ".join(unmet)) if unmet else None)
+
+
+def evaluate(run: Run, opener: Opener, cases: Path, attempts: int) -> Result:
+    train, test = load_scripts(cases / "train"), load_scripts(cases / "test")
+    drawn = run.map("Learning", partial(learn, opener, attempts), train)
+    learned = [Lesson(**lesson) for each in drawn for lesson in each]
+    solved = {
+        stage: [it["solved"] for it in run.map(stage, partial(attempt, opener, given), test)]
+        for stage, given in (("Without lessons", []), ("With lessons", learned))
+    }
+    rows: list[list[Cell]] = [[stage, len(test), sum(each)] for stage, each in solved.items()]
+    return Result(
+        name="lessons",
+        method=f"Lessons drawn from {len(train)} cases in up to {attempts} attempts each, all"
+        f" approved, and tried on {len(test)} other cases.",
+        tables=[
+            Table(headings=["", "Cases", "Solved"], rows=rows),
+            Table(headings=["When", "Do"], rows=[[it.description, it.content] for it in learned]),
+        ],
+        plots=[Plot(title="Solved", x=[*solved], series={"cases": [*map(sum, solved.values())]})],
+    )

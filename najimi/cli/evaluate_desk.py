@@ -1,0 +1,92 @@
+"""najimi eval routing, retail, lessons and corrections"""
+
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option, Typer
+
+from najimi.cli.evaluate import OUT, Out, measure
+from najimi.cli.options import Embeddings, Json, Model, Pack, announce
+
+app = Typer()
+
+Data = Annotated[Path, Option(metavar="FOLDER", help="Where the published files are.")]
+File = Annotated[Path | None, Option(metavar="FILE", help="JSON lines, as for `eval judge`.")]
+
+
+@app.command()
+def routing(
+    data: Data, embeddings: Embeddings = None, out: Out = OUT, as_json: Json = False
+) -> None:
+    """Measure routing on Bitext, from five examples of each intent."""
+    from najimi.evals.routing import evaluate
+    from najimi.models.embedder import Embedder
+    from najimi.settings import Settings
+
+    measure(lambda run: evaluate(run, Embedder(embeddings, Settings.load()), data), locals())
+
+
+@app.command()
+def retail(
+    data: Data,
+    tasks: Annotated[int | None, Option(min=1, help="Play this many, evenly spaced.")] = None,
+    turns: Annotated[int, Option(min=1, help="The most in a conversation.")] = 30,
+    customer: Annotated[str | None, Option(help="The customer's model; else the same.")] = None,
+    model: Model = None,
+    embeddings: Embeddings = None,
+    out: Out = OUT,
+    as_json: Json = False,
+) -> None:
+    """Play τ²-bench's retail tasks with a simulated customer."""
+    from najimi import Assistant
+    from najimi.evals.retail import evaluate, load
+    from najimi.models.chat import Chat
+    from najimi.settings import Settings
+
+    database, every = load(data)
+    chosen = every[:: max(len(every) // tasks, 1)][:tasks] if tasks else every
+    announce(model)
+    options = {"database": str(database)}
+    opener = partial(
+        Assistant.open, model=model, embeddings=embeddings, pack="retail", pack_options=options
+    )
+    chat = Chat(customer or model, Settings.load())
+    measure(lambda run: evaluate(run, opener, chat, chosen, turns), locals())
+
+
+@app.command()
+def lessons(
+    cases: Annotated[Path | None, Option(metavar="FOLDER", help="With train/ and test/.")] = None,
+    attempts: Annotated[int, Option(min=1, max=10)] = 2,
+    model: Model = None,
+    embeddings: Embeddings = None,
+    pack: Pack = None,
+    out: Out = OUT,
+    as_json: Json = False,
+) -> None:
+    """Count the cases solved with and without lessons from other cases."""
+    from najimi import Assistant
+    from najimi.evals.learning import CASES, evaluate
+
+    announce(model)
+    opener = partial(Assistant.open, model=model, embeddings=embeddings, pack=pack)
+    measure(lambda run: evaluate(run, opener, cases or CASES, attempts), locals())
+
+
+@app.command()
+def corrections(
+    taught: File = None,
+    tested: File = None,
+    model: Model = None,
+    embeddings: Embeddings = None,
+    out: Out = OUT,
+    as_json: Json = False,
+) -> None:
+    """Measure the judge before and after an operator's corrections."""
+    from najimi import Assistant
+    from najimi.evals.corrections import TAUGHT, TESTED, evaluate
+
+    announce(model)
+    opener = partial(Assistant.open, model=model, embeddings=embeddings)
+    measure(lambda run: evaluate(run, opener, taught or TAUGHT, tested or TESTED), locals())

@@ -1,0 +1,150 @@
+"""An action's way through its gate: asked, confirmed, approved if need be, and run at most once."""
+
+import logging
+from dataclasses import replace
+from datetime import timedelta
+
+from langchain_core.messages import AIMessage
+
+from najimi.errors import ModelError
+from najimi.nodes.desk import Desk
+from najimi.nodes.prompt import reply_language
+from najimi.nodes.requests.consent import consent
+from najimi.nodes.state import NO_TASK, State, sent_at
+from najimi.packs.engine import cause
+from najimi.packs.gates import Proposed
+from najimi.packs.tools import Refusal, ToolCall, ToolContext
+from najimi.stores import actions, short_term
+from najimi.stores.actions import Action, Status
+from najimi.stores.secrets import mask
+from najimi.stores.short_term import Task
+from najimi.stores.text import question_in
+
+log = logging.getLogger(__name__)
+
+ANSWER_WITHIN = timedelta(days=1)
+
+_UNSURE = {
+    "en": "I can't tell whether that went through. Our staff will check, so please don't repeat it.",
+    "ja": "手続きが完了したか確認できませんでした。担当者が確認しますので、そのままお待ちください。",
+}
+WORDS: dict[Status, dict[str, str]] = {
+    "needs_approval": {
+        "en": "This needs approval from our staff, and I have asked for it. Nothing has changed yet.",
+        "ja": "担当者の承認が必要なため、承認を依頼しました。まだ変更は行われていません。",
+    },
+    "declined": {
+        "en": "All right, I have changed nothing.",
+        "ja": "承知しました。変更は行いません。",
+    },
+    "rejected": {
+        "en": "Sorry, our staff did not approve that, so nothing has changed.",
+        "ja": "申し訳ございません。担当者の承認が得られなかったため、変更は行われていません。",
+    },
+    "done": {"en": "That has already been done.", "ja": "そのお手続きは完了しています。"},
+    "running": _UNSURE,
+}
+OFF_THE_RECORD = {
+    "en": "A change has to be on record, so I can't make it here. Please ask in a new conversation.",
+    "ja": "変更には記録が必要なため、ここでは承れません。新しい会話でお申し付けください。",
+}
+
+
+def tool_context(state: State, desk: Desk) -> ToolContext:
+    options, session = desk.settings.pack_options, dict(state.get("session") or {})
+    return ToolContext(state["customer"], sent_at(state), desk.pack_folder, options, session)
+
+
+def waiting_action(state: State, desk: Desk, action_id: str | None = None) -> Action | None:
+    if not (action_id := action_id or (state.get("task") or NO_TASK).get("action")):
+        return None
+    with desk.store.ledger.read(state["customer"]) as reader:
+        return next(iter(actions.find(reader, id=action_id)), None)
+
+
+def answered(state: State, desk: Desk) -> Action | None:
+    """The action that this turn is about, moved on by the customer's yes or no if it gives one."""
+    action = waiting_action(state, desk, state["decided_action"])
+    if action is None or state["decided_action"] or action.status == "approved":
+        return action
+    if state["request"] or not _was_just_asked(state, action):
+        return None
+    try:
+        question = question_in(action.description) or action.description
+        agreed = consent(desk.chat, question, state["incoming"]["text"])
+    except ModelError as error:
+        log.warning("Cannot tell whether the customer agreed, so they are asked again: %s", error)
+        return action
+    if agreed is None:
+        return None
+    if action.status != "asked":
+        return action  # The same yes again, after a crash or from another process.
+    passed: Status = "needs_approval" if action.needs_operator else "approved"
+    moved = actions.move(desk.store.ledger, action, passed if agreed else "declined")
+    return moved or waiting_action(state, desk)
+
+
+def ask(state: State, desk: Desk, proposed: Proposed, case: Task) -> Action:
+    """Put an action before its gate. The same one is never with an operator twice."""
+    with desk.store.ledger.edit(state["customer"]) as edit:
+        for known in actions.find(edit, status="needs_approval"):
+            if (known.tool, known.arguments) == (proposed.tool, proposed.arguments):
+                return known
+        action = Action(
+            customer=state["customer"],
+            thread=state["incoming"]["thread"],
+            message_id=state["message_id"],
+            at=sent_at(state),
+            status="asked",
+            description=mask(proposed.question),
+            tool=proposed.tool,
+            arguments=proposed.arguments,
+            plan=proposed.plan,
+            needs_operator=proposed.needs_operator,
+            case=dict(case),
+        )
+        actions.add(edit, action)
+    return action
+
+
+def perform(
+    desk: Desk, context: ToolContext, passed: Action | None, it: Proposed
+) -> ToolCall | None:
+    """Run the proposed action only if it is the very one that has passed its gate."""
+    if passed is None or passed.status != "approved":
+        return None
+    agreed = (passed.tool, passed.arguments, passed.plan, passed.needs_operator)
+    if agreed != (it.tool, it.arguments, it.plan, it.needs_operator):
+        return None
+    # Committed before the tool is called, so that a crash can leave it undone but never doubled.
+    if (running := actions.move(desk.store.ledger, passed, "running")) is None:
+        raise Refusal(**WORDS["done"])
+    try:
+        tool, keyed = desk.pack.tools[it.tool], replace(context, action_id=passed.id)
+        result = it.plan if desk.sandboxed else tool(it.arguments, keyed)
+    except Refusal:
+        actions.move(desk.store.ledger, running, "failed")
+        raise
+    except Exception as error:
+        # It stays `running`, for an operator: a timeout may come after the change was made.
+        log.error("Action %s (%s) failed: %s", passed.id, it.tool, cause(error))
+        raise Refusal(**_UNSURE) from error
+    actions.move(desk.store.ledger, running, "done")
+    return ToolCall(it.tool, it.arguments, result)
+
+
+def words_for(action: Action, state: State) -> str:
+    if action.status == "asked":
+        return action.description
+    return WORDS.get(action.status, WORDS["declined"])[reply_language(state)]
+
+
+def _was_just_asked(state: State, action: Action) -> bool:
+    """A yes counts only as the direct answer to the question, and only for a day."""
+    turns = short_term.turns(state["messages"])
+    before = turns[-2][-1] if len(turns) > 1 else None
+    if before is None:
+        # A small window may have dropped the turn, whose task is still the one in hand.
+        return bool(state["summary"]) and state["summary"][-1]["message_id"] == action.message_id
+    asked = isinstance(before, AIMessage) and before.text.endswith(action.description)
+    return asked and sent_at(state) - action.at <= ANSWER_WITHIN

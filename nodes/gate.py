@@ -1,0 +1,31 @@
+"""Interrupt the run while an action waits, and take whatever resumes it as the next message.
+
+What may run is decided from the ledger, in `run_workflow`, and never from the resume value alone.
+"""
+
+from langchain_core.messages import HumanMessage
+from langgraph.types import interrupt
+
+from najimi.nodes import acting
+from najimi.nodes.desk import Desk
+from najimi.nodes.state import Json, State
+from najimi.stores import actions
+
+
+def gate(state: State, desk: Desk) -> Json:
+    action = acting.waiting_action(state, desk)
+    for_operator = action is not None and action.status == "needs_approval"
+    answer = interrupt(
+        {
+            "action": action and action.model_dump(include={"id", "tool", "arguments", "plan"}),
+            "question": action and action.description,
+            "needs": "operator" if for_operator else "customer",
+            "resume_with": "true or false" if for_operator else "the customer's answer",
+        }
+    )
+    if isinstance(answer, bool) and action and for_operator:
+        actions.move(desk.store.ledger, action, "approved" if answer else "rejected")
+        answer = HumanMessage("", additional_kwargs={"action": action.id})
+    elif not isinstance(answer, HumanMessage):
+        answer = HumanMessage({"True": "Yes", "False": "No"}.get(str(answer), str(answer)))
+    return {"messages": [answer]}

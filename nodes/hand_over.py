@@ -1,0 +1,36 @@
+"""Passing a case to a person, with a brief that code draws from memory."""
+
+from najimi.nodes.desk import Desk
+from najimi.nodes.notes import other_lines, profile_lines, quote
+from najimi.nodes.state import State, recalled
+from najimi.stores import actions, short_term
+from najimi.stores.actions import Action
+from najimi.stores.records import Episode, Hit
+from najimi.stores.text import clip
+
+LATEST_EPISODES = 3
+
+
+def hand_over(state: State, desk: Desk, reason: str) -> Action:
+    with desk.store.ledger.edit(state["customer"]) as edit:
+        latest = [Hit.of(episode, 0) for episode in edit.find(Episode)[-LATEST_EPISODES:]]
+        action = Action(
+            customer=state["customer"],
+            thread=state["incoming"]["thread"],
+            message_id=state["message_id"],
+            status="handed_over",
+            description=_brief(state, reason, latest),
+        )
+        actions.add(edit, action)
+    return action
+
+
+def _brief(state: State, reason: str, episodes: list[Hit]) -> str:
+    hits, task = [*recalled(state), *episodes], state.get("task")
+    lines = [f"Reason: {clip(reason, 300)}", *profile_lines(hits)]
+    lines += other_lines(hits, state["incoming"]["text"], 800)
+    if task and task["details"]:
+        lines.append("In hand: " + ", ".join(f"{k} {quote(v)}" for k, v in task["details"].items()))
+    said = [turn[0] for turn in short_term.turns(state["messages"])]
+    public = [message for message in said if message.text and not short_term.is_private(message)]
+    return "\n".join(lines + [f"They just said: {quote(clip(it.text, 400))}" for it in public[-4:]])

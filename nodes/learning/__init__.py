@@ -1,0 +1,73 @@
+"""Lessons, by the ReasoningBank method: drawn from finished cases, and recalled in later ones."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from najimi.nodes.desk import Desk
+from najimi.stores import lessons, tables
+from najimi.stores.chroma import Vectors
+from najimi.stores.ledger import Edit
+from najimi.stores.lessons import Lesson
+from najimi.stores.records import Hit
+
+MOST_RECALLED = 2
+APPLIES_FROM = 0.3
+PRECEDENT_FROM = 0.5
+DUPLICATE_FROM = 0.8
+
+
+def recall(desk: Desk, vector: Vectors) -> list[Hit]:
+    return [
+        Hit(id=it.id, title=it.title, text=it.content, layer="procedural", score=round(score, 4))
+        for score, it in _nearest(desk, vector, for_judge=False)[:MOST_RECALLED]
+        if score >= APPLIES_FROM
+    ]
+
+
+def precedents(desk: Desk, vector: Vectors) -> tuple[tuple[str, bool], ...]:
+    """Messages like this one whose verdict an operator corrected, and whether to store them."""
+    near = _nearest(desk, vector, for_judge=True)[:3]
+    return tuple((it.description, it.verdict == "stored") for n, it in near if n >= PRECEDENT_FROM)
+
+
+def note_use(edit: Edit, thread: str, hits: Sequence[Hit]) -> None:
+    """So that the thread's review can credit or blame the lessons that were recalled in it."""
+    if used := {hit.id for hit in hits if hit.layer == "procedural" and hit.title}:
+        for row in edit.rows(tables.threads, name=thread):
+            edit.set(
+                tables.threads, {"name": thread}, lessons=sorted(used.union(row["lessons"] or ()))
+            )
+
+
+def propose(desk: Desk, lesson: Lesson) -> Lesson:
+    """Add a lesson, or add its sources to one that says the same, whose wording and status stay."""
+
+    def vector(it: Lesson) -> Vectors:
+        return np.asarray(desk.embed_lesson(f"{it.description} {it.content}"))
+
+    def with_sources(known: Lesson) -> Lesson:
+        both = {
+            who: sorted({*ids, *known.sources.get(who, ())}) for who, ids in lesson.sources.items()
+        }
+        return known.replace(sources=known.sources | both)
+
+    for known in every(desk):
+        alike = desk.store.index.above_floor(vector(known) @ vector(lesson)) >= DUPLICATE_FROM
+        if alike and known.verdict == lesson.verdict:
+            return lessons.change(desk.store.ledger, known.id, with_sources)
+    with desk.store.ledger.transaction() as connection:
+        lessons.put(connection, lesson)
+    return lesson
+
+
+def every(desk: Desk) -> list[Lesson]:
+    with desk.store.ledger.connect() as connection:
+        return lessons.of_pack(connection, desk.pack.name)
+
+
+def _nearest(desk: Desk, vector: Vectors, *, for_judge: bool) -> list[tuple[float, Lesson]]:
+    live = [it for it in every(desk) if it.status == "approved" and bool(it.verdict) == for_judge]
+    scale = desk.store.index.above_floor
+    scored = [(float(scale(desk.embed_lesson(it.description) @ vector)), it) for it in live]
+    return sorted(scored, key=lambda pair: -pair[0])

@@ -1,0 +1,100 @@
+"""Searches a pack's articles. They are shared by all customers, and kept apart from memory."""
+
+import hashlib
+import logging
+import threading
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from zipfile import BadZipFile
+
+import numpy as np
+
+from najimi.errors import InputError
+from najimi.packs import articles
+from najimi.packs.articles import Passage
+from najimi.stores.chroma import Vectors
+from najimi.stores.index import Index
+from najimi.stores.keywords import KeywordIndex, terms
+from najimi.stores.records import Hit, new_id
+from najimi.stores.signals import KEYWORDS, MEANING
+
+log = logging.getLogger(__name__)
+
+RELEVANT = 0.17
+MOST = 3
+
+
+class Library:
+    def __init__(self, folder: Path, cache: Path, index: Index) -> None:
+        self._folder, self._cache, self._index = folder, cache, index
+        self._lock = threading.Lock()
+        self._read: dict[tuple[Path, int, int], list[Passage]] = {}
+        self._passages: list[Passage] = []
+        self._keywords = KeywordIndex()
+        self._vectors: Vectors | None = None
+
+    def search(self, text: str, vector: Vectors | None) -> list[Hit]:
+        with self._lock:
+            self._pick_up_changes()
+            if not self._passages:
+                return []
+            scores = KEYWORDS * self._keywords.match(set(terms(text))).scores()
+            if vector is not None:
+                if self._vectors is None:
+                    self._vectors = self._embed(list(map(_document, self._passages)))
+                scores += MEANING * self._index.above_floor(self._vectors @ vector)
+            best = [(float(scores[at]), self._passages[at]) for at in np.argsort(-scores)[:MOST]]
+        return [
+            Hit(id=it.file, title=it.title, text=it.text, layer="knowledge", score=round(score, 4))
+            for score, it in best
+            if score >= max(RELEVANT, 0.6 * best[0][0])
+        ]
+
+    def _pick_up_changes(self) -> None:
+        read = {}
+        for path in articles.files_in(self._folder):
+            with suppress(FileNotFoundError):
+                key = (path, path.stat().st_mtime_ns, path.stat().st_size)
+                read[key] = self._read[key] if key in self._read else self._read_one(path)
+        if read.keys() != self._read.keys():
+            self._read, self._keywords, self._vectors = read, KeywordIndex(), None
+            self._passages = [passage for each in read.values() for passage in each]
+            for passage in self._passages:
+                self._keywords.add(_document(passage))
+
+    def _read_one(self, path: Path) -> list[Passage]:
+        try:
+            return articles.read(path, self._folder)
+        except InputError as error:
+            log.warning("An article is left out: %s", error)
+            return []
+
+    def _embed(self, texts: Sequence[str]) -> Vectors:
+        """Only those that the cache lacks, since a hosted embedder charges for each."""
+        embedder = self._index.signature().name
+        keys = [hashlib.sha256(f"{embedder}\0{text}".encode()).hexdigest() for text in texts]
+        known: dict[str, Vectors] = {}
+        with suppress(OSError, ValueError, BadZipFile), np.load(self._cache) as saved:
+            known = dict(zip(saved["keys"].tolist(), saved["vectors"], strict=True))
+        made = self._index.embed_texts(
+            it for key, it in zip(keys, texts, strict=True) if key not in known
+        )
+        vectors = np.array(
+            [known.get(key, made.get(it)) for key, it in zip(keys, texts, strict=True)]
+        )
+        with suppress(OSError):
+            self._cache.parent.mkdir(parents=True, exist_ok=True)
+            np.savez(
+                unfinished := self._cache.with_name(f"{new_id()}.npz"), keys=keys, vectors=vectors
+            )
+            unfinished.replace(self._cache)
+        return vectors
+
+
+def _document(passage: Passage) -> str:
+    return (
+        passage.text
+        if passage.text.startswith(passage.title)
+        else f"{passage.title}. {passage.text}"
+    )

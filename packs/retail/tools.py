@@ -1,0 +1,206 @@
+"""The retail desk's tools. All but `identify` need an identified customer, and reach no other."""
+
+from collections.abc import Callable
+from typing import Any
+
+from najimi import Refusal, ToolContext
+
+from . import policy, reading
+from .shop import Row, Shop, changing
+
+
+def identify(words: str, context: ToolContext) -> bool:
+    """Check who the customer is, from the email, or the name and zip code, that they gave."""
+    if reading.identifies(Shop(context).user, words):
+        context.session["identified"] = "yes"
+    return "identified" in context.session
+
+
+def get_user_details(context: ToolContext) -> Row:
+    """The customer's address, payment methods and order ids."""
+    return _shop(context).user
+
+
+def get_order_details(order_id: str, context: ToolContext) -> Row:
+    """One of the customer's orders, such as #W0000000, with its status, items and payments."""
+    return _shop(context).order(order_id)
+
+
+def list_products(context: ToolContext) -> dict[str, str]:
+    """Each product's name and id."""
+    return {product["name"]: key for key, product in _shop(context).products.items()}
+
+
+def get_product_details(product_id: str, context: ToolContext) -> Row:
+    """A product's variants, with their item ids, options, prices and stock."""
+    if product := _shop(context).products.get(product_id):
+        return product
+    raise Refusal("There is no such product.", "該当する商品はありません。")
+
+
+def get_item_details(item_id: str, context: ToolContext) -> Row:
+    """One variant's options, price and stock."""
+    for product in _shop(context).products.values():
+        if item_id in product["variants"]:
+            return Row(product["variants"][item_id])
+    raise Refusal("There is no such item.", "該当する商品はありません。")
+
+
+def add_up(amounts: list[float]) -> float:
+    """The sum of some amounts. To subtract one, make it negative."""
+    return round(sum(amounts), 2)
+
+
+def cancel_pending_order(order_id: str, reason: str, context: ToolContext) -> Row:
+    """Cancel a pending order. The reason is "no longer needed" or "ordered by mistake"."""
+    return _apply(context, policy.cancel, order_id, reason)
+
+
+def modify_pending_order_address(
+    order_id: str,
+    address1: str,
+    address2: str,
+    city: str,
+    state: str,
+    country: str,
+    zip: str,
+    context: ToolContext,
+) -> Row:
+    """Change where a pending order goes. Do this before changing its items."""
+    parts = {part: value for part, value in locals().items() if part in policy.ADDRESS}
+    return _apply(context, policy.change_order_address, order_id, parts)
+
+
+def modify_user_address(
+    address1: str,
+    address2: str,
+    city: str,
+    state: str,
+    country: str,
+    zip: str,
+    context: ToolContext,
+) -> Row:
+    """Change the customer's default address."""
+    parts = {part: value for part, value in locals().items() if part in policy.ADDRESS}
+    return _apply(context, policy.change_default_address, parts)
+
+
+def modify_pending_order_payment(
+    order_id: str, payment_method_id: str, context: ToolContext
+) -> Row:
+    """Pay for a pending order with another of the customer's payment methods."""
+    return _apply(context, policy.change_payment, order_id, payment_method_id)
+
+
+def modify_pending_order_items(
+    order_id: str,
+    item_ids: list[str],
+    new_item_ids: list[str],
+    payment_method_id: str,
+    context: ToolContext,
+) -> Row:
+    """Swap a pending order's items for other variants, all at once. It cannot change afterwards."""
+    return _apply(context, policy.change_items, order_id, item_ids, new_item_ids, payment_method_id)
+
+
+def return_delivered_order_items(
+    order_id: str, item_ids: list[str], payment_method_id: str, context: ToolContext
+) -> Row:
+    """Return a delivered order's items, all at once, to the original method or a gift card."""
+    return _apply(context, policy.return_items, order_id, item_ids, payment_method_id)
+
+
+def exchange_delivered_order_items(
+    order_id: str,
+    item_ids: list[str],
+    new_item_ids: list[str],
+    payment_method_id: str,
+    context: ToolContext,
+) -> Row:
+    """Exchange a delivered order's items for other variants of the same products, all at once."""
+    return _apply(
+        context, policy.exchange_items, order_id, item_ids, new_item_ids, payment_method_id
+    )
+
+
+def _apply(context: ToolContext, rule: Callable[..., Row], *arguments: Any) -> Row:
+    """Only an action that has passed its gate has an id, so a plan saves nothing."""
+    unsaved = _shop(context)
+    if context.action_id is None:
+        return rule(unsaved, *arguments)
+    with changing(context) as shop:
+        return rule(shop, *arguments)
+
+
+def _shop(context: ToolContext) -> Shop:
+    if "identified" not in context.session:
+        raise Refusal(
+            "First, please give me your email address, or your full name and zip code.",
+            "先に、メールアドレス、またはお名前と郵便番号をお知らせください。",
+        )
+    return Shop(context)
+
+
+# The rest serve the workflows: what to list in a question, and what an answer means.
+
+
+def list_orders(context: ToolContext) -> list[str]:
+    shop = _shop(context)
+    return [
+        f"{order['order_id']} ({order['status']}: {' + '.join(it['name'] for it in order['items'])})"
+        for order in map(shop.order, shop.user["orders"])
+    ]
+
+
+def show_order(order_id: str, context: ToolContext, status: str | None = None) -> Row:
+    shop = _shop(context)
+    order = shop.order(order_id)
+    if status:
+        policy.require_status(order, status)
+    return {
+        "status": order["status"],
+        "items": [f"{policy.describe_item(it)} {it['item_id']}" for it in order["items"]],
+        "total": f"{sum(item['price'] for item in order['items']):,.2f}",
+        "tracking": [key for each in order["fulfillments"] for key in each["tracking_id"]],
+        "methods": list(map(policy.describe_method, shop.user["payment_methods"].values())),
+    }
+
+
+def list_variants(order_id: str, item_ids: list[str], context: ToolContext) -> list[str]:
+    return [
+        f"{item['name']} {policy.describe_item(other)} ${other['price']:,.2f} {other['item_id']}"
+        for item, product in _with_products(order_id, item_ids, context)
+        for other in reading.others_in_stock(item, product)
+    ]
+
+
+def read_reason(words: str) -> str | None:
+    return reading.reason(words)
+
+
+def read_address(words: str) -> dict[str, str] | None:
+    return reading.address(words)
+
+
+def read_items(words: str, order_id: str, context: ToolContext) -> list[str] | None:
+    return reading.items(_shop(context).order(order_id), words)
+
+
+def read_variants(
+    words: str, order_id: str, item_ids: list[str], context: ToolContext
+) -> list[Any] | None:
+    found = [reading.variant(*it, words) for it in _with_products(order_id, item_ids, context)]
+    return found if all(found) else None
+
+
+def read_method(words: str, order_id: str, context: ToolContext) -> str | None:
+    shop = _shop(context)
+    return reading.method(shop.user, shop.order(order_id), words)
+
+
+def _with_products(
+    order_id: str, item_ids: list[str], context: ToolContext
+) -> list[tuple[Row, Row]]:
+    shop = _shop(context)
+    by_id = {item["item_id"]: item for item in shop.order(order_id)["items"]}
+    return [(by_id[key], shop.products[by_id[key]["product_id"]]) for key in item_ids]

@@ -1,0 +1,26 @@
+name: cancel
+version: 1.0
+description: Cancel a pending order.
+title: {en: Cancel an order, ja: 注文のキャンセル}
+examples:
+  - Please cancel my order.
+  - "Cancel #W1234567, I no longer need it."
+  - I ordered this by mistake and want to call it off.
+  - Can I still cancel before it ships?
+  - I don't want my pending order any more.
+  - 注文をキャンセルしたいです。
+  - 間違えて注文したので取り消してください。
+  - 発送前ならキャンセルできますか。
+steps:
+  - collect: identity
+  - call: list_orders
+    as: orders
+  - collect: order_id
+    ask: {en: "You have {orders}. Which order is it?", ja: "ご注文は{orders}です。どのご注文でしょうか。"}
+  - call: show_order
+    with: {order_id: order_id, status: "'pending'"}
+    as: order
+  - collect: reason
+  - call: cancel_pending_order
+    with: {order_id: order_id, reason: reason}
+  - end: cancelled

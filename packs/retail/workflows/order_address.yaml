@@ -1,0 +1,32 @@
+name: order_address
+version: 1.0
+description: Change the shipping address of a pending order.
+title: {en: Send an order elsewhere, ja: お届け先の変更}
+examples:
+  - Change the shipping address on my order.
+  - "Can #W1234567 go to a different address?"
+  - I gave the wrong delivery address for my order.
+  - Please ship my pending order somewhere else.
+  - Send this order to my office instead.
+  - 注文のお届け先を変更したいです。
+  - この注文を別の住所に送ってください。
+steps:
+  - collect: identity
+  - call: list_orders
+    as: orders
+  - collect: order_id
+    ask: {en: "You have {orders}. Which order is it?", ja: "ご注文は{orders}です。どのご注文でしょうか。"}
+  - call: show_order
+    with: {order_id: order_id, status: "'pending'"}
+    as: order
+  - collect: address
+  - call: modify_pending_order_address
+    with:
+      order_id: order_id
+      address1: address.address1
+      address2: address.address2
+      city: address.city
+      state: address.state
+      country: address.country
+      zip: address.zip
+  - end: address_changed

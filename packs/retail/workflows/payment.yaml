@@ -1,0 +1,27 @@
+name: payment
+version: 1.0
+description: Change the payment method of a pending order.
+title: {en: Pay another way, ja: お支払い方法の変更}
+examples:
+  - Change the payment method on my order.
+  - "Can I pay for #W1234567 with my other card?"
+  - Switch this order to my gift card.
+  - I used the wrong card for my order.
+  - Please charge my PayPal instead.
+  - 注文の支払い方法を変更したいです。
+  - 別のカードで支払いたいです。
+steps:
+  - collect: identity
+  - call: list_orders
+    as: orders
+  - collect: order_id
+    ask: {en: "You have {orders}. Which order is it?", ja: "ご注文は{orders}です。どのご注文でしょうか。"}
+  - call: show_order
+    with: {order_id: order_id, status: "'pending'"}
+    as: order
+  - collect: method
+    with: {order_id: order_id}
+    ask: {en: "You have {order.methods}. Which shall I use?", ja: "ご登録は{order.methods}です。どれにしますか。"}
+  - call: modify_pending_order_payment
+    with: {order_id: order_id, payment_method_id: method}
+  - end: payment_changed

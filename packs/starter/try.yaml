@@ -1,0 +1,4 @@
+user: u_001
+turns:
+  - say: How much is the late fee on LN-100?
+    expect: {workflow: late_fee, reply_contains: $3}

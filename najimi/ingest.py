@@ -1,5 +1,6 @@
 """Taking in past conversations and known facts."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import datetime
 from typing import Any
@@ -27,6 +28,8 @@ class Intake:
             self._localise = transcript.localiser(reader, store.settings.timezone)
         self._messages: list[Message] = []
         self._facts: list[Fact] = []
+        self._moment: datetime | None = None
+        self._said_then = Counter[object]()
         self._open_questions: dict[str | None, str] = {}  # by thread
         self._answered: dict[str, str] = {}  # by the id of the answer
 
@@ -52,8 +55,7 @@ class Intake:
             verbatim=self._verbatim and bool(text),
         )
         if source_id is None and at is not None:
-            derived = transcript.derived_id(message.text, thread, at, role)
-            message = message.replace(source_id=derived)
+            message = message.replace(source_id=self._derived_id(message))
         if role == "assistant" and (question := question_in(message.text)):
             self._open_questions[thread] = question
         elif asked:
@@ -87,7 +89,21 @@ class Intake:
             event_day=dates.event_day(quote, said_at),
             expires_at=inputs.optional_moment(expires_at, "expires_at"),
         )
+        if many and slot:
+            with self._store.ledger.read(self._user) as reader:
+                if not profile.in_known_slot(reader, fact).many:
+                    raise InputError(
+                        f"The slot {slot!r} holds one value. Use another name for many."
+                    )
         self._facts.append(fact)
+
+    def _derived_id(self, message: Message) -> str:
+        """Where times are only dates, two yeses on one day are still two messages."""
+        if message.at != self._moment:
+            self._moment, self._said_then = message.at, Counter()
+        parts = (message.text, message.thread, message.at, message.role)
+        self._said_then[parts] += 1
+        return transcript.derived_id(*parts, self._said_then[parts])
 
     def withdraw_clashes(self) -> list[Message]:
         """Take out the messages whose id already names another, and return them."""
@@ -102,15 +118,18 @@ class Intake:
         with self._store.ledger.read(self._user) as reader:
             fresh = transcript.unseen(reader, self._messages)
         facts, answered = self._facts, self._answered
+        said = [it.source_id for it in self._messages if it.role == "user" and not self._verbatim]
         self._messages, self._facts, self._answered = [], [], {}
-        if not (fresh or facts):
+        if not (fresh or facts or said):
             return [], []
         embedded = self._store.index.embed([*fresh, *facts])
         with self._store.ledger.edit(self._user) as edit:
             fresh = transcript.unseen(edit, fresh)
             edit.add(fresh)
-            for message in fresh:
-                if message.role == "user" and not self._verbatim:
+            # Also those that an earlier import took verbatim.
+            judged = verdicts.of(edit, said)
+            for message in edit.find_all(Message, "source_id", said):
+                if message.source_id not in judged:
                     verdicts.enqueue(edit, message, answered.get(message.source_id))
             held = [profile.state(edit, fact) for fact in facts]
         self._store.index.catch_up(embedded)

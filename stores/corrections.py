@@ -55,6 +55,8 @@ def invalidate(edit: Edit, fact: Fact, at: datetime) -> Fact:
 
 def correct(edit: Edit, wrong: Fact, text: str) -> Fact:
     """The fact was never true as written. The right one takes over its whole period."""
+    if wrong.void:
+        raise InputError("That fact has been corrected already. Correct the one that replaced it.")
     source = Source(quote=text, at=wrong.at, effective_at=wrong.valid_from)
     right = profile.new_fact(
         wrong.customer,
@@ -65,16 +67,24 @@ def correct(edit: Edit, wrong: Fact, text: str) -> Fact:
         pinned=wrong.pinned,
         expires_at=wrong.expires_at,
     )
-    endings = [
-        it.replace(learned_at=source.learned_at) for it in wrong.sources if it.kind == "ends"
+    # Each later statement and ending still counts, at its own time.
+    rest = [
+        it.replace(
+            learned_at=source.learned_at,
+            **({"quote": text, "id": None} if it.kind == "states" else {}),
+        )
+        for it in wrong.sources
+        if (it.kind, it.effective_at) != ("states", wrong.valid_from)
     ]
     voiding = source.replace(kind="voids", quote="", replaced_by=right.id)
     profile.add_source(edit, wrong, voiding)
-    return profile.state(edit, right.replace(sources=(source, *endings)))
+    return profile.state(edit, right.replace(sources=(source, *rest)))
 
 
 def undo(edit: Edit, fact: Fact) -> None:
     """Take back the last thing that we learned about a fact, and whatever that ended."""
+    for source in (source for source in fact.sources if source.kind == "voids"):
+        fact = edit.first(Fact, id=source.replaced_by or "") or fact
     last = max(source.learned_at for source in fact.sources)
     withdraw(edit, fact, lambda source: source.learned_at == last)
 

@@ -7,7 +7,7 @@ from najimi.stores import inputs
 from najimi.stores.columns import LAYERS
 from najimi.stores.ledger import TABLES
 from najimi.stores.records import Episode, Fact, Layer, Record
-from najimi.stores.slots import find_slot
+from najimi.stores.slots import find_slot, name_in_use
 
 
 def layers(layer: Layer | None) -> Collection[Layer]:
@@ -26,7 +26,7 @@ def matching(topic: str | None, since: object, until: object) -> Callable[[Recor
         if (start and record.at < start) or (end and record.at >= end):
             return False
         if isinstance(record, Fact):
-            return not topic or record.slot == slot
+            return not slot or name_in_use(slot, [record.slot or ""]) == record.slot
         return not topic or (isinstance(record, Episode) and record.topic == topic)
 
     return accept

@@ -15,7 +15,16 @@ LONGEST_TEXT = 200_000
 
 # No database takes these, and they come only from text that was decoded wrongly.
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
-_JAPANESE_DATE = re.compile(r"(\d{4})年(\d\d?)月(\d\d?)日")
+_RESPELLINGS = (
+    (r"(\d{4})年(\d\d?)月(\d\d?)日", r"\1-\2-\3 "),
+    (r"\([月火水木金土日]\)", " "),
+    (r"(\d)時(?:(\d\d?)分)?(?:\d\d?秒)?", r"\1h\2"),
+    (r"午前\s*([\d:h]+)", r"\1 AM"),
+    (r"午後\s*([\d:h]+)", r"\1 PM"),
+    (r"(?:GMT|UTC)(?=[+-])", ""),  # The parser would read GMT+9 as nine hours behind.
+)
+_ZONES = {"JST": 9 * 3600}
+_SHORT_YEAR = re.compile(r"(1[3-9]|2\d|3[01])[/.-]\d\d?[/.-]\d\d?\b")
 _ISO_WITH_ZONE = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)")
 _UNLIKE_DAYS = (datetime(2000, 1, 1), datetime(2004, 3, 3))  # noqa: DTZ001
 
@@ -44,9 +53,10 @@ def storable(value: str) -> str:
 def moment(value: object, what: str) -> datetime:
     try:
         parsed = datetime.fromisoformat(value.strip()) if isinstance(value, str) else value
+        has_zone = isinstance(parsed, datetime) and parsed.utcoffset() is not None
     except ValueError:
-        parsed = None
-    if not isinstance(parsed, datetime) or parsed.utcoffset() is None:
+        has_zone = False
+    if not has_zone or not isinstance(parsed, datetime):
         raise InputError(
             f"{what} must be a time with its zone, such as 2026-05-01T08:00:00+09:00,"
             f" not {str(value)[:40]!r}."
@@ -71,16 +81,28 @@ def typed_moment(typed: str, default_zone: tzinfo) -> datetime:
     """A time as people and spreadsheets write it. One that could be two days is refused."""
     if _ISO_WITH_ZONE.fullmatch(typed):
         return moment(typed, "The time")
-    plain = _JAPANESE_DATE.sub(r"\1-\2-\3 ", unicodedata.normalize("NFKC", typed)).strip()
+    plain = unicodedata.normalize("NFKC", typed[:60])
+    for spelling, replacement in _RESPELLINGS:
+        plain = re.sub(spelling, replacement, plain).strip()
     year_first = bool(re.match(r"\d{4}", plain))
+
+    def offset(name: str | None, seconds: int | None) -> int | None:
+        if name and seconds is None and name not in _ZONES:
+            raise InputError(f"The zone {name} is ambiguous. Write an offset, such as -08:00.")
+        return _ZONES.get(name or "", seconds)
+
     try:
         # Two readings that agree on everything show that nothing was guessed.
         parsed, other = (
-            parser.parse(plain[:60], default=default, dayfirst=day_first and not year_first)
-            for default, day_first in zip(_UNLIKE_DAYS, (False, True), strict=True)
+            parser.parse(plain, default=default, dayfirst=flip and not year_first, tzinfos=offset)
+            for default, flip in zip(_UNLIKE_DAYS, (False, True), strict=True)
         )
+        differ = parsed != other or _SHORT_YEAR.match(plain)
+        parsed.utcoffset()
+    except InputError:
+        raise
     except (ValueError, OverflowError):
         raise InputError(f"{typed[:40]!r} is not a time. Write it as 2026-05-01 08:00.") from None
-    if parsed != other:
+    if differ:
         raise InputError(f"{typed[:40]!r} could be more than one day. Write it as 2026-05-01.")
     return moment(parsed if parsed.tzinfo else parsed.replace(tzinfo=default_zone), "The time")

@@ -16,7 +16,7 @@ from najimi.stores.columns import LAYERS, NONE
 from najimi.stores.corpus import Corpus
 from najimi.stores.index import Index
 from najimi.stores.records import Fact, Fading, Hit, Layer, Message, Record, now
-from najimi.stores.text import language_of
+from najimi.stores.text import language_of, sentences
 
 FADING_WEIGHT = 0.2
 """The share of its score that a memory loses when it has faded altogether."""
@@ -59,7 +59,9 @@ def search(
     visible = _visibility(corpus, query, timedelta(days=settings.transcript_days))
     wanted = max(query.k + _SPARE, RERANKED if rerank else 0)
     ranked = ((at, corpus.records[at]) for at in _best_first(scores, matched, wanted))
-    found = dict(islice(((at, it) for at, it in ranked if it and visible(it)), wanted))
+    found = dict(
+        islice(((at, shown) for at, it in ranked if it and (shown := visible(it))), wanted)
+    )
     extras = {at: _lasting(it, float(scores[at]), query, settings) for at, it in found.items()}
     # The reranker reads English only.
     if rerank and found and language_of(query.text) != "ja":
@@ -138,7 +140,9 @@ def _in_context(corpus: Corpus, position: int) -> str:
     return f"{lead}{record.document if record else ''}"
 
 
-def _visibility(corpus: Corpus, query: Query, retention: timedelta) -> Callable[[Record], bool]:
+def _visibility(
+    corpus: Corpus, query: Query, retention: timedelta
+) -> Callable[[Record], Record | None]:
     clock, time = query.as_of or query.at, query.as_of or corpus.present(query.at)
     in_slots = {fact.id for fact in corpus.current(query.at, query.as_of)}
     kept_from = max(query.at, now()) - retention
@@ -146,15 +150,28 @@ def _visibility(corpus: Corpus, query: Query, retention: timedelta) -> Callable[
     def is_true(fact: Fact) -> bool:
         return fact.id in in_slots if fact.slot else fact.true_at(time) and not fact.expired(clock)
 
-    def visible(record: Record) -> bool:
+    def visible(record: Record) -> Record | None:
+        if not query.accept(record):
+            return None
         if isinstance(record, Fact):
             was_true = query.with_history and record.valid_to and not (record.void or record.fused)
-            return bool(was_true or is_true(record))
-        # A fact that has ended must not come back through the message that stated it.
-        if isinstance(record, Message) and (
-            record.learned_at < kept_from or not all(map(is_true, corpus.facts_from(record)))
-        ):
-            return False
-        return not record.expired(clock) and (query.as_of is None or record.at <= query.as_of)
+            return record if was_true or is_true(record) else None
+        if record.expired(clock) or (query.as_of and record.at > query.as_of):
+            return None
+        if not isinstance(record, Message):
+            return record
+        ended = [fact for fact in corpus.facts_from(record) if not is_true(fact)]
+        return None if record.learned_at < kept_from else _without(record, ended)
 
-    return lambda record: query.accept(record) and visible(record)
+    return visible
+
+
+def _without(message: Message, ended: Sequence[Fact]) -> Message | None:
+    """A fact that has ended must not come back through the sentence that stated it."""
+    if not ended:
+        return message
+    quotes = [it.quote for fact in ended for it in fact.sources if it.id == message.source_id]
+    stale = {part.strip() for quote in quotes for part in sentences(quote)}
+    parts = sentences(message.text)
+    rest = [part for part in parts if not any(words in part for words in stale)]
+    return message.replace(text="".join(rest).strip()) if 0 < len(rest) < len(parts) else None

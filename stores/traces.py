@@ -9,13 +9,14 @@ from najimi.errors import InputError
 from najimi.stores.keywords import terms
 from najimi.stores.ledger import TABLES, Reader
 from najimi.stores.records import ANSWERED, Episode, Fact, Frozen, Message, Record
-from najimi.stores.slots import find_slot
+from najimi.stores.slots import find_slot, name_in_use
 from najimi.stores.spelling import narrow
 from najimi.stores.text import fold
 from najimi.stores.transcript import reply_id, sent_with
 
 REMOVED = "[removed]"
 _DIGITS_OF_A_NUMBER = 6
+_COMMON = ("true", "false", "none", "concise", "detailed", "はい", "いいえ", "あり", "なし")
 _CONTACT = re.compile(r"\d(?:[ ()-]{0,2}\d){8,}|[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+", re.ASCII)
 
 
@@ -50,7 +51,9 @@ def _as_pattern(value: str) -> str:
     value = fold(value)
     digits = re.sub(r"\D", "", value)
     if len(digits) >= _DIGITS_OF_A_NUMBER and re.fullmatch(r"[\d\s()+.\-]+", value):
-        return r"[\s().\-ー]{0,2}".join(digits)
+        # The last nine digits are the same with a country code and without.
+        gap = r"[\s().\-ー]{0,2}"
+        return f"(?:{gap.join(digits[:-9])}{gap})?" * bool(digits[:-9]) + gap.join(digits[-9:])
     # "Al" is not in "also", nor "42" in "1420"; Japanese has no such edges.
     start = r"(?<![a-z0-9])" if re.match("[a-z0-9]", value) else ""
     end = r"(?![a-z0-9])" if re.search("[a-z0-9]$", value) else ""
@@ -76,8 +79,12 @@ def trace(reader: Reader, scope: Scope) -> Traces:
     # A fused fact stands for its originals when named, and gives way to them otherwise.
     ids = {*scope.ids}
     ids |= {it.id for it in facts if it.fused and ids & {by.replaced_by for by in it.sources}}
-    chosen = [it for it in records if it.id in ids or _is_about(it, scope.topic)]
-
+    slot = scope.topic and name_in_use(find_slot(scope.topic).name, {it.slot or "" for it in facts})
+    chosen = [it for it in records if it.id in ids or _is_about(it, scope.topic, slot)]
+    # A correction's wrong version is nearly the same text. Each may have had one of its own.
+    for fact in sorted((it for it in facts if it.void), key=lambda it: it.learned_at, reverse=True):
+        if {by.replaced_by for by in fact.sources} & {it.id for it in chosen}:
+            chosen.append(fact)
     # What was drawn from a purged message goes with it. A purged fact's neighbours in the same
     # message do not: forgetting a phone number keeps the name that came with it.
     origins = {key for it in chosen if not isinstance(it, Fact) for key in it.source_ids}
@@ -86,11 +93,16 @@ def trace(reader: Reader, scope: Scope) -> Traces:
     gone |= {fact.id: fact for fact in facts if not origins.isdisjoint(fact.source_ids)}
     # The judge may have missed a phone number or an email address, or not have seen it yet.
     contacts = (_CONTACT.findall(narrow(it.text)) for it in chosen if isinstance(it, Message))
-    values = Values(chain([scope.topic or ""], *map(_words, gone.values()), *contacts))
-    for fact in facts:
+    certain = [scope.topic or "", *chain(*contacts)]
+    certain += (found for it in gone.values() for found in _CONTACT.findall(narrow(it.value)))
+    values, unmistakable = Values(chain(certain, *map(_words, gone.values()))), Values(certain)
+    # "Gold" the plan is not the Gold Coast, so another slot's value is a fact of its own.
+    slots = {None, *(it.slot for it in gone.values())}
+    apart = [it for it in facts if it.slot not in slots and values.found_in(it.value)]
+    spared = {it.id for it in apart if not unmistakable.found_in(it.value)}
+    for fact in (fact for fact in facts if fact.id not in spared):
         if values.found_in(fact.value) or (fact.derived and _mentions(fact, values)):
             gone[fact.id] = fact
-
     said = {key for it in chosen for key in it.source_ids}
     said.update(key for fact in gone.values() for key in _all_sources(fact, derived=False))
     said.update(it.source_id for it in messages if values.found_in(it.document))
@@ -99,6 +111,7 @@ def trace(reader: Reader, scope: Scope) -> Traces:
     said.update(it.source_id for it in messages if it.attachment and sent_with(it) in said)
     said.update(sent_with(it) for it in messages if it.attachment and it.source_id in said)
     said.update([reply_id(key) for key in said])
+    said.update(_imported_replies(messages, said))
     return Traces(
         facts=list(gone.values()),
         episodes=[
@@ -111,7 +124,11 @@ def trace(reader: Reader, scope: Scope) -> Traces:
             )
         ],
         messages=[message for message in messages if message.source_id in said],
-        mentioning=[fact for fact in facts if fact.id not in gone and _mentions(fact, values)],
+        mentioning=[
+            fact
+            for fact in facts
+            if fact.id not in gone and fact.id not in spared and _mentions(fact, values)
+        ],
         values=values,
         message_ids=frozenset(said),
     )
@@ -137,11 +154,21 @@ def check_scope(reader: Reader, scope: Scope) -> None:
         raise InputError("A topic needs a letter or a digit.")
 
 
-def _is_about(record: Record, topic: str | None) -> bool:
+def _imported_replies(messages: Iterable[Message], said: set[str]) -> list[str]:
+    follows_a_trace: dict[str | None, bool] = {}
+    replies = []
+    for message in messages:
+        if message.role == "user":
+            follows_a_trace[message.thread] = message.source_id in said
+        elif follows_a_trace.get(message.thread) and not message.reply_to:
+            replies.append(message.source_id)
+    return replies
+
+
+def _is_about(record: Record, topic: str | None, name: str | None) -> bool:
     """A topic is a slot, a workflow, or words that must all be there."""
     if topic is None:
         return False
-    name = find_slot(topic).name
     if isinstance(record, Fact) and record.slot == name:
         return True
     if isinstance(record, Episode) and record.topic == name:
@@ -153,11 +180,19 @@ def _is_about(record: Record, topic: str | None) -> bool:
 
 
 def _words(fact: Fact) -> Iterator[str]:
-    """A repeat's quote may put the value in other words, or another language."""
-    yield fact.value
-    if not fact.derived:
-        quotes = (it.quote for it in fact.sources if it.reason != ANSWERED)
-        yield from (quote for quote in quotes if fold(fact.value) not in fold(quote))
+    """What gives the fact away elsewhere. A value such as "2" or "yes" does so only in its quote."""
+    telling = fact.slot == "name" or _is_telling(fact.value)
+    if telling:
+        yield fact.value
+    quotes = (it.quote for it in fact.sources if it.reason != ANSWERED and not fact.derived)
+    # A repeat's quote may put the value in other words, or another language.
+    yield from (
+        it for it in quotes if _is_telling(it) and not (telling and fold(fact.value) in fold(it))
+    )
+
+
+def _is_telling(text: str) -> bool:
+    return len(fold(text).strip(".。").encode()) >= 4 and fold(text) not in _COMMON
 
 
 def _all_sources(fact: Fact, *, derived: bool = True) -> list[str]:

@@ -130,6 +130,8 @@ def _show_receipt(receipt: "Receipt") -> None:
     listed = ", ".join(f"{name} {count}" for name, count in counts.items())
     verb = "Purged" if receipt.done else "Would purge"
     show(f"{verb} of {receipt.customer} at {receipt.at:%Y-%m-%d %H:%M:%S} UTC: {listed}.")
+    if not receipt.total:
+        show("Nothing matched. Check the customer id and the data folder.", colour="yellow")
     for remark in receipt.remaining:
         show(remark, colour="yellow")
 

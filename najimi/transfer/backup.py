@@ -22,6 +22,8 @@ FILES = (LEDGER, CHECKPOINTS)
 def backup(store: Store, target: Path) -> None:
     if target.resolve().is_relative_to(store.folder.resolve()):
         raise InputError("Keep a backup outside the data folder: a purge cannot reach into it.")
+    if not store.ledger.customers():
+        raise InputError(f"{store.folder} holds no customers. Is it the right data folder?")
     checkpoints = store.checkpoints
     with _scratch(target.parent, f"Cannot write {target}") as folder:
         # Writers wait, in every process, so that the two files show the same moment.

@@ -85,7 +85,7 @@ def export(store: Store, customer: str) -> dict[str, Any]:
 
 
 def take_in(store: Store, given: Mapping[str, Any]) -> None:
-    """Whatever the store already holds of it stays as it is."""
+    """It adds to what the store already holds, and takes nothing away."""
     try:
         whole = _Export.model_validate(_masked(given))
     except ValidationError as error:
@@ -127,8 +127,14 @@ def _add_facts(edit: Edit, facts: list[Fact]) -> None:
     for timeline in timelines.values():
         stored = profile.timeline(edit, timeline[0])
         known = {source for fact in stored for source in fact.sources}
-        new = [it for it in timeline if it.id not in ids and known.isdisjoint(it.sources)]
-        profile.rewrite(edit, stored, [*stored, *new])
+        wanted = {fact.id: fact for fact in stored}
+        for fact in timeline:
+            unknown = tuple(source for source in fact.sources if source not in known)
+            if held := wanted.get(fact.id):
+                wanted[fact.id] = held.replace(sources=held.sources + unknown)
+            elif fact.id not in ids and unknown == fact.sources:
+                wanted[fact.id] = fact
+        profile.rewrite(edit, stored, list(wanted.values()))
 
 
 def _masked(value: Any, key: str = "") -> Any:

@@ -1,5 +1,6 @@
 """Turns a file's entries into rows: each one message, one fact or one exported customer."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, tzinfo
@@ -9,7 +10,7 @@ from najimi.errors import InputError
 from najimi.stores import inputs
 from najimi.stores.transcript import derived_id
 from najimi.transfer.export import MARK
-from najimi.transfer.fields import fields_of, role_of
+from najimi.transfer.fields import TEXT_FIELDS, field_of, fields_of, role_of
 from najimi.transfer.files import Entry
 
 DEEPEST = 4
@@ -45,6 +46,8 @@ def _rows(
             raise InputError("It is not a message, a fact or a list of them.")
         fields = inherited | (fields_of(value) if isinstance(value, Mapping) else {"items": value})
         if not isinstance(fields.get("items"), list):
+            if "role" in fields and TEXT_FIELDS.isdisjoint(map(field_of, value)):
+                raise InputError("It has a role and no content.")
             yield _row(place, fields, user, zone)
             return
     except InputError as error:
@@ -59,12 +62,16 @@ def _rows(
 
 
 def _row(place: str, fields: dict[str, Any], user: str | None, zone: tzinfo) -> Row:
-    is_fact = "fact" in fields or "memory" in fields or "slot" in fields
+    is_message = "role" in fields and "memory" not in fields
+    is_fact = not is_message and not fields.keys().isdisjoint(("fact", "memory", "slot"))
     if not is_fact:
         fields.update(role=role_of(fields.get("role")), content=_text(fields.get("content", "")))
         if fields["role"] == "other" or fields["content"] == "":
             return Row(place, "skipped")
     customer = _customer(fields.get("user"), user)
+    # A message was said when it was made, and a fact's present wording when that last changed.
+    if "updated_at" in fields and (is_fact or "at" not in fields):
+        fields["at"] = fields["updated_at"]
     for name in fields.keys() & {"at", "expires_at"}:
         fields[name] = _time(fields[name], zone)
     if not is_fact:
@@ -98,7 +105,7 @@ def _text(value: object) -> object:
 
 def _time(value: object, zone: tzinfo) -> datetime:
     text = str(value)
-    if len(text) < 30 and text.replace(".", "", 1).isdecimal():
+    if re.fullmatch(r"(\d{9,10}|\d{13})(\.\d{1,9})?", text):
         for per_second in (1, 1000):
             if int(float(text) / per_second) in _SECONDS:
                 return datetime.fromtimestamp(float(text) / per_second, UTC)

@@ -40,6 +40,7 @@ no_workflow:
   - Which address do you deliver my packages to?
   - Where would you send something to me?
   - I usually pay by credit card.
+  - When will my parcel arrive?
   - ログインできません。
   - レッスンの動画が再生されません。
   - 初心者におすすめの講座はありますか。

@@ -240,3 +240,32 @@ def test_a_thread_stays_off_the_record_after_a_restart(open_assistant, model, da
     say(assistant, "My job is taxidermy.")
     assert on_disk(data_dir, "falconry", "taxidermy") == {}
     assert (assistant.memory.episodes("u"), model.cases) == ([], [])
+
+
+@pytest.mark.parametrize(
+    ("value", "other"), [("2", "2 EpiPens"), ("yes", "yes"), ("Gold", "Gold Coast")]
+)
+def test_a_purge_spares_another_slot_with_the_same_word(memory, value, other):
+    kept = memory.add("u", other, slot="other")
+    memory.purge("u", memory.add("u", value, slot="plan").id)
+    assert memory.facts("u") == [kept]
+
+
+def test_a_purge_follows_corrections_country_codes_and_imported_replies(memory, data_dir):
+    talk = [
+        "My phone is 090-1111-2222.",
+        "So it ends in 2222.",
+        "Or call +81 90 1111 2223",
+        "Will do",
+    ]
+    memory.ingest(
+        "u", [{"role": ("user", "assistant")[n % 2], "content": it} for n, it in enumerate(talk)]
+    )
+    memory.purge("u", memory.correct("u", memory.facts("u")[0].id, "090-1111-2223").id)
+    assert on_disk(data_dir, "in 2222", "1111-2222", "1111 2223") == {}
+
+
+def test_a_topic_finds_its_slot_under_another_name(memory):
+    memory.add("u", "26", slot="shoe_size")
+    assert len(memory.search("u", "26", topic="size of shoes")) == 1
+    assert memory.purge("u", topic="size of shoes").total == 1

@@ -217,3 +217,27 @@ def test_undo_brings_back_what_a_change_or_an_ending_closed(memory):
     memory.invalidate("u", old.id)
     memory.undo("u", old.id)
     assert memory.facts("u") == [old]
+
+
+def test_a_correction_keeps_each_later_statement_and_is_made_once(memory):
+    for number in (0, 9):
+        wrong = memory.add("u", "Kobbe", slot="address", at=day(number))
+    memory.correct("u", wrong.id, "Kobe")
+    with pytest.raises(InputError, match="already"):
+        memory.correct("u", wrong.id, "Osaka")
+    memory.add("u", "Nara", slot="address", at=day(5))
+    assert values(memory.history("u", "address")) == ["Kobe", "Nara", "Kobe"]
+
+
+def test_a_changed_fact_hides_its_own_sentence_and_not_the_rest(memory):
+    memory.ingest("u", [{"role": "user", "content": "My address is Sendai. Router ZX991 reboots."}])
+    memory.add("u", "Kobe", slot="address")
+    assert [hit.text for hit in memory.search("u", "ZX991", layer="transcript")] == [
+        "Router ZX991 reboots."
+    ]
+
+
+def test_a_slot_of_one_value_does_not_silently_take_many(memory):
+    memory.add("u", "cat", slot="pets")
+    with pytest.raises(InputError, match="one value"):
+        memory.add("u", "dog", slot="pets", many=True)

@@ -108,3 +108,14 @@ def holds(now, then):
     if isinstance(then, list):
         return len(now) == len(then) and all(map(holds, now, then))
     return now == then
+
+
+def test_a_later_export_brings_what_has_ended_since(memory, tmp_path):
+    fact = memory.add("u", "tablet", slot="devices")
+    with Memory.open(tmp_path / "other", embeddings=WordEmbeddings()) as other:
+        for current in (1, 0):
+            (path := tmp_path / "export.json").write_text(json.dumps(memory.export("u")))
+            other.import_file(path)
+            assert len(other.facts("u")) == current
+            if current:
+                memory.invalidate("u", fact.id)

@@ -136,3 +136,36 @@ def test_another_customers_row_is_never_taken_for_the_named_one(memory, file):
 def test_an_unusable_file_names_the_cause(memory, file, name, content, cause):
     with pytest.raises(InputError, match=cause):
         memory.import_file(file(name, content), "u")
+
+
+@pytest.mark.parametrize(
+    ("typed", "hour"),
+    [
+        *((f"2026-01-02 15:30 {zone}", 6) for zone in ("GMT+9", "UTC+09:00", "JST")),
+        *(
+            (it, 15)
+            for it in ("2026年1月2日 15時30分", "2026/1/2 午後 3:30", "202601021530", "1767367800")
+        ),
+        *(
+            (it, None)
+            for it in (
+                "26/01/02",
+                "2026-01-02 15:30 PST",
+                "2026-01-02T15:30:00+25:00",
+                "2026-01-02 15:30 +99:00",
+            )
+        ),
+    ],
+)
+def test_a_time_is_read_rightly_or_refused(memory, file, typed, hour):
+    report = memory.import_file(file("in.csv", f"fact,at\nkeeps bees,{typed}"), "u")
+    times = [datetime(2026, 1, 2, hour, 30, tzinfo=UTC)] if hour else []
+    assert ([it.valid_from for it in memory.facts("u")], report.bad) == (times, hour is None)
+
+
+def test_a_message_stays_one_whatever_else_its_row_has(memory, file):
+    path = file("in.csv", "role,content,value,date\n" + "user,My name is Bo,299,2026-01-01\n" * 2)
+    assert memory.import_file(path, "u", judge=False).messages == 2
+    assert memory.facts("u") == []
+    assert memory.import_file(path, "u").stored == 2
+    assert memory.import_file(file("in.jsonl", '{"role": "user", "msg": "Hi"}'), "u").bad == 1

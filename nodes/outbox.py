@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 from najimi.nodes.grounding import Evidence
-from najimi.stores.text import sentences
+from najimi.stores.text import language_of, sentences
 
 # When the reply is written the judge has not run, and only code says that an action has.
 _FALSE_CLAIM = re.compile(
@@ -16,6 +16,7 @@ _FALSE_CLAIM = re.compile(
     r"|(保存|記録|登録|更新|記憶|承認)(いたし|し|され|させていただき)(ました|ておきま)|覚えておきま",
     re.IGNORECASE,
 )
+_TRANSLATION = re.compile(r"\s*\([A-Z][a-z']*[ ,:][ -~]+\s*$")
 
 
 class Outbox:
@@ -24,6 +25,7 @@ class Outbox:
         self.withheld_figure = False
         self.evidence = evidence
         self._emit = emit
+        self._translating = False
         self._unfinished = ""
 
     def write(self, piece: str) -> None:
@@ -49,7 +51,11 @@ class Outbox:
             self._emit(text)
 
     def _check(self, sentence: str) -> None:
-        if self.evidence.unsupported(sentence):
+        # The local model likes to add an English version of its Japanese, in brackets.
+        self._translating |= bool(_TRANSLATION.match(sentence)) and language_of(self.sent) == "ja"
+        if self._translating:
+            self._translating = ")" not in sentence
+        elif self.evidence.unsupported(sentence):
             self.withheld_figure = True
         elif sentence.strip() and not _FALSE_CLAIM.search(sentence):
             self.say(sentence)

@@ -18,7 +18,7 @@ from najimi.nodes.state import Json, State, extend_window, is_private, recalled,
 from najimi.nodes.tool_use import MOST_ROUNDS, ToolUse
 from najimi.stores import retention, transcript, verdicts
 from najimi.stores.records import Episode, Message
-from najimi.stores.text import clip
+from najimi.stores.text import clip, question_in
 
 log = logging.getLogger(__name__)
 
@@ -112,6 +112,8 @@ def _stream(desk: Desk, built: prompt.Prompt, outbox: Outbox, tools: ToolUse) ->
 
 def _conveys(reply: str, statement: str) -> bool:
     """A short reply may leave some figures out, but one with none of them has missed the point."""
+    if question_in(statement) and not question_in(reply):
+        return False
     stated = figures(statement)
     return bool(stated & figures(reply) if stated else reply)
 

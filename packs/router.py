@@ -19,6 +19,7 @@ from najimi.stores.text import question_in, sentences
 SMALL_TALK = Path(__file__).with_name("small_talk.yaml")
 MAX_SENTENCES = 12
 CLOSE_CALL = 0.05
+LEAST_FIT = 0.15
 CHANGE_OF_SUBJECT = 0.6
 # An id outweighs the words around it in an embedding, yet says nothing of what is wanted.
 STAND_IN = "X"
@@ -93,7 +94,7 @@ class Router:
         winners = [
             *(mid_task if current else fresh).winners(*self._with_sentences(message, vector))
         ]
-        requests = [route for _, route in winners if route.workflow]
+        requests = [route for _, route in winners if route.workflow and route.score >= LEAST_FIT]
         best = max(requests, key=lambda route: route.score, default=None)
         if current and task and self._answers_freely(task, message):
             changes_subject = (
@@ -105,7 +106,7 @@ class Router:
         was_asked = task is not None and task.waiting_for is not None
         if gives_detail and (was_asked or any(group.continues_task for group, _ in winners)):
             return Route(current, 1.0)
-        return winners[0][1]
+        return Route(None, winners[0][1].score)
 
     def _answers_freely(self, task: TaskInHand, message: str) -> bool:
         """A detail with no pattern may be any words, so only a question is not taken for one."""

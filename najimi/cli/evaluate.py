@@ -168,6 +168,7 @@ def _recall_command(name: str, summary: str) -> None:
     def command(
         data: Annotated[Path, Option(metavar="PATH", help="The published file, or its folder.")],
         questions: Annotated[int | None, Option(min=1, help="Ask only this many.")] = None,
+        first: Annotated[int | None, Option(min=1, help="Take only this many histories.")] = None,
         threads: Annotated[int | None, Option(min=1, help="Cut each history to this many.")] = None,
         with_judge: Annotated[bool, Option("--judge", help="Judge, instead of verbatim.")] = False,
         ablate: Annotated[bool, Option("--ablate", help="Also leave out each signal.")] = False,
@@ -184,7 +185,7 @@ def _recall_command(name: str, summary: str) -> None:
         from najimi.models.chat import Chat
         from najimi.settings import Settings
 
-        histories = recall.sample(datasets.load(name, data), questions, threads)
+        histories = recall.sample(datasets.load(name, data)[:first], questions, threads)
         if not histories:
             raise InputError("No question is left to ask. Raise --threads.")
         chats = (Chat(each, Settings.load()) for each in (model, grader or model))

@@ -52,7 +52,8 @@ def _question_answered(read: Read, case: Case, sentence: str) -> str | None:
     length = count_tokens(sentence)
     if not case.asked or length > LONGEST_ANSWER:
         return None
-    if length > LONGEST_BARE_ANSWER and max(read(sentence, None).odds.values()) >= CLEAR_FROM:
+    is_bare = length <= LONGEST_BARE_ANSWER and len(sentence.split()) <= 3
+    if not is_bare and max(read(sentence, None).odds.values()) >= CLEAR_FROM:
         return None
     return clip(sentences(case.asked)[-1], 120)
 
@@ -123,7 +124,7 @@ def _against_memories(
         named = not set(terms(fact.value)).isdisjoint(terms(memory.text))
         if fact.ended and (relation == "ended" or (relation == "changed" and named)):
             action = "delete"
-        elif relation == "same" and _digits(fact.value) == _digits(memory.value):
+        elif relation == "same" and _may_be_the_same(fact, memory, named):
             action = "repeat"
         elif relation == "changed" and not fact.slot:
             action = "update"
@@ -141,6 +142,12 @@ def _candidates(fact: Fact, nearby: Sequence[Nearby]) -> list[tuple[int, Nearby]
         return []
     related = [pair for pair in enumerate(nearby) if fact.ended or pair[1].slot == fact.slot]
     return related[:MOST_COMPARISONS]
+
+
+def _may_be_the_same(fact: Fact, memory: Nearby, named: bool) -> bool:
+    """A small model takes one more device for the same one, so within a language words must match."""
+    one_of_many = find_slot(fact.slot or "").many and fact.value.isascii() == memory.value.isascii()
+    return (named or not one_of_many) and _digits(fact.value) == _digits(memory.value)
 
 
 def _digits(value: str) -> str:

@@ -5,7 +5,7 @@ A gate's plan is the same function run on rows that are never saved, so the two 
 
 from collections import Counter
 
-from najimi import Refusal
+from najimi.packs.tools import Refusal
 
 from .shop import Row, Shop
 

@@ -12,7 +12,8 @@ from typing import Any
 
 from filelock import FileLock
 
-from najimi import InputError, Refusal, ToolContext
+from najimi.errors import InputError
+from najimi.packs.tools import Refusal, ToolContext
 
 SAMPLE = Path(__file__).with_name("sample.json")
 TABLES = ("users", "orders", "products")

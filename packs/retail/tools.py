@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from najimi import Refusal, ToolContext
+from najimi.packs.tools import Refusal, ToolContext
 
 from . import policy, reading
 from .shop import Row, Shop, changing

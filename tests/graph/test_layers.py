@@ -27,6 +27,8 @@ def test_the_graph_has_the_designed_shape():
         ("write_memory", "log_episode"),
         ("discard", "log_episode"),
         ("log_episode", "__end__"),
+        ("log_episode", "gate"),
+        ("gate", "intake"),
     }
 
 

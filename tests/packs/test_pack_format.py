@@ -50,7 +50,7 @@ def test_steps_after_a_question_are_not_reached(tmp_path):
     asked = play(tmp_path, language="ja")
     assert (asked.statement, asked.case.waiting_for, asked.outcome) == ("Which card?", "card", None)
     assert asked.instructions == ("Before.",)
-    assert play(tmp_path, "ｃ１２です").details == {"card": "C12"}
+    assert play(tmp_path, "ｃ１２です").case.details == {"card": "C12"}
 
 
 def test_the_customer_is_injected_and_values_are_not_templates(tmp_path):

@@ -212,7 +212,8 @@ def test_the_reference_actions_leave_orders_and_balances_as_the_policy_says(open
             else:
                 refused.append((task["id"], name, model.prompts[-1][-1].text))
                 assert account(shop, task["user"]) == before
-    assert (len(tasks), refused) == (114, [])
+    # The one exchanges an order that is still pending; the other overdraws a gift card.
+    assert (len(tasks), [task for task, *_ in refused]) == (114, ["64", "105"])
 
 
 def check(name, given, before, after):

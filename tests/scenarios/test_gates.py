@@ -142,8 +142,8 @@ def test_a_customer_can_change_subject_and_come_back(desk, library):
     )
     assistant = desk()
     assert (
-        "At nine"
-        in talk(assistant, "Please waive my late fee.", "When do you open on Sundays?").reply
+        talk(assistant, "Please waive my late fee.", "When do you open on Sundays?").workflow
+        == "hours"
     )
     assert talk(assistant, "LN-100").action.tool == "waive_fee"
 

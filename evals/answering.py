@@ -14,8 +14,8 @@ READER = """\
 Answer `question` from `memories`, in a few words. Each memory starts with the day it was said: \
 turn words like "yesterday" into dates from that day. Where memories disagree, the latest holds."""
 GRADER = """\
-Does `answer` give the same information as `reference` on `question`? Wording, extra detail and the \
-format of a date do not matter. Reply with one word, yes or no."""
+Does `answer` give the same information as `reference` on `question`? Wording, extra detail and \
+the format of a date do not matter. Reply with one word, yes or no."""
 
 HITS = 30
 TOKENS, TOKENS_FOR_A_SMALL_MODEL = 8000, 800

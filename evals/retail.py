@@ -22,9 +22,10 @@ from najimi.stores.text import within_tokens
 
 STOP = "###STOP###"
 CUSTOMER = f"""\
-You are a customer writing to a shop's support chat. Write only your next message, in a sentence or \
-two. Give a detail when you are asked for it, and invent none. Answer "Yes" if what you are asked to \
-confirm is what you want. When all is done, or cannot be, write {STOP}. Your situation:"""
+You are a customer writing to a shop's support chat. Write only your next message, in a sentence \
+or two. Give a detail when you are asked for it, and invent none. Answer "Yes" if what you are \
+asked to confirm is what you want. When all is done, or cannot be, write {STOP}.
+Your situation:"""
 
 Task = dict[str, Any]
 

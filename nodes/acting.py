@@ -25,12 +25,12 @@ log = logging.getLogger(__name__)
 ANSWER_WITHIN = timedelta(days=1)
 
 _UNSURE = {
-    "en": "I can't tell whether that went through. Our staff will check, so please don't repeat it.",
-    "ja": "手続きが完了したか確認できませんでした。担当者が確認しますので、そのままお待ちください。",
+    "en": "I can't tell whether that went through. Our staff will check; please don't repeat it.",
+    "ja": "手続きが完了したか確認できませんでした。担当者の確認をお待ちください。",
 }
 WORDS: dict[Status, dict[str, str]] = {
     "needs_approval": {
-        "en": "This needs approval from our staff, and I have asked for it. Nothing has changed yet.",
+        "en": "I have asked our staff, who must approve this. Nothing has changed yet.",
         "ja": "担当者の承認が必要なため、承認を依頼しました。まだ変更は行われていません。",
     },
     "declined": {
@@ -45,7 +45,7 @@ WORDS: dict[Status, dict[str, str]] = {
     "running": _UNSURE,
 }
 OFF_THE_RECORD = {
-    "en": "A change has to be on record, so I can't make it here. Please ask in a new conversation.",
+    "en": "A change has to be on record, so I can't make it here. Please start a new chat.",
     "ja": "変更には記録が必要なため、ここでは承れません。新しい会話でお申し付けください。",
 }
 

@@ -19,7 +19,7 @@ from najimi.stores.text import question_in, sentences
 SMALL_TALK = Path(__file__).with_name("small_talk.yaml")
 MAX_SENTENCES = 12
 CLOSE_CALL = 0.05
-LEAST_FIT = 0.15
+LEAST_FIT = 0.21
 CHANGE_OF_SUBJECT = 0.6
 # An id outweighs the words around it in an embedding, yet says nothing of what is wanted.
 STAND_IN = "X"

@@ -180,7 +180,7 @@ def _is_about(record: Record, topic: str | None, name: str | None) -> bool:
 
 
 def _words(fact: Fact) -> Iterator[str]:
-    """What gives the fact away elsewhere. A value such as "2" or "yes" does so only in its quote."""
+    """What gives the fact away elsewhere. A value like "2" or "yes" does so only in its quote."""
     telling = fact.slot == "name" or _is_telling(fact.value)
     if telling:
         yield fact.value

@@ -145,7 +145,7 @@ def _candidates(fact: Fact, nearby: Sequence[Nearby]) -> list[tuple[int, Nearby]
 
 
 def _may_be_the_same(fact: Fact, memory: Nearby, named: bool) -> bool:
-    """A small model takes one more device for the same one, so within a language words must match."""
+    """A small model takes one more device for the same one, so one language needs a shared word."""
     one_of_many = find_slot(fact.slot or "").many and fact.value.isascii() == memory.value.isascii()
     return (named or not one_of_many) and _digits(fact.value) == _digits(memory.value)
 

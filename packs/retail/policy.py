@@ -106,7 +106,7 @@ def exchange_items(
 def require_status(order: Row, status: str) -> None:
     if order["status"] != status:
         raise Refusal(
-            f"That is only possible for a {status} order, and {order['order_id']} is {order['status']}.",
+            f"That needs a {status} order, and {order['order_id']} is {order['status']}.",
             f"{order['order_id']}の状態は「{order['status']}」のため、承れません。",
         )
 

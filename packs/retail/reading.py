@@ -13,7 +13,7 @@ from .shop import Row
 
 _REASONS = {
     "ordered by mistake": r"mistak|accident|wrong|間違|誤",
-    "no longer needed": r"no longer|n't (need|want)|not need|unneeded|不要|いらな|要らな|必要な[くい]",
+    "no longer needed": r"no longer|n't (need|want)|not need|不要|[い要]らな|必要な[くい]",
 }
 _METHODS = {
     "gift_card": "gift|ギフト",

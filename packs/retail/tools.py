@@ -99,7 +99,7 @@ def modify_pending_order_items(
     payment_method_id: str,
     context: ToolContext,
 ) -> Row:
-    """Swap a pending order's items for other variants, all at once. It cannot change afterwards."""
+    """Swap a pending order's items for other variants, all at once. It is then final."""
     return _apply(context, policy.change_items, order_id, item_ids, new_item_ids, payment_method_id)
 
 

@@ -133,7 +133,8 @@ def test_learn_contrasts_attempts_and_runs_no_action(najimi, gemini, library):
     (library / "tools.py").write_text((library / "tools.py").read_text() + "    open('ran', 'w')\n")
     (library / "case.yaml").write_text(
         "user: u_001\nturns:\n- say: Please waive my late fee on LN-100.\n- say: 'Yes'\n"
-        "  expect: {action: done}\n- say: The video keeps freezing\n  expect: {reply_contains: lower}"
+        "  expect: {action: done}\n- say: The video keeps freezing\n"
+        "  expect: {reply_contains: lower}"
     )
     contrasted = []
 

@@ -8,7 +8,7 @@ install: .venv/installed
 
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --constraint constraints.txt --editable '.[local,studio,ollama,eval,peers,dev]'
+	$(BIN)/pip install --constraint constraints.txt --editable '.[local,studio,ollama,server,postgres,mcp,eval,peers,dev]'
 	touch $@
 
 demo: install
@@ -28,5 +28,5 @@ lint: install types
 types: install
 	mkdir -p build/types/najimi
 	find -L build/types/najimi -maxdepth 1 -type l -exec rm {} +
-	ln -sf $(abspath $(wildcard najimi/*.py) najimi/cli najimi/transfer $(FOLDERS)) build/types/najimi/
+	ln -sf $(abspath $(wildcard najimi/*.py) $(addprefix najimi/,agents cli server transfer) $(FOLDERS)) build/types/najimi/
 	cd build/types && ../../$(BIN)/mypy --config-file ../../pyproject.toml -p najimi

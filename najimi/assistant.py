@@ -1,6 +1,7 @@
 """The support assistant."""
 
-from collections.abc import Callable, Sequence
+import asyncio
+from collections.abc import AsyncIterator, Callable, Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
@@ -13,6 +14,7 @@ from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import AIMessageChunk, HumanMessage
 from langgraph.types import Command
 
+from najimi import streaming
 from najimi.errors import InputError, StoreError
 from najimi.graph.build import turn_graph
 from najimi.graph.judging import Judging
@@ -21,7 +23,7 @@ from najimi.lessons import Lessons
 from najimi.memory import Memory
 from najimi.nodes.describing import as_block
 from najimi.nodes.intake import last_question
-from najimi.nodes.state import Context, State, recalled
+from najimi.nodes.state import NO_TASK, Context, State, recalled
 from najimi.stores import actions, inputs, transcript, verdicts
 from najimi.stores.actions import Action
 from najimi.stores.attachments import Attachment
@@ -39,6 +41,7 @@ class Turn:
     recalled: list[Hit]
     action: Action | None
     """The action or hand-over that this turn asked about, ran or made."""
+    _step: dict[str, Any] = field(repr=False)
     _first_verdict: Future[Verdict] = field(repr=False)
     _latest_verdict: Callable[[], Verdict] = field(repr=False)
 
@@ -134,6 +137,17 @@ class Assistant:
             state = self._run(user, thread, message, AT_THE_GATE in kept, on_text)
             return self._turn(user, message_id, state)
 
+    async def asend(self, *args: Any, **options: Any) -> Turn:
+        """`send`, on a worker thread."""
+        return await asyncio.to_thread(self.send, *args, **options)
+
+    def stream(self, *args: Any, **options: Any) -> Iterator[str | Turn]:
+        """`send`, yielding the reply's pieces and then the turn."""
+        return streaming.stream(lambda on_text: self.send(*args, **options, on_text=on_text))
+
+    def astream(self, *args: Any, **options: Any) -> AsyncIterator[str | Turn]:
+        return streaming.astream(lambda on_text: self.send(*args, **options, on_text=on_text))
+
     def approvals(self) -> list[Action]:
         """What waits for an operator: actions to approve, hand-overs, and actions cut short."""
         return actions.for_an_operator(self._store.ledger)
@@ -207,6 +221,9 @@ class Assistant:
 
         judged = self._judging.submit(user, message_id)
         action = Action(**done) if (done := state.get("action")) else None
-        return Turn(
-            message_id, state["reply"], state["workflow"], recalled(state), action, judged, latest
-        )
+        step = {
+            **(state.get("handling") or {}),
+            "waiting_for": (state.get("task") or NO_TASK)["waiting_for"],
+        }
+        reply, workflow = state["reply"], state["workflow"]
+        return Turn(message_id, reply, workflow, recalled(state), action, step, judged, latest)

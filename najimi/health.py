@@ -37,7 +37,7 @@ def examine(settings: Settings, *, call_models: bool) -> Iterator[Finding]:
         yield _try("model call", lambda: "answered: " + "".join(chat.stream(["Say OK."]))[:40])
         yield _try("embedder call", lambda: f"{len(embedder.query('test'))} dimensions")
     yield _try("pack", lambda: _pack(settings))
-    if not settings.data_dir.exists():
+    if not (settings.data_dir.exists() or settings.database_url):
         yield Finding("data", True, f"{settings.data_dir} will be made on first use")
         return
     try:
@@ -79,9 +79,11 @@ def _pack(settings: Settings) -> str:
 
 
 def _ledger(store: Store) -> str:
+    if store.ledger.is_shared:
+        return f"PostgreSQL {store.ledger.name}, {len(store.ledger.customers())} customers"
     with store.ledger.connect() as connection:
         if (damage := connection.exec_driver_sql("PRAGMA quick_check").scalar()) != "ok":
-            raise StoreError(f"{store.ledger.path} is damaged: {damage}")
+            raise StoreError(f"{store.ledger.name} is damaged: {damage}")
     return f"{store.folder}, {len(store.ledger.customers())} customers"
 
 

@@ -99,6 +99,14 @@ class Settings(BaseSettings):
         description="Idle time after which lessons are drawn from a case; 0, never.",
     )
 
+    operator_key: SecretStr | None = Field(
+        default=None, description="The server's key. One is made on first start if none is set."
+    )
+    requests_a_minute: int = Field(default=120, ge=1, description="For each customer's token.")
+    largest_request: int = Field(default=16 * 2**20, ge=1000, description="In bytes.")
+    database_url: SecretStr | None = Field(default=None, description="A shared PostgreSQL ledger.")
+    chroma_url: str | None = Field(default=None, description="A shared Chroma server.")
+
     @classmethod
     def load(cls, **overrides: Any) -> "Settings":
         """Read every source. An override of None counts as not given."""
@@ -109,12 +117,15 @@ class Settings(BaseSettings):
             from_file = _read_settings_file()
             for name in from_environment.model_fields_set:
                 from_file.pop(name, None)
-            return cls(**from_file, **given) if from_file else from_environment
+            loaded = cls(**from_file, **given) if from_file else from_environment
         except ValidationError as error:
             first = error.errors()[0]
             raise InputError(f"Setting {first['loc'][0]}: {first['msg']}.") from None
         except (SettingsError, UnicodeDecodeError) as error:
             raise InputError(f"Cannot read the settings in .env or NAJIMI_*: {error}") from None
+        if (loaded.database_url is None) != (loaded.chroma_url is None):
+            raise InputError("Set both database_url and chroma_url, or neither.")
+        return loaded
 
 
 def _read_settings_file() -> dict[str, Any]:

@@ -2,17 +2,14 @@
 
 import hashlib
 import json
-import sqlite3
 from collections import OrderedDict
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
-from pathlib import Path
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, cast
 
-from filelock import FileLock
 from langchain_core.messages import messages_from_dict, messages_to_dict
 from langchain_core.runnables import RunnableConfig
 from langgraph.checkpoint.base import (
+    BaseCheckpointSaver,
     ChannelVersions,
     Checkpoint,
     CheckpointMetadata,
@@ -22,9 +19,9 @@ from langgraph.checkpoint.base import (
 )
 from langgraph.checkpoint.sqlite import SqliteSaver
 
-from najimi.errors import InputError, StoreError
+from najimi.errors import InputError
 from najimi.stores import short_term
-from najimi.stores.ledger import BUSY_SECONDS, prepare_sqlite, scrub_sqlite
+from najimi.stores.savers import Saved, Saver, config_of
 
 AT_THE_GATE = "branch:to:gate"
 """LangGraph's own channel, which says that the run is interrupted there."""
@@ -41,22 +38,22 @@ def thread_key(customer: str, thread: str) -> str:
 
 
 def thread_config(customer: str, thread: str) -> RunnableConfig:
-    return {"configurable": {"thread_id": thread_key(customer, thread), "checkpoint_ns": ""}}
+    return config_of(thread_key(customer, thread))
 
 
-class Checkpoints(SqliteSaver):
+class Checkpoints(BaseCheckpointSaver[str]):
     """Keeps one checkpoint a thread, holding nothing that was recalled or judged.
 
     Private turns are kept in this process's memory only, on top of what is on disk.
     """
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    def __init__(self, saver: Saver) -> None:
+        super().__init__()
+        self.saver = saver
         self._private: OrderedDict[str, tuple[str | None, CheckpointTuple]] = OrderedDict()
-        with self._named_errors(), FileLock(path.with_suffix(".lock")):
-            super().__init__(sqlite3.connect(path, timeout=BUSY_SECONDS, check_same_thread=False))
-            prepare_sqlite(self.conn)
-            self.setup()
+
+    def get_next_version(self, current: Any, channel: None) -> Any:
+        return SqliteSaver.get_next_version(cast(Any, self), current, channel)
 
     def read(self, customer: str, thread: str) -> dict[str, Any]:
         checkpoint = self.get(thread_config(customer, thread))
@@ -66,7 +63,7 @@ class Checkpoints(SqliteSaver):
         """Replace a thread's values from outside a run. None deletes the thread."""
         if values is None:
             self._private.pop(thread_key(customer, thread), None)
-            self.delete_thread(thread_key(customer, thread))
+            self.saver.keep_only(thread_key(customer, thread), None)
             return
         checkpoint = empty_checkpoint()
         checkpoint["channel_values"] = dict(values)
@@ -91,7 +88,7 @@ class Checkpoints(SqliteSaver):
                 self._private.pop(key, None)
 
     def get_tuple(self, config: RunnableConfig) -> CheckpointTuple | None:
-        on_disk = super().get_tuple(config)
+        on_disk = self.saver.latest(config["configurable"]["thread_id"])
         if private := self._private.get(config["configurable"]["thread_id"]):
             laid_over, in_memory = private
             # If the disk has moved on, as after a purge by another process, the disk is right.
@@ -128,46 +125,15 @@ class Checkpoints(SqliteSaver):
             }
         }
         worth_keeping = any(map(public.get, ("messages", "summary", "off_the_record")))
-        if worth_keeping:
-            super().put(config, {**checkpoint, "channel_values": public}, metadata, {})
-        with self.cursor() as cursor:
-            cursor.execute(
-                "DELETE FROM checkpoints WHERE thread_id = ? AND checkpoint_id != ?",
-                (key, checkpoint["id"]),
-            )
-            self._private.pop(key, None)
-            if public != values:
-                whole = CheckpointTuple(saved, {**checkpoint, "channel_values": values}, metadata)
-                self._private[key] = (checkpoint["id"] if worth_keeping else None, whole)
-                if len(self._private) > PRIVATE_THREADS:
-                    self._private.popitem(last=False)
+        on_disk = ({**checkpoint, "channel_values": public}, metadata)
+        self.saver.keep_only(key, cast(Saved, on_disk) if worth_keeping else None)
+        self._private.pop(key, None)
+        if public != values:
+            whole = CheckpointTuple(saved, {**checkpoint, "channel_values": values}, metadata)
+            self._private[key] = (checkpoint["id"] if worth_keeping else None, whole)
+            if len(self._private) > PRIVATE_THREADS:
+                self._private.popitem(last=False)
         return saved
 
     def put_writes(self, *args: Any, **kwargs: Any) -> None:
         """A run resumes only at the gate, which has written nothing yet, so none are kept."""
-
-    @contextmanager
-    def cursor(self, transaction: bool = True) -> Iterator[sqlite3.Cursor]:
-        with self._named_errors(), super().cursor(transaction) as cursor:
-            yield cursor
-
-    @contextmanager
-    def exclusive(self) -> Iterator[sqlite3.Connection]:
-        """The file itself, for work on it as a whole."""
-        with self._named_errors(), self.lock:
-            yield self.conn
-
-    def scrub(self) -> None:
-        with self.exclusive() as connection:
-            scrub_sqlite(connection)
-
-    def close(self) -> None:
-        with self.lock:
-            self.conn.close()
-
-    @contextmanager
-    def _named_errors(self) -> Iterator[None]:
-        try:
-            yield
-        except sqlite3.Error as error:
-            raise StoreError(f"Cannot use the checkpoints {self.path}: {error}.") from error

@@ -4,17 +4,20 @@ import os
 import shutil
 import sqlite3
 import struct
+import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+from urllib.parse import urlsplit
 
 import numpy as np
 from filelock import FileLock, Timeout
 from numpy.typing import NDArray
 
 from najimi.errors import StoreError
-from najimi.stores.ledger import batches, scrub_sqlite
+from najimi.stores.databases import scrub_sqlite
+from najimi.stores.ledger import batches
 
 if TYPE_CHECKING:
     from chromadb import Collection
@@ -24,6 +27,8 @@ Vectors = NDArray[np.float32]
 COLLECTION = "najimi"
 _LOG_LENGTH = 1000
 _COUNT_IN_HEADER = 20  # then comes the size of an element
+_SERVER_TIMEOUT = 10
+_SECONDS_BETWEEN_TRIES = 2
 _BATCH = 5000  # Chroma takes at most 5,461 ids a call
 
 
@@ -72,9 +77,7 @@ class Chroma:
         """Leave no bytes of removed vectors in the folder."""
         if not self.folder.exists():
             return
-        with self._open() as collection:
-            # Chroma logs every vector, and drops the log only once it is this long.
-            collection.delete(ids=[f"none-{number}" for number in range(_LOG_LENGTH)])
+        self._drop_log()
         self._disconnect()
         try:
             with closing(sqlite3.connect(self.folder / "chroma.sqlite3")) as database:
@@ -101,6 +104,16 @@ class Chroma:
         self._disconnect()
         self._ownership.release()
 
+    def _drop_log(self) -> None:
+        with self._open() as collection:
+            # Chroma logs every vector, and drops the log only once it is this long.
+            collection.delete(ids=[f"none-{number}" for number in range(_LOG_LENGTH)])
+
+    def _connect(self, settings: Any) -> Any:
+        import chromadb
+
+        return chromadb.PersistentClient(self.folder, settings=settings)
+
     def _disconnect(self) -> None:
         if self._client is not None:
             self._client.close()
@@ -109,14 +122,12 @@ class Chroma:
     @contextmanager
     def _open(self) -> Iterator["Collection"]:
         # Imported late: it takes two seconds, and reading a profile does not need it.
-        import chromadb
         from chromadb.config import Settings
         from chromadb.errors import ChromaError
 
         try:
             if self._collection is None:
-                quiet = Settings(anonymized_telemetry=False)
-                self._client = chromadb.PersistentClient(self.folder, settings=quiet)
+                self._client = self._connect(Settings(anonymized_telemetry=False))
                 self._collection = self._client.get_or_create_collection(
                     COLLECTION,
                     embedding_function=None,
@@ -134,6 +145,49 @@ class Chroma:
             raise StoreError(
                 f"Cannot use the vector index {self.folder}: {error}."
                 " If it is damaged, `najimi reindex` rebuilds it from the ledger."
+            ) from error
+
+
+class ChromaServer(Chroma):
+    """A server that workers share. While it is down, calls fail at once instead of waiting."""
+
+    def __init__(self, url: str) -> None:
+        super().__init__(Path("server"))
+        self._url, self._down_until = url, 0.0
+
+    def claim(self) -> bool:
+        return True
+
+    def scrub(self) -> None:
+        self._drop_log()
+
+    def destroy(self) -> None:
+        with self._open():
+            self._client.delete_collection(COLLECTION)
+        self._disconnect()
+
+    def _connect(self, settings: Any) -> Any:
+        import chromadb
+
+        url = urlsplit(self._url)
+        secure = url.scheme == "https"
+        port = url.port or (443 if secure else 8000)
+        client: Any = chromadb.HttpClient(str(url.hostname), port, secure, settings=settings)
+        client._server._session.timeout = _SERVER_TIMEOUT  # It has none, and no setting for one.
+        return client
+
+    @contextmanager
+    def _open(self) -> Iterator["Collection"]:
+        if time.monotonic() < self._down_until:
+            raise StoreError(f"The Chroma server at {self._url} is down.")
+        try:
+            with super()._open() as collection:
+                yield collection
+        except Exception as error:  # Its client raises ValueError, httpx's errors and bare ones.
+            self._client = self._collection = None
+            self._down_until = time.monotonic() + _SECONDS_BETWEEN_TRIES
+            raise StoreError(
+                f"Cannot use the Chroma server at {self._url}: {type(error).__name__}."
             ) from error
 
 

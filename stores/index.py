@@ -2,7 +2,8 @@
 
 import logging
 import threading
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import lru_cache
 
 import sqlalchemy as sa
@@ -109,7 +110,7 @@ class Index:
             known |= self.embed_texts(
                 text for text in self._wanted(rows).values() if text not in known
             )
-            with self._lock:
+            with self._writing():
                 wanted = self._wanted(rows)
                 known |= self.embed_texts(text for text in wanted.values() if text not in known)
                 self._chroma.put({key: known[text] for key, text in wanted.items()})
@@ -118,7 +119,7 @@ class Index:
 
     def scrub(self) -> bool:
         """Physically remove the vectors that the ledger has dropped. It needs no embedder."""
-        with self._lock:
+        with self._writing():
             if not self._chroma.claim():
                 return False
             with self._ledger.connect() as connection:
@@ -133,7 +134,7 @@ class Index:
     def rebuild(self, on_progress: Callable[[int, int], None] | None = None) -> int:
         """Embed everything again with the embedder in use. Returns the number of vectors."""
         self._signature = Signature.of(self._embedder)
-        with self._lock:
+        with self._writing():
             if not self._chroma.claim():
                 raise StoreError(
                     "Another process, such as Studio or `najimi chat`, is using the vector index."
@@ -149,7 +150,7 @@ class Index:
     def heal(self) -> None:
         """Finish what a crash, a restore or another process left undone."""
         try:
-            with self._lock:
+            with self._writing():
                 if self._ledger.get_meta(OUT_OF_STEP) and self._chroma.claim():
                     self._reconcile()
             self.sync()
@@ -170,6 +171,12 @@ class Index:
     def close(self) -> None:
         with self._lock:
             self._chroma.close()
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        """One worker at a time, lest one put back a vector that another has just purged."""
+        with self._ledger.lock("index"), self._lock:
+            yield
 
     def _reconcile(self, on_progress: Callable[[int, int], None] | None = None) -> None:
         """Compare the whole index with the ledger, for when the queue cannot be trusted."""

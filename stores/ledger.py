@@ -4,18 +4,19 @@ import hashlib
 import sqlite3
 import threading
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import sqlalchemy as sa
 from filelock import FileLock
-from pydantic_core import from_json, to_json
 from sqlalchemy.exc import DBAPIError
 
 from najimi.errors import StoreError
 from najimi.stores import migrations, tables
+from najimi.stores.databases import engine_for, insert, scrub_sqlite
+from najimi.stores.locks import Locks
 from najimi.stores.passages import passages
 from najimi.stores.records import Episode, Fact, Message, Record, new_id
 from najimi.stores.text import fold
@@ -28,20 +29,6 @@ TABLES: dict[type[Record], sa.Table] = {
     Episode: tables.episodes,
     Message: tables.messages,
 }
-BUSY_SECONDS = 60
-
-
-def prepare_sqlite(connection: sqlite3.Connection, _: object = None) -> None:
-    connection.execute("PRAGMA synchronous=FULL")
-    connection.execute("PRAGMA secure_delete=ON")
-
-
-def scrub_sqlite(connection: sqlite3.Connection) -> None:
-    """Leave no deleted bytes. `secure_delete` alone misses old copies of rows that were moved."""
-    connection.execute("VACUUM")
-    busy, *_ = connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
-    if busy:
-        raise sqlite3.OperationalError("another program is reading it")
 
 
 def value_key(value: str) -> str:
@@ -162,9 +149,9 @@ class Edit(Reader):
         # Writing first takes the lock, so that what is read below cannot change before the commit.
         version = connection.scalar(_NEXT_VERSION, {"who": customer})
         if version is None and create:
-            connection.execute(
-                tables.customers.insert(), {"id": customer, "version": 1, "epoch": new_id()}
-            )
+            new = {"id": customer, "version": 0, "epoch": new_id()}
+            connection.execute(insert(connection, tables.customers).on_conflict_do_nothing(), new)
+            version = connection.scalar(_NEXT_VERSION, {"who": customer})
         self._version: int = version or 1
 
     def add(self, records: Sequence[Record]) -> None:
@@ -223,24 +210,28 @@ class Edit(Reader):
 
 
 class Ledger:
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        self._engine = sa.create_engine(
-            sa.URL.create("sqlite", database=str(path)),
-            connect_args={"timeout": BUSY_SECONDS},
-            max_overflow=-1,
-            hide_parameters=True,
-            json_serializer=lambda value: to_json(value).decode(),
-            json_deserializer=from_json,
-        )
-        sa.event.listen(self._engine, "connect", prepare_sqlite)
+    def __init__(self, place: Path | str) -> None:
+        """A SQLite file, or the URL of a PostgreSQL database that workers share."""
+        self.is_shared = isinstance(place, str)
+        self._engine = engine_for(place)
+        self.name = str(place) if isinstance(place, Path) else f"at {self._engine.url.host}"
+        self._locks = Locks(self._engine if self.is_shared else None)
         # SQLite has one writer, and waits for it by sleeping; threads do better in a queue.
-        self._writer = threading.Lock()
+        self._writer = nullcontext() if self.is_shared else threading.Lock()
         self._closed = False
         self._stamp = _STAMP.compile(self._engine)
-        with FileLock(path.with_suffix(".lock")), self.connect() as connection:
-            connection.exec_driver_sql("PRAGMA journal_mode=WAL")
-            migrations.upgrade(self._engine)
+        if isinstance(place, Path):
+            with FileLock(place.with_suffix(".lock")), self.connect() as connection:
+                connection.exec_driver_sql("PRAGMA journal_mode=WAL")
+                migrations.upgrade(self._engine)
+        else:
+            with self.lock("migrations", poll=True):
+                migrations.upgrade(self._engine)
+
+    @contextmanager
+    def lock(self, name: str, *, poll: bool = False) -> Iterator[None]:
+        with self._named_errors(), self._locks.hold(name, poll):
+            yield
 
     @contextmanager
     def connect(self) -> Iterator[sa.Connection]:
@@ -291,9 +282,13 @@ class Ledger:
     def set_meta(self, key: str, value: object) -> None:
         """None removes the key."""
         with self.transaction() as connection:
-            connection.execute(tables.meta.delete().filter_by(key=key))
-            if value is not None:
-                connection.execute(tables.meta.insert(), {"key": key, "value": value})
+            if value is None:
+                connection.execute(tables.meta.delete().filter_by(key=key))
+                return
+            new = insert(connection, tables.meta).values(key=key, value=value)
+            connection.execute(
+                new.on_conflict_do_update(index_elements=["key"], set_={"value": value})
+            )
 
     @contextmanager
     def exclusive(self) -> Iterator[sqlite3.Connection]:
@@ -302,6 +297,8 @@ class Ledger:
             yield cast(sqlite3.Connection, connection.connection.driver_connection)
 
     def scrub(self) -> None:
+        if self.is_shared:
+            return
         with self.exclusive() as connection:
             scrub_sqlite(connection)
 
@@ -316,5 +313,6 @@ class Ledger:
         try:
             yield
         except (DBAPIError, self._engine.dialect.loaded_dbapi.Error) as error:
-            cause = getattr(error, "orig", error)
-            raise StoreError(f"Cannot use the ledger {self.path}: {cause}.") from error
+            # Only the first line: PostgreSQL's further ones quote the row.
+            cause = str(getattr(error, "orig", error)).partition("\n")[0]
+            raise StoreError(f"Cannot use the ledger {self.name}: {cause}.") from error

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from najimi.stores.store import Store
 
 _purges = tables.purges
+_ON_SERVERS = "PostgreSQL and Chroma may hold the old bytes until their operator clears them."
 
 
 class Receipt(Frozen):
@@ -75,13 +76,13 @@ def purge(store: "Store", customer: str, scope: Scope) -> Receipt:
     receipt = preview(store, customer, scope)
     with store.ledger.transaction() as connection:
         connection.execute(_purges.insert(), {"id": new_id(), "customer": customer, "scope": scope})
-    remaining = receipt.remaining + finish(store)
+    remaining = receipt.remaining + finish(store) + [_ON_SERVERS] * store.ledger.is_shared
     return receipt.replace(done=True, preview=[], remaining=remaining)
 
 
 def finish(store: "Store") -> list[str]:
     """Carry out every purge that is noted. Returns what is left for later."""
-    with store.purge_lock:
+    with store.ledger.lock("purges"):
         with store.ledger.connect() as connection:
             noted = connection.execute(_purges.select()).mappings().all()
         if not noted:
@@ -92,7 +93,7 @@ def finish(store: "Store") -> list[str]:
         store.index.embed_query.cache_clear()
         store.remove_scratch()
         if store.has_checkpoints:
-            store.checkpoints.scrub()
+            store.checkpoints.saver.scrub()
         store.ledger.scrub()
         if not store.index.scrub():
             return ["Another process has the vector index open; it or the next open clears it."]

@@ -3,16 +3,16 @@
 import logging
 import shutil
 import threading
+from contextlib import AbstractContextManager
 from functools import cached_property
 from typing import TYPE_CHECKING
-from weakref import WeakValueDictionary
 
 from najimi.errors import NajimiError, StoreError
 from najimi.models.embedder import Embedder
 from najimi.models.failures import loading
 from najimi.settings import Settings
 from najimi.stores import purge
-from najimi.stores.chroma import Chroma
+from najimi.stores.chroma import Chroma, ChromaServer
 from najimi.stores.corpus import Corpora
 from najimi.stores.index import Index
 from najimi.stores.ledger import Ledger
@@ -20,8 +20,6 @@ from najimi.stores.records import Hit
 from najimi.stores.search import Query, search
 
 if TYPE_CHECKING:
-    from threading import RLock
-
     from najimi.models.local.reranker import Reranker
     from najimi.stores.checkpoints import Checkpoints
 
@@ -39,15 +37,19 @@ class Store:
         self.folder = settings.data_dir.absolute()
         try:
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            self.ledger = Ledger(self.folder / LEDGER)
+            url = settings.database_url
+            self.ledger = Ledger(url.get_secret_value() if url else self.folder / LEDGER)
         except OSError as error:
             raise StoreError(f"Cannot use {self.folder} as the data folder: {error}.") from error
-        self.index = Index(self.ledger, Chroma(self.folder / "chroma"), embedder)
+        chroma = (
+            ChromaServer(settings.chroma_url)
+            if settings.chroma_url
+            else Chroma(self.folder / "chroma")
+        )
+        self.index = Index(self.ledger, chroma, embedder)
         self.corpora = Corpora(self.ledger)
         self._lock = threading.Lock()
-        self._customer_locks: WeakValueDictionary[str, RLock] = WeakValueDictionary()
         self._checkpoints: Checkpoints | None = None
-        self.purge_lock = threading.Lock()
         try:
             purge.finish(self)
         except NajimiError as error:
@@ -56,22 +58,25 @@ class Store:
 
     @property
     def has_checkpoints(self) -> bool:
-        return (self.folder / CHECKPOINTS).exists()
+        return self.ledger.is_shared or (self.folder / CHECKPOINTS).exists()
 
     @property
     def checkpoints(self) -> "Checkpoints":
         # Imported late: LangGraph takes seconds to load, and most commands need no thread.
         from najimi.stores.checkpoints import Checkpoints
+        from najimi.stores.savers import InPostgres, InSqlite
 
         with self._lock:
             if self._checkpoints is None:
-                self._checkpoints = Checkpoints(self.folder / CHECKPOINTS)
+                shared, path = self.ledger.is_shared, self.folder / CHECKPOINTS
+                self._checkpoints = Checkpoints(
+                    InPostgres(self.ledger) if shared else InSqlite(path)
+                )
             return self._checkpoints
 
-    def customer_lock(self, customer: str) -> "RLock":
+    def customer_lock(self, customer: str) -> AbstractContextManager[None]:
         """Held for a whole turn, so that one customer's turns happen in order."""
-        with self._lock:
-            return self._customer_locks.setdefault(customer, threading.RLock())
+        return self.ledger.lock(f"customer {customer}")
 
     def remove_scratch(self) -> None:
         """A restore that was killed leaves a copy of everything behind."""
@@ -93,5 +98,5 @@ class Store:
     def close(self) -> None:
         self.index.close()
         if self._checkpoints is not None:
-            self._checkpoints.close()
+            self._checkpoints.saver.close()
         self.ledger.close()

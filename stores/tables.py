@@ -185,3 +185,11 @@ attachments = sa.Table(
     Column("media_type", sa.Text, nullable=False),
     Column("content", sa.LargeBinary, nullable=False),
 )
+
+requests = sa.Table(
+    "requests",
+    metadata,
+    Column("key", sa.Text, primary_key=True),
+    Column("at", Instant, nullable=False),
+    sa.Index("requests_by_time", "at"),
+)

@@ -135,3 +135,12 @@ def waiting(ledger: Ledger, *, due_only: bool = False) -> list[tuple[str, str]]:
     )
     with ledger.connect() as connection:
         return [(row.customer, row.message_id) for row in connection.execute(query)]
+
+
+def failed(ledger: Ledger) -> list[Job]:
+    query = sa.select(_table.c.customer, _table.c.message_id).where(
+        _table.c.due_at.is_not(None), _table.c.outcome == "failed"
+    )
+    with ledger.connect() as connection:
+        keys = connection.execute(query.order_by(_table.c.customer, _table.c.message_id)).all()
+        return list(filter(None, (find(Reader(connection, who), key) for who, key in keys)))

@@ -18,6 +18,7 @@ from najimi.cli import (
     memory,
     pack,
     run,
+    serve,
     transfer,
 )
 from najimi.cli.options import DataDir
@@ -39,7 +40,8 @@ app.add_typer(transfer.app)
 memory.app.add_typer(correct.app)
 memory.app.add_typer(forget.app)
 app.add_typer(memory.app, name="memory")
-app.command()(desk.learn)
+for command in (desk.learn, serve.serve, serve.mcp):
+    app.command()(command)
 app.add_typer(pack.app, name="pack")
 app.add_typer(desk.approvals, name="approvals")
 app.add_typer(desk.lessons, name="lessons")

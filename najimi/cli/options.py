@@ -27,8 +27,9 @@ Users = Annotated[
 
 def open_memory(data_dir: Path | str | None, **options: Any) -> "Memory":
     from najimi import Memory
+    from najimi.server.remote import through_server
 
-    return Memory.open(data_dir, **options)
+    return through_server(Memory.open(data_dir, **options))
 
 
 def open_assistant(data_dir: Path | None, model: str | None, **options: Any) -> "Assistant":

@@ -52,11 +52,15 @@ def export(
     as_json: Annotated[bool, Option("--json", hidden=True)] = True,
 ) -> None:
     """Write out all that is held on a customer, as JSON."""
+    from najimi.transfer.export import export_lessons
+
     if (user is None) != everybody:
         raise InputError("Pass either --user or --all.")
     with open_memory(data_dir) as memory, writing(output) as write:
         for customer in memory.customers() if user is None else [user]:
             write(as_json_text(memory.export(customer)) + "\n")
+        if everybody and (learned := export_lessons(memory._store))["lessons"]:
+            write(as_json_text(learned) + "\n")
 
 
 @app.command()

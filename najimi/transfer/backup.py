@@ -10,10 +10,10 @@ from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 from najimi.errors import InputError, StoreError
 from najimi.stores import purge, tables
-from najimi.stores.checkpoints import Checkpoints
 from najimi.stores.index import OUT_OF_STEP
 from najimi.stores.ledger import Ledger
 from najimi.stores.records import new_id
+from najimi.stores.savers import InSqlite
 from najimi.stores.store import CHECKPOINTS, LEDGER, SCRATCH, Store
 
 FILES = (LEDGER, CHECKPOINTS)
@@ -24,7 +24,7 @@ def backup(store: Store, target: Path) -> None:
         raise InputError("Keep a backup outside the data folder: a purge cannot reach into it.")
     if not store.ledger.customers():
         raise InputError(f"{store.folder} holds no customers. Is it the right data folder?")
-    checkpoints = store.checkpoints
+    checkpoints = _checkpoints_file(store)
     with _scratch(target.parent, f"Cannot write {target}") as folder:
         # Writers wait, in every process, so that the two files show the same moment.
         with store.ledger.exclusive() as writer, checkpoints.exclusive():
@@ -43,21 +43,28 @@ def backup(store: Store, target: Path) -> None:
 
 
 def restore(store: Store, source: Path, *, replace: bool) -> None:
+    checkpoints = _checkpoints_file(store)
     if not replace and (held := len(store.ledger.customers())):
         raise InputError(f"{store.folder} holds {held} customers. Pass --replace to lose them.")
-    with store.purge_lock, _scratch(store.folder, f"Cannot restore {source}") as folder:
+    with store.ledger.lock("purges"), _scratch(store.folder, f"Cannot restore {source}") as folder:
         _unpack(source, folder)
         _prepare(folder, store.ledger.get_meta("embedder"))
         # Emptied first: a crash must not leave threads that the ledger, and so a purge, misses.
-        with store.checkpoints.cursor() as cursor:
-            cursor.execute("DELETE FROM checkpoints")
-        targets: tuple[Ledger | Checkpoints, ...] = (store.ledger, store.checkpoints)
+        with checkpoints.exclusive() as connection, connection:
+            connection.execute("DELETE FROM checkpoints")
+        targets: tuple[Ledger | InSqlite, ...] = (store.ledger, checkpoints)
         for name, live in zip(FILES, targets, strict=True):
             with live.exclusive() as connection, closing(sqlite3.connect(folder / name)) as saved:
                 saved.backup(connection)
             live.scrub()
     purge.finish(store)
     store.index.heal()
+
+
+def _checkpoints_file(store: Store) -> InSqlite:
+    if not isinstance(saver := store.checkpoints.saver, InSqlite):
+        raise InputError("On PostgreSQL, use pg_dump and pg_restore, and then `najimi reindex`.")
+    return saver
 
 
 def _unpack(source: Path, folder: Path) -> None:
@@ -76,7 +83,7 @@ def _unpack(source: Path, folder: Path) -> None:
 
 def _prepare(folder: Path, embedder: object) -> None:
     """Bring the copy to this version's format, and make every cache and the index start afresh."""
-    Checkpoints(folder / CHECKPOINTS).close()
+    InSqlite(folder / CHECKPOINTS).close()
     with closing(Ledger(folder / LEDGER)) as ledger:
         ledger.set_meta("embedder", embedder)
         ledger.set_meta(OUT_OF_STEP, True)

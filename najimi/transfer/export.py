@@ -5,13 +5,24 @@ from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any, Literal
 
-from pydantic import AwareDatetime, Base64Bytes, Field, ValidationError
+import sqlalchemy as sa
+from pydantic import AwareDatetime, Base64Bytes, Field, TypeAdapter, ValidationError
 
 from najimi.errors import InputError
-from najimi.stores import actions, attachments, inputs, profile, tables, transcript, validity
+from najimi.stores import (
+    actions,
+    attachments,
+    inputs,
+    lessons,
+    profile,
+    tables,
+    transcript,
+    validity,
+)
 from najimi.stores.actions import Action
 from najimi.stores.attachments import Attachment
 from najimi.stores.ledger import Edit
+from najimi.stores.lessons import Lesson
 from najimi.stores.records import Change, Episode, Fact, Frozen, Message, Outcome
 from najimi.stores.secrets import mask
 from najimi.stores.store import Store
@@ -84,9 +95,20 @@ def export(store: Store, customer: str) -> dict[str, Any]:
     return whole.model_dump(mode="json")
 
 
+def export_lessons(store: Store) -> dict[str, Any]:
+    """They belong to no one customer, so a whole store's export has a line for them."""
+    with store.ledger.connect() as connection:
+        return {MARK: 1, "lessons": list(connection.scalars(sa.select(tables.lessons.c.data)))}
+
+
 def take_in(store: Store, given: Mapping[str, Any]) -> None:
     """It adds to what the store already holds, and takes nothing away."""
     try:
+        if "lessons" in given:
+            with store.ledger.transaction() as connection:
+                for lesson in TypeAdapter(list[Lesson]).validate_python(given["lessons"]):
+                    lessons.put(connection, lesson)
+            return
         whole = _Export.model_validate(_masked(given))
     except ValidationError as error:
         first = error.errors()[0]

@@ -40,7 +40,8 @@ def _rows(
 ) -> Iterator[Row]:
     try:
         if isinstance(value, Mapping) and MARK in value:
-            yield Row(place, "export", _customer(value.get("customer"), user), dict(value))
+            owner = "-" if "lessons" in value else _customer(value.get("customer"), user)
+            yield Row(place, "export", owner, dict(value))
             return
         if not isinstance(value, Mapping | list) or depth > DEEPEST:
             raise InputError("It is not a message, a fact or a list of them.")

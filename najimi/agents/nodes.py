@@ -1,0 +1,66 @@
+"""Recall and the judge, as nodes for somebody else's graph.
+
+Its state needs `messages`, and its context a `customer_id`.
+"""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from langchain_core.messages import HumanMessage, convert_to_messages
+from langgraph.runtime import get_runtime
+
+from najimi.errors import InputError
+from najimi.memory import Memory
+from najimi.nodes.notes import other_lines, profile_lines
+from najimi.nodes.prompt import LARGE
+from najimi.stores import inputs, profile
+from najimi.stores.records import OF_RELEVANCE, Hit, now
+from najimi.stores.search import Query
+from najimi.stores.secrets import mask
+
+Node = Callable[[Any], dict[str, Any]]
+
+
+def recall_node(memory: Memory, key: str = "memories") -> Node:
+    """Puts under `key` the customer's core and what bears on their message, ready for a prompt."""
+
+    def recall(state: Any) -> dict[str, Any]:
+        user, store = _customer(), memory._store
+        with store.corpora.open(user) as corpus:
+            hits = {it.id: Hit.of(it, 0) for it in profile.core(corpus.current(now()))}
+        if text := mask(inputs.text(_last_said(state)[1].text, "message")):
+            query = Query(text, store.index.embed_query(text), relevant_by=OF_RELEVANCE)
+            hits |= {hit.id: hit for hit in store.search(user, query)}
+        found = list(hits.values())
+        return {key: "\n".join(profile_lines(found) + other_lines(found, text, LARGE.notes))}
+
+    return recall
+
+
+def judge_node(memory: Memory, key: str = "verdict") -> Node:
+    """Judges the customer's last message, and puts the outcome under `key`."""
+
+    def judge(state: Any) -> dict[str, Any]:
+        before, said = _last_said(state)
+        asked = [{"role": "assistant", "id": it.id, "content": str(it.text)} for it in before]
+        messages = [*asked, {"role": "user", "id": said.id, "content": str(said.text)}]
+        return {key: memory.ingest(_customer(), messages)[-1].outcome}
+
+    return judge
+
+
+def _customer() -> str:
+    return inputs.identifier(_field(get_runtime().context, "customer_id"), "context's customer_id")
+
+
+def _last_said(state: Any) -> tuple[list[Any], HumanMessage]:
+    """The customer's last message, after the assistant's question if it answers one."""
+    messages = convert_to_messages(_field(state, "messages") or [])
+    for at, message in reversed(list(enumerate(messages))):
+        if isinstance(message, HumanMessage):
+            return [it for it in messages[:at][-1:] if it.type == "ai" and "?" in it.text], message
+    raise InputError("The state's `messages` has no message from the customer.")
+
+
+def _field(holder: Any, name: str) -> Any:
+    return holder.get(name) if isinstance(holder, Mapping) else getattr(holder, name, None)

@@ -1,0 +1,1 @@
+"""`najimi serve`: the HTTP API and the console."""

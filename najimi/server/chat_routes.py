@@ -1,0 +1,127 @@
+"""POST /v1/chat, and the verdict that follows it."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator
+from contextlib import suppress
+from typing import Annotated, Any
+
+from fastapi import APIRouter, HTTPException
+from fastapi.responses import StreamingResponse
+from pydantic import Base64Bytes, BaseModel, ConfigDict, Field
+from pydantic_core import to_json
+
+from najimi.assistant import Assistant, Turn
+from najimi.errors import NajimiError
+from najimi.server.credentials import Caller, Calling
+from najimi.server.memory_routes import Key
+from najimi.stores import inputs, verdicts
+from najimi.stores.attachments import MOST_IN_A_MESSAGE, Attachment
+from najimi.stores.records import Hit, Verdict
+
+
+class File(BaseModel):
+    media_type: str
+    content: Base64Bytes
+
+
+class ChatRequest(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    user: str
+    text: str
+    thread: str = "default"
+    at: str | None = Field(default=None, description="Operators only, since policies go by it.")
+    off_the_record: bool = False
+    attachments: list[File] = Field(default=[], max_length=MOST_IN_A_MESSAGE)
+    stream: bool = Field(default=False, description="Send `text` events, and then a `turn` event.")
+
+
+class Reply(BaseModel):
+    id: str
+    reply: str
+    workflow: str | None
+    action: dict[str, Any] | None
+    recalled: list[Hit] = Field(description="For operators only.")
+    step: dict[str, Any] | None = Field(description="How far the workflow got. For operators only.")
+    seconds: float
+    tokens: tuple[int, int] = Field(description="In and out, in this process while the turn ran.")
+
+
+class VerdictRequest(BaseModel):
+    user: str
+    message_id: str
+    wait: Annotated[float, Field(ge=0, le=30, description="Seconds to wait for the judge.")] = 0
+
+
+def routes(assistant: Assistant) -> APIRouter:
+    router, ledger = APIRouter(prefix="/v1", tags=["chat"]), assistant._store.ledger
+
+    @router.post(
+        "/chat", response_model=Reply, responses={200: {"content": {"text/event-stream": {}}}}
+    )
+    async def chat(body: ChatRequest, caller: Calling, idempotency_key: Key = None) -> Any:
+        caller.must_reach(body.user)
+        if body.at is not None:
+            caller.must_be_operator()
+        started = (time.perf_counter(), assistant.memory._chat.tokens_used)
+        events = assistant.astream(
+            *(body.user, body.text, body.thread, body.at),
+            message_id=idempotency_key,
+            off_the_record=body.off_the_record,
+            attachments=[Attachment(file.content, file.media_type) for file in body.attachments],
+        )
+        answers = (
+            it if isinstance(it, str) else shown(it, caller, *started) async for it in events
+        )
+        if not body.stream:
+            return [answer async for answer in answers][-1]
+        # The first is awaited here, so that a refusal still gets its status code.
+        return StreamingResponse(
+            _events(await anext(answers), answers), media_type="text/event-stream"
+        )
+
+    def shown(turn: Turn, caller: Caller, started: float, used: tuple[int, int]) -> Reply:
+        total, is_operator = assistant.memory._chat.tokens_used, caller.customer is None
+        public = {"id", "status", *(["tool", "arguments", "description"] if is_operator else [])}
+        return Reply(
+            id=turn.id,
+            reply=turn.reply,
+            workflow=turn.workflow,
+            action=turn.action.model_dump(include=public) if turn.action else None,
+            recalled=turn.recalled if is_operator else [],
+            step=turn._step if is_operator else None,
+            seconds=round(time.perf_counter() - started, 3),
+            tokens=(total[0] - used[0], total[1] - used[1]),
+        )
+
+    @router.post("/verdict")
+    async def verdict(body: VerdictRequest, caller: Calling) -> Verdict:
+        caller.must_reach(body.user)
+        with suppress(TimeoutError):
+            async with asyncio.timeout(body.wait):
+                while (await asyncio.to_thread(look_up, body)).outcome == "pending":
+                    await asyncio.sleep(0.1)
+        return await asyncio.to_thread(look_up, body)
+
+    def look_up(body: VerdictRequest) -> Verdict:
+        with ledger.read(inputs.identifier(body.user)) as reader:
+            job = verdicts.find(reader, inputs.identifier(body.message_id, "message id"))
+        if job is None:
+            raise HTTPException(404, "That message is not kept.")
+        return job.verdict
+
+    return router
+
+
+async def _events(first: str | Reply, rest: AsyncIterator[str | Reply]) -> AsyncIterator[bytes]:
+    def event(name: str, data: object) -> bytes:
+        return b"event: %b\ndata: %b\n\n" % (name.encode(), to_json(data))
+
+    answer: str | Reply | None = first
+    try:
+        while answer is not None:
+            yield event("text" if isinstance(answer, str) else "turn", answer)
+            answer = await anext(rest, None)
+    except NajimiError as error:
+        yield event("error", str(error))

@@ -1,0 +1,55 @@
+"""Which of Memory's methods are served. Their requests and answers follow from their signatures."""
+
+import inspect
+from dataclasses import dataclass
+from typing import Annotated, Any, get_origin, get_type_hints
+
+from pydantic import BaseModel, ConfigDict, Field, create_model
+
+from najimi.memory import Memory
+from najimi.nodes.consolidation import Consolidation
+from najimi.snapshot import Snapshot
+
+OWN = ("search", "facts", "profile", "history", "episodes", "why", "export", "set_timezone")
+PURGING = ("purge", "erase")
+"""A customer's token may use these two sets, on that customer."""
+CHANGING = ("add", "ingest", "correct", "pin", "undo", "invalidate", "compact", "consolidate")
+OTHERS = ("snapshot", "decay", "expire", "customers", "reindex")
+SERVED = (*OWN, *PURGING, *CHANGING, *OTHERS)
+
+LARGEST_PAGE = 1000
+
+
+@dataclass(frozen=True)
+class Method:
+    name: str
+    request: type[BaseModel]
+    result: Any
+
+    @classmethod
+    def of(cls, name: str) -> "Method":
+        function = getattr(Memory, name)
+        late = {"Snapshot": Snapshot, "Consolidation": Consolidation}
+        hints = get_type_hints(function, localns=late)
+        fields: dict[str, Any] = {}
+        for key, it in inspect.signature(function).parameters.items():
+            if it.kind is it.VAR_POSITIONAL:
+                fields[key] = (list[str], [])
+            elif key not in ("self", "on_progress"):
+                kind = list[dict[str, Any]] if key == "messages" else hints[key]
+                fields[key] = (kind, ... if it.default is it.empty else it.default)
+        if get_origin(hints["return"]) is list:
+            fields["offset"] = (Annotated[int, Field(ge=0)], 0)
+            fields["limit"] = (Annotated[int, Field(ge=1, le=LARGEST_PAGE)], 100)
+        title = f"{name.title().replace('_', '')}Request"
+        request = create_model(title, __config__=ConfigDict(extra="forbid"), **fields)
+        return cls(name, request, hints["return"])
+
+    @property
+    def paged(self) -> bool:
+        return "offset" in self.request.model_fields
+
+    def call(self, memory: Memory, request: BaseModel) -> Any:
+        given = {key: value for key, value in request if key not in ("offset", "limit")}
+        first = [given.pop("user"), *given.pop("ids")] if "ids" in given else []
+        return getattr(memory, self.name)(*first, **given)

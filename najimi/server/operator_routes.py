@@ -1,0 +1,89 @@
+"""Tokens, and the queues that wait for an operator."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Depends
+from pydantic import BaseModel, Field
+
+from najimi.assistant import Assistant
+from najimi.nodes.learning.review import Review
+from najimi.server.credentials import Credentials, operator_only
+from najimi.server.paging import Limit, Offset, Page, page
+from najimi.stores import inputs, verdicts
+from najimi.stores.actions import Action
+from najimi.stores.lessons import Lesson
+from najimi.stores.records import Verdict
+from najimi.stores.verdicts import Job
+
+
+class TokenRequest(BaseModel):
+    user: str
+    seconds: Annotated[int, Field(ge=1, le=30 * 86400)] = 3600
+
+
+class Decision(BaseModel):
+    id: str
+    approve: bool
+
+
+class MessageRef(BaseModel):
+    user: str
+    message_id: str
+
+
+class Correction(MessageRef):
+    store: bool
+    example: str | None = None
+
+
+class Feedback(BaseModel):
+    user: str
+    thread: str
+    solved: bool | None = None
+    feedback: str | None = None
+
+
+def routes(assistant: Assistant, credentials: Credentials) -> APIRouter:
+    router = APIRouter(prefix="/v1", tags=["operator"], dependencies=[Depends(operator_only)])
+
+    @router.post("/tokens")
+    def token(body: TokenRequest) -> dict[str, str]:
+        """A token that opens one customer's threads and memories, and nothing else."""
+        return {"token": credentials.token(inputs.identifier(body.user), body.seconds)}
+
+    @router.get("/approvals")
+    def approvals(offset: Offset = 0, limit: Limit = 100) -> Page[Action]:
+        return page([it.replace(case=None) for it in assistant.approvals()], offset, limit)
+
+    @router.post("/approvals/decide")
+    def decide(body: Decision) -> dict[str, str | None]:
+        """Gives what the customer is told. A second decision is refused, and runs nothing."""
+        turn = assistant.decide(body.id, body.approve)
+        return {"reply": turn.reply if turn else None}
+
+    @router.get("/lessons")
+    def lessons(offset: Offset = 0, limit: Limit = 100) -> Page[Lesson]:
+        return page(assistant.lessons.all(), offset, limit)
+
+    @router.post("/lessons/decide")
+    def decide_lesson(body: Decision) -> Lesson:
+        return assistant.lessons.decide(body.id, body.approve)
+
+    @router.post("/lessons/review")
+    def review(body: Feedback) -> Review:
+        return assistant.lessons.review(**dict(body))
+
+    @router.get("/verdicts/failed")
+    def failed(offset: Offset = 0, limit: Limit = 100) -> Page[Job]:
+        return page(verdicts.failed(assistant._store.ledger), offset, limit)
+
+    @router.post("/verdicts/retry")
+    def retry(body: MessageRef) -> Verdict:
+        user, message_id = inputs.identifier(body.user), inputs.identifier(body.message_id, "id")
+        return assistant._judging.submit(user, message_id).result()
+
+    @router.post("/verdicts/correct")
+    def correct(body: Correction) -> Lesson:
+        return assistant.lessons.correct_verdict(**dict(body))
+
+    return router

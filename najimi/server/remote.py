@@ -1,0 +1,74 @@
+"""Lets the command line work through the server that owns its data folder."""
+
+import inspect
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import httpx
+from filelock import FileLock, Timeout
+from pydantic import TypeAdapter
+from pydantic_core import to_json
+
+from najimi.errors import InputError, StoreError
+from najimi.memory import Memory
+
+ADDRESS_FILE = "server.url"
+LOCK_FILE = "server.lock"
+
+
+def through_server(memory: Memory) -> Memory:
+    """The same Memory, with the methods that a running server offers sent to it."""
+    if (url := _address(memory._store.folder)) is None:
+        return memory
+    from najimi.server.credentials import Credentials
+    from najimi.server.methods import SERVED
+
+    key = Credentials(memory._store.settings).key
+    post = partial(
+        httpx.post,
+        headers={"authorization": f"Bearer {key}", "content-type": "application/json"},
+        timeout=None,
+        trust_env=False,
+    )
+    for name in SERVED:
+        setattr(memory, name, partial(_call, partial(post, f"{url}/v1/memory/{name}"), name))
+    return memory
+
+
+def _address(folder: Path) -> str | None:
+    if not (folder / ADDRESS_FILE).exists():
+        return None
+    try:
+        with FileLock(folder / LOCK_FILE).acquire(blocking=False):
+            return None
+    except Timeout:
+        return (folder / ADDRESS_FILE).read_text()
+
+
+def _call(post: Callable[..., httpx.Response], name: str, *args: Any, **kwargs: Any) -> Any:
+    from najimi.server.methods import LARGEST_PAGE, Method
+
+    method = Method.of(name)
+    bound = inspect.signature(getattr(Memory, name)).bind(None, *args, **kwargs).arguments
+    given = {key: value for key, value in bound.items() if key in method.request.model_fields}
+    if not method.paged:
+        return TypeAdapter(method.result).validate_python(_ask(post, given))
+    found: dict[str, Any] = {"items": [], "next_offset": 0}
+    while (offset := found["next_offset"]) is not None:
+        more = _ask(post, given | {"offset": offset, "limit": LARGEST_PAGE})
+        found = more | {"items": found["items"] + more["items"]}
+    return TypeAdapter(method.result).validate_python(found["items"])
+
+
+def _ask(post: Callable[..., httpx.Response], given: dict[str, Any]) -> Any:
+    try:
+        answer = post(content=to_json(given))
+    except httpx.TransportError as error:
+        raise StoreError(f"The server that owns this data folder did not answer: {error}") from None
+    if answer.is_error:
+        raise (InputError if answer.status_code in (400, 422) else StoreError)(
+            answer.json()["detail"]
+        )
+    return answer.json()

@@ -1,0 +1,38 @@
+"""Turns a blocking call that reports its text as it goes into a stream, or an async one."""
+
+import asyncio
+import threading
+from collections.abc import AsyncIterator, Callable, Iterator
+from concurrent.futures import Future
+from queue import SimpleQueue
+from typing import TypeVar
+
+T = TypeVar("T")
+Work = Callable[[Callable[[str], object]], T]
+
+
+def stream(work: Work[T]) -> Iterator[str | T]:
+    """Each piece of text, and then the result. The work is finished even if nobody reads on."""
+    pieces, result = SimpleQueue[str | None](), Future[T]()
+
+    def run() -> None:
+        try:
+            result.set_result(work(pieces.put))
+        except BaseException as error:
+            result.set_exception(error)
+        pieces.put(None)
+
+    threading.Thread(target=run, name="najimi-turn").start()
+    yield from iter(pieces.get, None)
+    yield result.result()
+
+
+async def astream(work: Work[T]) -> AsyncIterator[str | T]:
+    loop, pieces = asyncio.get_running_loop(), asyncio.Queue[str | None]()
+    result = loop.run_in_executor(
+        None, work, lambda it: loop.call_soon_threadsafe(pieces.put_nowait, it)
+    )
+    result.add_done_callback(lambda _: pieces.put_nowait(None))
+    while (piece := await pieces.get()) is not None:
+        yield piece
+    yield await result

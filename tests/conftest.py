@@ -6,12 +6,17 @@ from collections import namedtuple
 from contextlib import ExitStack
 from pathlib import Path
 
+import psycopg
 import pytest
 from fakes import ScriptedModel, WordEmbeddings, proposal
 from gemini_server import GeminiServer
 from hypothesis import settings
 
 from najimi import Assistant, Memory, cli
+from najimi.evals import services
+from najimi.stores.chroma import ChromaServer
+
+WITH_SERVERS = os.environ.get("NAJIMI_TEST_SERVERS")
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -117,3 +122,31 @@ def library(najimi, tmp_path):
         with (tmp_path / name).open("a", encoding="utf-8") as file:
             file.write(f"\n{text}")
     return tmp_path / "library"
+
+
+def pytest_generate_tests(metafunc):
+    if metafunc.definition.get_closest_marker("conformance"):
+        metafunc.parametrize("set_up", ["embedded", "servers"], indirect=True)
+
+
+@pytest.fixture(scope="session")
+def servers():
+    if not WITH_SERVERS:
+        pytest.skip("set NAJIMI_TEST_SERVERS=1 to start PostgreSQL and a Chroma server")
+    with services.running() as running:
+        yield running
+
+
+@pytest.fixture(autouse=True)
+def set_up(request, isolated, monkeypatch):
+    """For a conformance test's second run, the servers, emptied."""
+    if getattr(request, "param", "embedded") == "embedded":
+        return None
+    running = request.getfixturevalue("servers")
+    urls = running.environment()
+    with psycopg.connect(urls["NAJIMI_DATABASE_URL"], autocommit=True) as database:
+        database.execute("DROP SCHEMA public CASCADE; CREATE SCHEMA public")
+    ChromaServer(urls["NAJIMI_CHROMA_URL"]).destroy()
+    for name, url in urls.items():
+        monkeypatch.setenv(name, url)
+    return running

@@ -164,6 +164,19 @@ def speed(
     measure(lambda run: evaluate(run, memories, largest, peers, embeddings), locals())
 
 
+@app.command()
+def load(
+    customers: Annotated[int, Option(min=1)] = 200,
+    turns: Annotated[int, Option(min=10)] = 10_000,
+    out: Out = OUT,
+    as_json: Json = False,
+) -> None:
+    """Run two workers under load, killing each part once. It needs Linux and PostgreSQL."""
+    from najimi.evals.load import evaluate
+
+    measure(lambda run: evaluate(run, customers, turns), locals())
+
+
 def _recall_command(name: str, summary: str) -> None:
     def command(
         data: Annotated[Path, Option(metavar="PATH", help="The published file, or its folder.")],

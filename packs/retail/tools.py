@@ -117,7 +117,7 @@ def exchange_delivered_order_items(
     payment_method_id: str,
     context: ToolContext,
 ) -> Row:
-    """Exchange a delivered order's items for other variants of the same products, all at once."""
+    """Exchange a delivered order's items for other variants, all at once."""
     return _apply(
         context, policy.exchange_items, order_id, item_ids, new_item_ids, payment_method_id
     )

@@ -13,6 +13,8 @@ from najimi.packs import router
 from najimi.packs.pack import load_pack
 from najimi.stores.checkpoints import AT_THE_GATE
 
+pytestmark = pytest.mark.conformance
+
 SMALL, LARGE = (f"Please waive my late fee on {loan}." for loan in ("LN-100", "LN-200"))
 RECORDING = """
 from pathlib import Path

@@ -9,6 +9,8 @@ from fakes import insert, proposal
 from najimi import InputError
 from najimi.evals.disk import found_on_disk
 
+pytestmark = pytest.mark.conformance
+
 MONDAY = datetime(2026, 5, 4, 9, tzinfo=UTC)
 
 

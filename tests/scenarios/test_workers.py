@@ -1,0 +1,88 @@
+"""Two workers on one store."""
+
+import json
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from fakes import WordEmbeddings
+
+from najimi import Assistant
+
+pytestmark = pytest.mark.conformance
+
+
+def only_on_servers(set_up):
+    if set_up is None:
+        pytest.skip("this is for PostgreSQL and a Chroma server")
+
+
+def test_no_cache_serves_a_replaced_or_erased_fact(open_memory):
+    one, other = open_memory(), open_memory()
+    for city in ("Sendai", "Kobe"):
+        one.add("u", city, slot="address")
+        assert [hit.text for hit in other.search("u", "address")] == [city]
+    one.erase("u")
+    assert other.search("u", "address") == []
+
+
+def test_a_verdict_that_two_workers_take_has_one_effect(open_assistant, model):
+    model.verdicts.append(RuntimeError("down"))
+    workers = [open_assistant(judge_retry_delay=999) for _ in range(2)]
+    (turn := workers[0].send("u", "My name is Bo.")).verdict()
+    with ThreadPoolExecutor() as pool:
+        list(pool.map(lambda worker: worker._judging.judge("u", turn.id), workers * 2))
+    assert [len(fact.sources) for fact in workers[1].memory.facts("u")] == [1]
+
+
+def test_one_customers_turns_do_not_overlap_across_workers(set_up, open_assistant):
+    only_on_servers(set_up)
+    workers = [open_assistant(window=40) for _ in range(2)]
+    with ThreadPoolExecutor() as pool:
+        list(pool.map(lambda number: workers[number % 2].send("u", f"Note {number}"), range(10)))
+    (thread,) = workers[0].memory.snapshot("u").short_term
+    assert [line.role for line in thread.messages] == ["user", "assistant"] * 10
+
+
+def test_with_chroma_down_replies_go_on_and_the_index_catches_up(
+    set_up, assistant, model, eventually
+):
+    only_on_servers(set_up)
+    set_up.chroma.stop()
+    try:
+        assistant.memory.add("u", "keeps bees")
+        assistant.send("u", "Any courses on bees?")
+        assert "keeps bees" in model.last_prompt
+    finally:
+        set_up.chroma.start()
+    index = assistant._store.index
+    eventually(lambda: index.catch_up() or index._chroma._client)
+    assert index.disagreements() == 0
+
+
+def test_an_embedded_store_moves_across_whole(set_up, model, memory, tmp_path, monkeypatch):
+    only_on_servers(set_up)
+    for name in set_up.environment():
+        monkeypatch.delenv(name)
+    with Assistant.open(tmp_path / "embedded", model, WordEmbeddings()) as embedded:
+        embedded.send("u_001", "My name is Bo. Can I get a refund for ORD-1001?").verdict()
+        whole = embedded.memory.export("u_001")
+    (path := tmp_path / "all.jsonl").write_text(json.dumps(whole))
+    assert memory.import_file(path).problems == []
+    assert memory.export("u_001") == whole
+
+
+def test_a_purge_leaves_nothing_in_any_table(set_up, assistant):
+    only_on_servers(set_up)
+
+    def everything():
+        with assistant._store.ledger.connect() as connection:
+            run = connection.exec_driver_sql
+            names = (
+                run("SELECT tablename FROM pg_tables WHERE schemaname = 'public'").scalars().all()
+            )
+            return {name for name in names if "falconry" in str(run(f"SELECT * FROM {name}").all())}
+
+    assistant.send("u", "My hobby is falconry.").verdict()
+    assert everything() >= {"facts", "messages", "verdicts", "checkpoint_blobs"}
+    assert "PostgreSQL" in assistant.memory.purge("u", topic="falconry").remaining[0]
+    assert (everything(), assistant._store.index.disagreements()) == (set(), 0)

@@ -1,0 +1,163 @@
+import json
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import httpx
+import pytest
+from fakes import insert, proposal
+
+from najimi import Memory
+from najimi.server import credentials
+
+FILLERS = {"integer": 1, "boolean": True, "array": []}
+
+
+def token_for(api, user):
+    return {
+        "authorization": f"Bearer {api.post('/v1/tokens', json={'user': user}).json()['token']}"
+    }
+
+
+def test_no_route_opens_without_a_credential_or_with_another_customers(serving):
+    assistant, api = serving()
+    fact, spec = assistant.memory.add("victim", "keeps bees"), api.get("/openapi.json").json()
+    stranger = token_for(api, "stranger")
+    routes = [
+        (m, p, it) for p, ms in spec["paths"].items() for m, it in ms.items() if p != "/health"
+    ]
+    assert len(routes) > 30
+    for method, path, operation in routes:
+        body = None
+        if "requestBody" in operation:
+            name = operation["requestBody"]["content"]["application/json"]["schema"]["$ref"].split(
+                "/"
+            )[-1]
+            schema = spec["components"]["schemas"][name]
+            kinds = {
+                key: schema["properties"][key].get("type") for key in schema.get("required", ())
+            }
+            body = {key: FILLERS.get(kind, "victim") for key, kind in kinds.items()}
+        for headers, status in (
+            ({"authorization": ""}, 401),
+            ({"authorization": "Bearer x"}, 401),
+            (stranger, 403),
+        ):
+            assert api.request(method, path, json=body, headers=headers).status_code == status, path
+    assert assistant.memory.facts("victim") == [fact]
+
+
+def test_a_token_opens_its_own_customer_until_it_expires(serving, monkeypatch):
+    _, api = serving()
+    own, said = token_for(api, "u"), {"user": "u", "text": "My name is Bo."}
+    turn = api.post("/v1/chat", json=said, headers=own).json()
+    asked = {"user": "u", "message_id": turn["id"], "wait": 30}
+    assert api.post("/v1/verdict", json=asked, headers=own).json()["outcome"] == "stored"
+    assert (
+        api.post("/v1/memory/profile", json={"user": "u"}, headers=own).json()["name"]["value"]
+        == "Bo"
+    )
+    for path, body in (("chat", said | {"at": "2020-01-01T00:00:00Z"}), ("memory/add", said)):
+        assert api.post(f"/v1/{path}", json=body, headers=own).status_code == 403
+
+    monkeypatch.setattr(credentials, "time", type("Past", (), {"time": lambda: time.time() - 3601}))
+    assert api.post("/v1/chat", json=said, headers=token_for(api, "u")).status_code == 401
+
+
+def test_a_reply_streams_and_a_retry_changes_nothing(serving, model):
+    assistant, api = serving()
+    model.reply, key = "One. Two.", {"idempotency-key": "k"}
+    body = {"user": "u", "text": "Hello", "stream": True}
+    events = api.post("/v1/chat", json=body, headers=key).text.strip().split("\n\n")
+    assert [event.split()[1] for event in events] == ["text", "text", "turn"]
+    assert (
+        api.post("/v1/chat", json=body | {"stream": False}, headers=key).json()["reply"]
+        == "One. Two."
+    )
+    assert api.post("/v1/chat", json=body | {"user": " "}).status_code == 400
+    assert len(model.prompts) == 1
+
+    fact = [assistant.memory.add("u", "keeps bees") for _ in range(2)][0]
+    undo = {"user": "u", "fact_id": fact.id}
+    assert [api.post("/v1/memory/undo", json=undo, headers=key).status_code for _ in range(2)] == [
+        200,
+        204,
+    ]
+    assert len(assistant.memory.facts("u")) == 1
+
+
+def test_lists_are_paged(serving):
+    assistant, api = serving()
+    for number in range(3):
+        assistant.memory.add("u", f"note {number}")
+    pages = [
+        api.post("/v1/memory/facts", json={"user": "u", "limit": 2, "offset": n}).json()
+        for n in (0, 2)
+    ]
+    assert [(len(page["items"]), page["next_offset"]) for page in pages] == [(2, 2), (1, None)]
+
+
+def test_limits_give_413_and_429(serving):
+    _, api = serving(largest_request=1000, requests_a_minute=2)
+    for content in (b" " * 2000, iter([b" " * 600] * 3)):
+        assert api.post("/v1/chat", content=content).status_code == 413
+    own = token_for(api, "u")
+    answers = [api.post("/v1/memory/facts", json={"user": "u"}, headers=own) for _ in range(3)]
+    assert [it.status_code for it in answers] == [200, 200, 429]
+    assert int(answers[-1].headers["retry-after"]) > 0
+
+
+def test_logs_and_metrics_hold_no_customer_text(serving, caplog, monkeypatch):
+    assistant, api = serving()
+    caplog.set_level("INFO", "najimi")
+    monkeypatch.setattr(assistant.memory, "search", lambda query, **_: int(query))
+    api.post("/v1/chat", json={"user": "falconer", "text": "My hobby is falconry."})
+    assert (
+        api.post("/v1/memory/search", json={"user": "falconer", "query": "falconry"}).status_code
+        == 500
+    )
+    seen = caplog.text + api.get("/metrics").text
+    assert ("/v1/chat 200" in seen, 'route="/v1/chat"' in seen, "falcon" in seen) == (
+        True,
+        True,
+        False,
+    )
+
+
+def test_schemathesis_finds_no_server_error(serving):
+    assistant, api = serving(requests_a_minute=100_000)
+    assistant.send("0", "My name is Bo.").verdict()
+    command = [
+        Path(sys.executable).with_name("schemathesis"),
+        "run",
+        f"{api.base_url}/openapi.json",
+    ]
+    command += [
+        "-H",
+        f"authorization: {api.headers['authorization']}",
+        "--checks",
+        "not_a_server_error",
+    ]
+    command += ["--phases", "fuzzing", "--max-examples", "8", "--seed", "1"]
+    ran = subprocess.run(command, capture_output=True, text=True)
+    assert ran.returncode == 0, ran.stdout[-4000:]
+
+
+def test_the_cli_works_through_the_server_and_shutdown_loses_no_verdict(
+    serve_command, gemini, najimi, data_dir
+):
+    service, api = serve_command
+    assert najimi("memory", "add", "keeps bees", "--user", "u").code == 0
+    assert json.loads(najimi("reindex", "--json").out) == {"vectors": 1}
+    assert "keeps bees" in najimi("memory", "search", "bees", "--user", "u").out
+    assert najimi("memory", "pin", "nonsense", "--user", "u").code == 2
+
+    gemini.generated.default = lambda _: time.sleep(1) or proposal(insert("I am Bo", "name", "Bo"))
+    api.post("/v1/chat", json={"user": "u", "text": "I am Bo"}).raise_for_status()
+    service.stop()
+    with pytest.raises(httpx.TransportError):
+        api.get("/health")
+    with Memory.open(data_dir) as memory:
+        assert memory.profile("u")["name"].value == "Bo"
+    assert "Bo" in najimi("memory", "profile", "--user", "u").out

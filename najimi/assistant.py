@@ -161,6 +161,8 @@ class Assistant:
         status: actions.Status = "closed"
         if action and action.status == "needs_approval":
             status = "approved" if approve else "rejected"
+            if action.pack != self.pack_name:
+                raise InputError(f"That action belongs to the pack {action.pack}. Open that one.")
         if action is None or actions.move(self._store.ledger, action, status) is None:
             raise InputError(f"Nothing with the id {action_id!r} waits for an operator.")
         if status == "closed":

@@ -10,12 +10,13 @@ from najimi.errors import ModelError
 from najimi.nodes.desk import Desk
 from najimi.nodes.prompt import reply_language
 from najimi.nodes.requests.consent import consent
-from najimi.nodes.state import NO_TASK, State, sent_at
+from najimi.nodes.state import NO_TASK, State, is_private, sent_at
 from najimi.packs.engine import cause
 from najimi.packs.gates import Proposed
 from najimi.packs.tools import Refusal, ToolCall, ToolContext
 from najimi.stores import actions, short_term
 from najimi.stores.actions import Action, Status
+from najimi.stores.ledger import Reader
 from najimi.stores.secrets import mask
 from najimi.stores.short_term import Task
 from najimi.stores.text import question_in
@@ -67,7 +68,7 @@ def answered(state: State, desk: Desk) -> Action | None:
     action = waiting_action(state, desk, state["decided_action"])
     if action is None or state["decided_action"] or action.status == "approved":
         return action
-    if state["request"] or not _was_just_asked(state, action):
+    if is_private(state) or not _was_just_asked(state, action):
         return None
     try:
         question = question_in(action.description) or action.description
@@ -77,19 +78,22 @@ def answered(state: State, desk: Desk) -> Action | None:
         return action
     if agreed is None:
         return None
+    if not agreed and action.status in ("asked", "needs_approval"):
+        return actions.move(desk.store.ledger, action, "declined") or waiting_action(state, desk)
     if action.status != "asked":
         return action  # The same yes again, after a crash or from another process.
+    with desk.store.ledger.read(action.customer) as reader:
+        twin = _with_an_operator(reader, action.tool, action.arguments)
     passed: Status = "needs_approval" if action.needs_operator else "approved"
-    moved = actions.move(desk.store.ledger, action, passed if agreed else "declined")
-    return moved or waiting_action(state, desk)
+    moved = actions.move(desk.store.ledger, action, "dropped" if twin else passed)
+    return twin or moved or waiting_action(state, desk)
 
 
 def ask(state: State, desk: Desk, proposed: Proposed, case: Task) -> Action:
     """Put an action before its gate. The same one is never with an operator twice."""
     with desk.store.ledger.edit(state["customer"]) as edit:
-        for known in actions.find(edit, status="needs_approval"):
-            if (known.tool, known.arguments) == (proposed.tool, proposed.arguments):
-                return known
+        if known := _with_an_operator(edit, proposed.tool, proposed.arguments):
+            return known
         action = Action(
             customer=state["customer"],
             thread=state["incoming"]["thread"],
@@ -97,6 +101,7 @@ def ask(state: State, desk: Desk, proposed: Proposed, case: Task) -> Action:
             at=sent_at(state),
             status="asked",
             description=mask(proposed.question),
+            pack=desk.pack.name,
             tool=proposed.tool,
             arguments=proposed.arguments,
             plan=proposed.plan,
@@ -139,12 +144,21 @@ def words_for(action: Action, state: State) -> str:
     return WORDS.get(action.status, WORDS["declined"])[reply_language(state)]
 
 
+def _with_an_operator(reader: Reader, tool: str | None, arguments: object) -> Action | None:
+    waiting = actions.find(reader, status="needs_approval")
+    return next((it for it in waiting if (it.tool, it.arguments) == (tool, arguments)), None)
+
+
 def _was_just_asked(state: State, action: Action) -> bool:
     """A yes counts only as the direct answer to the question, and only for a day."""
-    turns = short_term.turns(state["messages"])
-    before = turns[-2][-1] if len(turns) > 1 else None
-    if before is None:
+    if sent_at(state) - action.at > ANSWER_WITHIN:
+        return False
+    # An operator's decision is a turn with no message, and does not come between the two.
+    turns = [turn for turn in list(short_term.turns(state["messages"]))[:-1] if turn[0].text]
+    if not turns:
         # A small window may have dropped the turn, whose task is still the one in hand.
         return bool(state["summary"]) and state["summary"][-1]["message_id"] == action.message_id
-    asked = isinstance(before, AIMessage) and before.text.endswith(action.description)
-    return asked and sent_at(state) - action.at <= ANSWER_WITHIN
+    endings = [action.description]
+    if action.status == "needs_approval":  # It can still be called off.
+        endings += WORDS["needs_approval"].values()
+    return isinstance(last := turns[-1][-1], AIMessage) and last.text.endswith(tuple(endings))

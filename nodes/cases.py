@@ -33,7 +33,10 @@ def open_case(state: State, desk: Desk) -> tuple[Workflow, Task]:
     name, in_hand = str(state["workflow"]), state.get("task") or NO_TASK
     for task in (in_hand, *state.get("parked", [])):
         began_with = task["workflow"] == name and desk.pack.as_it_was(task.get("definition"))
-        if began_with:
+        # Past an action, the case is about the things that it acted on, and no others.
+        named = find_details(desk.pack, state["incoming"]["text"])
+        is_another = any(task["details"].get(key, it) != it for key, it in named.items())
+        if began_with and not (task.get("next_step") and is_another):
             return began_with, task
     request = in_hand.get("request") if "choices" in in_hand else None
     details = finished(in_hand, desk)["details"] | find_details(desk.pack, request or "")
@@ -78,6 +81,10 @@ def finished(task: Task, desk: Desk) -> Task:
 
 def take_up(state: State, task: Task) -> Json:
     """The update that puts a task in hand, and parks an unfinished one of another workflow."""
+    in_hand = state.get("task") or NO_TASK
+    elsewhere = state["decided_action"] not in (None, in_hand.get("action"))
+    if elsewhere and is_unfinished(in_hand) and not is_unfinished(task):
+        return {"task": in_hand}  # An operator's decision on another case leaves this one be.
     others = [
         it for it in (state.get("task"), *state.get("parked", [])) if it and is_unfinished(it)
     ]

@@ -20,6 +20,10 @@ def hand_over(state: State, desk: Desk, reason: str) -> Action:
             message_id=state["message_id"],
             status="handed_over",
             description=_brief(state, reason, latest),
+            quoted=[
+                *(str(message.id) for message in state["messages"]),
+                *(key for hit in [*recalled(state), *latest] for key in hit.source_ids),
+            ],
         )
         actions.add(edit, action)
     return action

@@ -47,12 +47,12 @@ def respond(state: State, desk: Desk) -> Json:
 
     outbox = Outbox(Evidence(built.evidence), emit)
     tools, language = ToolUse(state, desk), prompt.reply_language(state)
+    if None in state["attached"]:
+        outbox.say(describing.UNREAD[language])
     if state["incoming"]["text"] or state["handling"] or any(state["attached"]):
         _compose(state, desk, built, outbox, tools)
     elif not state["attached"]:
         outbox.say(BLANK_MESSAGE[language])
-    if None in state["attached"] and not state["action"]:
-        outbox.say(describing.UNREAD[language])
     if state["request"] == "private":
         outbox.say(WORDS["private"][language])
     state = cast(State, state | tools.update)
@@ -158,6 +158,8 @@ def _record(state: State, desk: Desk, reply: str) -> None:
 
 def _episode(state: State) -> Episode | None:
     handling, task = state["handling"], state.get("task")
+    if state["decided_action"] and state["action"]:
+        task = state["action"]["case"]
     if handling is None or task is None or handling["outcome"] is None:
         return None
     return Episode(

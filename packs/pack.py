@@ -8,6 +8,7 @@ from typing import Annotated, Self
 from pydantic import (
     BeforeValidator,
     Field,
+    PydanticUserError,
     ValidationError,
     ValidationInfo,
     field_validator,
@@ -79,6 +80,11 @@ class Manifest(FileModel):
                 require_call(
                     tools, name, tools[name].parameters if name in tools else (), ("offer", index)
                 )
+                try:
+                    tools[name].schema.model_json_schema()
+                except (PydanticUserError, NameError):
+                    cause = f"{name} has a parameter of a type that no model can give"
+                    raise MistakeAt(("offer", index), cause) from None
         for name, gate in self.actions.items():
             require_known({name}, tools, ("actions", name), "tool")
             if gate.plan:
@@ -113,7 +119,9 @@ class Pack:
 
     def as_it_was(self, definition: object, scope: Iterable[str] = ()) -> Workflow | None:
         """The workflow that a case began with; None if the pack no longer has what it needs."""
-        surroundings = Surroundings(self.details, self.tools, {*self.constants, *scope}, ())
+        surroundings = Surroundings(
+            self.details, self.tools, {*self.constants, *scope}, (), self.actions
+        )
         try:
             return Workflow.model_validate(definition, context=surroundings)
         except ValidationError:
@@ -133,7 +141,9 @@ def load_pack(name_or_folder: str | Path | None = None) -> Pack:
     manifest = load_model(manifest_path, Manifest, tools) if manifest_path.exists() else Manifest()
     workflows: dict[str, Workflow] = {}
     for path in paths:
-        surroundings = Surroundings(manifest.details, tools, manifest.constants, workflows)
+        surroundings = Surroundings(
+            manifest.details, tools, manifest.constants, workflows, manifest.actions
+        )
         workflow = load_model(path, Workflow, surroundings)
         workflows[workflow.name] = workflow
     return Pack(

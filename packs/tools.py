@@ -5,6 +5,7 @@ import inspect
 import sys
 import traceback
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
@@ -12,7 +13,14 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, get_type_hints
 
-from pydantic import BaseModel, ConfigDict, create_model
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    PydanticUserError,
+    TypeAdapter,
+    ValidationError,
+    create_model,
+)
 from pydantic_core import to_jsonable_python
 
 from najimi.errors import InputError
@@ -101,7 +109,15 @@ class Tool:
     def __call__(self, arguments: Mapping[str, object], context: ToolContext) -> Any:
         """The result as JSON values, which is how it is tested, worded and checkpointed."""
         injected = {it: context if it == "context" else context.customer for it in self._injected}
-        return to_jsonable_python(self._call(**{**arguments, **injected}))
+        typed = {name: self._as_annotated(name, value) for name, value in arguments.items()}
+        return to_jsonable_python(self._call(**{**typed, **injected}))
+
+    def _as_annotated(self, name: str, value: object) -> object:
+        """Arguments travel as JSON, so a date, say, arrives as text."""
+        if isinstance(value, str | dict | list):
+            with suppress(KeyError, NameError, PydanticUserError, ValidationError):
+                return TypeAdapter(self.schema.model_fields[name].annotation).validate_python(value)
+        return value
 
 
 def load_tools(path: Path) -> dict[str, Tool]:

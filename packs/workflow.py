@@ -101,6 +101,7 @@ class Surroundings:
     tools: Mapping[str, Tool]
     constants: Collection[str]
     taken_names: Collection[str]
+    actions: Collection[str]
 
 
 class Workflow(FileModel):
@@ -148,6 +149,8 @@ class Workflow(FileModel):
                 require_call(pack.tools, step.call, step.arguments, (*at, "call"))
             elif isinstance(step, HandOver) and step.via:
                 require_call(pack.tools, step.via, ["brief"], (*at, "via"))
+                if step.via in pack.actions:
+                    raise MistakeAt((*at, "via"), "an action needs its gate: use a 'call' step")
             if isinstance(step, Collect | Call):
                 known.add(step.result_name)
             if isinstance(step, End | HandOver) and not step.condition and self.steps[index + 1 :]:

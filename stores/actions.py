@@ -35,6 +35,9 @@ class Action(Frozen):
     status: Status
     description: str
     """What the customer was asked, or for a hand-over, the brief."""
+    quoted: list[str] = Field(default_factory=list)
+    """The ids of the messages that a brief draws on."""
+    pack: str | None = None
     tool: str | None = None
     arguments: dict[str, Any] = Field(default_factory=dict)
     plan: Any = None

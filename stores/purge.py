@@ -11,7 +11,7 @@ from najimi.stores import actions, attachments, corrections, lessons, tables
 from najimi.stores.ledger import Edit, Reader
 from najimi.stores.passages import passages
 from najimi.stores.records import Frozen, Hit, Record, new_id, now
-from najimi.stores.traces import Scope, Traces, case_words, check_scope, trace, words_in
+from najimi.stores.traces import Scope, Traces, check_scope, trace, words_in
 
 if TYPE_CHECKING:
     from najimi.stores.store import Store
@@ -148,9 +148,9 @@ def _actions_reached(reader: Reader, scope: Scope, traces: Traces) -> list[str]:
         action.id
         for action in actions.find(reader)
         if scope.everything
-        or action.message_id in traces.message_ids
+        or not traces.message_ids.isdisjoint([action.message_id, *action.quoted])
         or traces.values.found_in(words_in([action.description, action.arguments, action.plan]))
-        or traces.values.found_in(case_words(action.case))
+        or traces.reaches(action.case)
     ]
 
 

@@ -91,8 +91,9 @@ def _measure(
         corpus.last_measured = (asked, *_signals(corpus, index, query))
     _, measured, matched = corpus.last_measured
     if query.relevant_by:
-        parts = (measured[name] for name in query.relevant_by if name in measured)
-        matched = reduce(np.add, parts) >= RELEVANT
+        parts = [measured[name] for name in query.relevant_by if name in measured]
+        # With no vector to go by, keywords alone have only their half of the way to go.
+        matched = reduce(np.add, parts) >= RELEVANT / (2 if query.vector is None else 1)
     else:
         matched = matched | (measured["keywords"] > 0) | (measured.get("dates", 0) > 0.01)
     if query.layers is not LAYERS:

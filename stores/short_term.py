@@ -8,7 +8,7 @@ from langchain_core.messages import AnyMessage, HumanMessage
 from typing_extensions import TypedDict
 
 from najimi.stores.text import clip, count_tokens
-from najimi.stores.traces import Traces, case_words, words_in
+from najimi.stores.traces import Traces, words_in
 
 SUMMARY_TOKENS = 200
 SUMMARY_LINES = 6
@@ -112,10 +112,10 @@ def without(values: Mapping[str, Any], traces: Traces) -> dict[str, Any]:
     if "messages" in left:
         left["messages"] = [it for turn in turns(left["messages"]) if is_clean(turn) for it in turn]
         left["summary"] = [it for it in left.get("summary", []) if not is_trace(*it.values())]
-    if is_trace(None, case_words(left.get("task"))):
+    if traces.reaches(left.get("task")):
         left["task"] = None
     if "parked" in left:
-        left["parked"] = [task for task in left["parked"] if not is_trace(None, case_words(task))]
+        left["parked"] = [task for task in left["parked"] if not traces.reaches(task)]
     if is_trace(None, words_in(left.get("session"))):
         left["session"] = {}
     return left

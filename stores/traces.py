@@ -70,6 +70,12 @@ class Traces:
     values: Values
     message_ids: frozenset[str]
 
+    def reaches(self, task: Mapping[str, object] | None) -> bool:
+        """A task holds values, and whole messages: its request and its free answers."""
+        words = words_in({**(task or {}), "definition": None})
+        quotes = (f"\n{it.text}\n" in f"\n{words}\n" for it in self.messages if it.text)
+        return self.values.found_in(words) or any(quotes)
+
 
 def trace(reader: Reader, scope: Scope) -> Traces:
     facts, episodes, messages = reader.find(Fact), reader.find(Episode), reader.find(Message)
@@ -139,11 +145,6 @@ def words_in(value: object) -> str:
     if isinstance(value, Mapping):
         value = list(value.values())
     return "\n".join(map(words_in, value)) if isinstance(value, list) else str(value or "")
-
-
-def case_words(task: Mapping[str, object] | None) -> str:
-    """What a task holds of the customer's, which its workflow's definition is not."""
-    return words_in({**(task or {}), "definition": None})
 
 
 def check_scope(reader: Reader, scope: Scope) -> None:

@@ -146,10 +146,9 @@ def _shop(context: ToolContext) -> Shop:
 
 def list_orders(context: ToolContext) -> list[str]:
     shop = _shop(context)
-    return [
-        f"{order['order_id']} ({order['status']}: {' + '.join(it['name'] for it in order['items'])})"
-        for order in map(shop.order, shop.user["orders"])
-    ]
+    orders = list(map(shop.order, shop.user["orders"]))
+    names = (" + ".join(item["name"] for item in order["items"]) for order in orders)
+    return [f"{it['order_id']} ({it['status']}: {n})" for it, n in zip(orders, names, strict=True)]
 
 
 def show_order(order_id: str, context: ToolContext, status: str | None = None) -> Row:

@@ -146,6 +146,12 @@ def test_a_hand_over_carries_a_brief_from_memory(shop):
     shop.send("u_001", "The kettle leaks.")
     brief = shop.send("u_001", "Let me talk to a human.").action.description
     assert all(part in brief for part in ("asked for a person", "screen reader", "kettle leaks"))
+    assert (
+        shop.memory.purge("u_001", shop.memory.search("u_001", "leaks")[0].id, preview=True).counts[
+            "actions"
+        ]
+        == 1
+    )
     assert shop.decide(shop.approvals()[0].id, True) is None
     assert shop.approvals() == []
 

@@ -75,6 +75,42 @@ def test_the_run_is_interrupted_and_resumes_after_a_restart(desk, runs):
     assert (episode.outcome, episode.workflow_version) == ("waived", "1.0")
 
 
+def test_a_yes_off_the_record_or_long_after_a_full_window_does_not_pass(
+    library, desk, open_assistant, runs
+):
+    assistant = open_assistant(pack=library, window=4)
+    talk(assistant, SMALL)
+    talk(assistant, "Yes", at=datetime.now(UTC) + timedelta(days=2))
+    talk(assistant, SMALL)
+    talk(assistant, "Yes", off_the_record=True)
+    assert runs() == []
+
+
+def test_an_approval_is_queued_once_needs_its_pack_and_can_be_called_off(desk, open_assistant):
+    assistant = desk()
+    for text in (LARGE, "Yes"):
+        for thread in ("first", "second"):
+            talk(assistant, text, thread=thread)
+    (waiting,) = assistant.approvals()
+    with pytest.raises(InputError, match="pack library"):
+        open_assistant().decide(waiting.id, approve=True)
+    assert talk(assistant, "No", thread="first").action.status == "declined"
+    assert assistant.approvals() == []
+
+
+def test_an_operators_decision_leaves_the_case_in_hand_alone(desk, runs):
+    talk(assistant := desk(), LARGE, "Yes", SMALL)
+    assistant.decide(assistant.approvals()[0].id, approve=True).verdict()
+    talk(assistant, "Yes")
+    assert runs() == ["u_001 LN-200 40", "u_001 LN-100 3"]
+
+
+def test_a_purged_request_leaves_its_case(desk, data_dir):
+    talk(assistant := desk(), "Please waive my late fee, I had pneumonia.", "LN-100")
+    assistant.memory.purge("u_001", assistant.memory.search("u_001", "pneumonia")[0].id)
+    assert found_on_disk(data_dir, [b"pneumonia"]) == {}
+
+
 @pytest.mark.parametrize("answers", [["No"], ["Maybe"], ["Lovely weather today", "Yes"]])
 def test_only_a_direct_yes_passes(desk, runs, answers):
     talk(desk(), SMALL, *answers)

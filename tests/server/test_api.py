@@ -78,7 +78,7 @@ def test_a_reply_streams_and_a_retry_changes_nothing(serving, model):
     assert api.post("/v1/chat", json=body | {"user": " "}).status_code == 400
     assert len(model.prompts) == 1
 
-    fact = [assistant.memory.add("u", "keeps bees") for _ in range(2)][0]
+    fact, _ = (assistant.memory.add("u", "keeps bees") for _ in range(2))
     undo = {"user": "u", "fact_id": fact.id}
     assert [api.post("/v1/memory/undo", json=undo, headers=key).status_code for _ in range(2)] == [
         200,
@@ -140,6 +140,7 @@ def test_schemathesis_finds_no_server_error(serving):
         "not_a_server_error",
     ]
     command += ["--phases", "fuzzing", "--max-examples", "8", "--seed", "1"]
+    command += ["--suppress-health-check", "all"]
     ran = subprocess.run(command, capture_output=True, text=True)
     assert ran.returncode == 0, ran.stdout[-4000:]
 

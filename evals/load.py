@@ -84,8 +84,8 @@ def evaluate(run: Run, customers: int, turns: int) -> Result:
     return Result(
         name="load",
         method=f"{customers} customers at once, on two workers chosen at random, with a model that"
-        f" takes {MODEL_SECONDS} s a call. A turn's time includes its retries. Memory is that of the"
-        " worker that was not killed.",
+        f" takes {MODEL_SECONDS} s a call. A turn's time includes its retries. Memory is that of"
+        " the worker that was not killed.",
         tables=[Table(headings=["Measure", "Value"], rows=[[*row] for row in figures.items()])],
         plots=[
             Plot(title="Resident MB", kind="lines", x=[*map(float, done)], series={"MB": [*sizes]})

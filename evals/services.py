@@ -72,7 +72,9 @@ def running() -> Iterator[Servers]:
         if os.geteuid() == 0:  # PostgreSQL refuses to run as root.
             shutil.chown(folder, owner.setdefault("user", "nobody"))
         new = [tools / "initdb", "-D", folder / "pg", "-U", "najimi", "-A", "trust", "-E", "UTF8"]
-        subprocess.run([*new, "--no-locale", "--no-sync"], check=True, capture_output=True, **owner)
+        subprocess.run(
+            [*map(str, new), "--no-locale", "--no-sync"], check=True, capture_output=True, **owner
+        )
         postgres = [tools / "postgres", "-D", folder / "pg", "-p", pg_port, "-k", folder, "-N", 200]
         chroma = [Path(sys.executable).with_name("chroma"), "run", "--path", folder / "chroma"]
         servers = Servers(

@@ -96,7 +96,7 @@ class Router:
         ]
         requests = [route for _, route in winners if route.workflow and route.score >= LEAST_FIT]
         best = max(requests, key=lambda route: route.score, default=None)
-        if current and task and self._answers_freely(task, message):
+        if current and task and self._answers(task, message):
             changes_subject = (
                 best and best.workflow is not current and best.score >= CHANGE_OF_SUBJECT
             )
@@ -108,10 +108,12 @@ class Router:
             return Route(current, 1.0)
         return Route(None, winners[0][1].score)
 
-    def _answers_freely(self, task: TaskInHand, message: str) -> bool:
+    def _answers(self, task: TaskInHand, message: str) -> bool:
         """A detail with no pattern may be any words, so only a question is not taken for one."""
-        detail = self._pack.details.get(task.waiting_for or "")
-        return detail is not None and detail.pattern is None and question_in(message) != message
+        if (detail := self._pack.details.get(task.waiting_for or "")) is None:
+            return False
+        is_a_question = question_in(message) == message
+        return not is_a_question and (detail.pattern is None or bool(detail.values_in(message)))
 
     def _gives_detail(self, workflow: Workflow, message: str) -> bool:
         names = [step.collect for step in workflow.steps if isinstance(step, Collect)]

@@ -116,7 +116,8 @@ class Tool:
         """Arguments travel as JSON, so a date, say, arrives as text."""
         if isinstance(value, str | dict | list):
             with suppress(KeyError, NameError, PydanticUserError, ValidationError):
-                return TypeAdapter(self.schema.model_fields[name].annotation).validate_python(value)
+                annotation: Any = self.schema.model_fields[name].annotation
+                return TypeAdapter(annotation).validate_python(value)
         return value
 
 

@@ -94,7 +94,8 @@ class Checkpoints(BaseCheckpointSaver[str]):
             # If the disk has moved on, as after a purge by another process, the disk is right.
             if laid_over == (on_disk and on_disk.checkpoint["id"]):
                 return in_memory._replace(checkpoint=copy_checkpoint(in_memory.checkpoint))
-        return on_disk
+        # Its parent is not kept, and LangGraph would go looking for it.
+        return on_disk and on_disk._replace(parent_config=None)
 
     def put(
         self,

@@ -13,7 +13,7 @@ from najimi.stores.records import Hit
 
 MOST_RECALLED = 2
 APPLIES_FROM = 0.3
-PRECEDENT_FROM = 0.5
+PRECEDENT_FROM = 0.6
 DUPLICATE_FROM = 0.8
 
 

@@ -24,10 +24,11 @@ assistant solve similar cases: what worked, or what the failed tries missed. Lea
 number and id. Write one lesson, or at most three, each as exactly three lines:
 Title: a few words
 When: what the customer asks or reports
-Do: what the assistant should do or say"""
+Do: in one sentence, the very remedy to give, taken from the feedback if there is any"""
 
 _LESSON = re.compile(
-    r"Title\W+(?P<title>.+)\s+\W*When\W+(?P<description>.+)\s+\W*Do\W+(?P<content>.+)",
+    r"Title\W+(?P<title>.+)\s+\W*When\W+(?P<description>.+)\s+\W*Do\W+"
+    r"(?P<content>(?s:.+?))(?=\W*\n[\W\d]*Title\b|\s*$)",
     re.IGNORECASE,
 )
 

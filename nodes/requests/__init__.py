@@ -26,11 +26,12 @@ Request = Kind | Literal["erase", "keep"]
 
 ANSWERED_BY_CODE = ("show", "forget", "forget_last", "forget_all", "off_record", "erase", "keep")
 
+ASKING_FROM = 0.8
 # Decides only whether the model is asked, since asking delays the reply.
 _WORTH_ASKING = re.compile(
-    r"rememb|forget|eras|delet|remov|wip(e|ing)|record|\bsav(e|ing)|\bstor(e|ed|ing)\b|\blog\b"
-    r"|memor|(not|n't|never) keep|\bkept\b|(know|have|hold) (about|on) me|\bdata\b"
-    r"|my (info|profile)|personal (info|detail)|incognito|between us"
+    r"(?<!i don't )(?<!i can't )rememb|forget|eras|delet|remov|wip(e|ing)|record|\bsav(e|ing)"
+    r"|\bstor(e|ed|ing)\b|\blog\b|memor|(not|n't|never) keep|\bkept\b|\bdata\b|incognito"
+    r"|(know|have|hold) (about|on) me|(show|see|list|what).{0,30}my (info|profile)|between us"
     r"|覚え|忘れ|消[しすせ去]|削除|記[録憶]|保存|オフレコ|情報|知って|残さ|ここだけ|プロフィール"
 )
 # When the model is down, a message that reads like this is safer unstored.
@@ -77,7 +78,7 @@ def _read_locally(scorer: Scorer, text: str) -> Kind | None:
     for part in [text] if whole else [it for it in pieces(text) if _WORTH_ASKING.search(fold(it))]:
         odds = head.odds(scorer, " ".join(part.split()))
         asking = {kind: odds[kind] for kind in get_args(Kind)}
-        if sum(asking.values()) >= 0.5:
+        if sum(asking.values()) >= ASKING_FROM:
             kind = cast(Kind, likeliest(asking))
             # In a long message, "don't keep this" is about the message itself.
             return "private" if kind == "forget_last" and not whole else kind

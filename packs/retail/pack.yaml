@@ -122,6 +122,8 @@ no_workflow:
   - How long does a refund take?
   - Which colours does the backpack come in?
   - My email is jo@example.org.
+  - My name is Jo Park and my zip code is 10001.
+  - I don't recall my email address.
   - ギフトカードの残高を教えてください。
   - 返品の条件は何ですか。
   - 返金には何日かかりますか。

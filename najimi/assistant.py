@@ -15,6 +15,7 @@ from langchain_core.messages import AIMessageChunk, HumanMessage
 from langgraph.types import Command
 
 from najimi import streaming
+from najimi.delivery import Delivery
 from najimi.errors import InputError, StoreError
 from najimi.graph.build import turn_graph
 from najimi.graph.judging import Judging
@@ -22,14 +23,12 @@ from najimi.graph.upkeep import Upkeep
 from najimi.lessons import Lessons
 from najimi.memory import Memory
 from najimi.nodes.describing import as_block
-from najimi.nodes.intake import last_question
 from najimi.nodes.state import NO_TASK, Context, State, recalled
-from najimi.stores import actions, inputs, transcript, verdicts
+from najimi.stores import actions, inputs, verdicts
 from najimi.stores.actions import Action
 from najimi.stores.attachments import Attachment
 from najimi.stores.checkpoints import AT_THE_GATE, thread_config
-from najimi.stores.records import Hit, Message, Verdict, new_id, now
-from najimi.stores.secrets import mask
+from najimi.stores.records import Hit, Verdict, new_id, now
 
 
 @dataclass(frozen=True)
@@ -113,29 +112,28 @@ class Assistant:
         sent = inputs.optional_moment(at, "at")
         files = [it if isinstance(it, Attachment) else Attachment.read(it) for it in attachments]
         with self._store.customer_lock(user):
-            # Masked here as well as in `intake`, because a graph's input may be checkpointed.
             kept = self._store.checkpoints.read(user, thread)
-            text = mask(text, last_question(kept.get("messages", [])))
-            may_be_a_repeat = message_id is not None or sent is not None
-            if message_id is None:
-                message_id = transcript.derived_id(text, thread, sent) if sent else new_id()
+            # Masked here as well as in `intake`, because a graph's input may be checkpointed.
+            delivery = Delivery(
+                self._store.ledger, user, thread, text, sent, message_id, kept.get("messages", [])
+            )
+            if state := delivery.first_answer():
+                if on_text:
+                    on_text(state["reply"])
+                return self._turn(user, delivery.id, state)
+            blocks = [{"type": "text", "text": delivery.text}, *map(as_block, files)]
             message = HumanMessage(
-                [{"type": "text", "text": text}, *map(as_block, files)] if files else text,
-                id=inputs.identifier(message_id, "message id"),
+                [*blocks] if files else delivery.text,
+                id=delivery.id,
                 additional_kwargs={
                     "at": (sent or now()).isoformat(),
                     "thread": thread,
                     "off_the_record": off_the_record,
                 },
             )
-            if may_be_a_repeat and (earlier := self._earlier_reply(user, message_id, text)):
-                if on_text:
-                    on_text(earlier.text)
-                return self._turn(
-                    user, message_id, State(reply=earlier.text, workflow=earlier.workflow)
-                )
             state = self._run(user, thread, message, AT_THE_GATE in kept, on_text)
-            return self._turn(user, message_id, state)
+            delivery.note(state)
+            return self._turn(user, delivery.id, state)
 
     async def asend(self, *args: Any, **options: Any) -> Turn:
         """`send`, on a worker thread."""
@@ -185,11 +183,6 @@ class Assistant:
 
     def __exit__(self, *_: object) -> None:
         self.close()
-
-    def _earlier_reply(self, user: str, message_id: str, text: str) -> Message | None:
-        with self._store.ledger.read(user) as reader:
-            transcript.check_same(reader.first(Message, source_id=message_id), text)
-            return reader.first(Message, source_id=transcript.reply_id(message_id))
 
     def _run(
         self,

@@ -137,11 +137,14 @@ class Intake:
 
 
 def fact_text(text: object, slot: object = None) -> str:
-    """A slot's name gives a secret away as a question would: `password` holds a password."""
-    asked = f"What is your {slot.replace('_', ' ')}?" if isinstance(slot, str) else None
-    if not (masked := mask(inputs.text(text, "fact"), asked)):
+    if not (masked := masked_under(inputs.text(text, "fact"), slot)):
         raise InputError("The fact is blank.")
     return masked
+
+
+def masked_under(text: str, name: object) -> str:
+    """A name gives a secret away as a question would: `password` holds a password."""
+    return mask(text, f"What is your {name.replace('_', ' ')}?" if isinstance(name, str) else None)
 
 
 def ingest(

@@ -1,13 +1,15 @@
 """The memory, usable with or without the assistant."""
 
+import dataclasses
+import logging
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from najimi.errors import InputError
+from najimi.errors import InputError, StoreError
 from najimi.ingest import Intake, fact_text, ingest
 from najimi.models.chat import Chat
 from najimi.models.embedder import Embedder
@@ -17,7 +19,7 @@ from najimi.stores.corrections import Explanation
 from najimi.stores.ledger import Edit
 from najimi.stores.profile import SlotValue
 from najimi.stores.purge import Receipt
-from najimi.stores.records import Episode, Fact, Hit, Layer, Verdict, now
+from najimi.stores.records import Episode, Fact, Hit, Layer, Message, Verdict, now
 from najimi.stores.retention import Removed
 from najimi.stores.search import Query
 from najimi.stores.secrets import mask
@@ -35,6 +37,8 @@ if TYPE_CHECKING:
     from najimi.nodes.consolidation import Consolidation
     from najimi.nodes.desk import Desk
     from najimi.snapshot import Snapshot
+
+log = logging.getLogger(__name__)
 
 When = datetime | str | None
 """An aware datetime, or ISO text with an offset."""
@@ -116,12 +120,16 @@ class Memory:
         if not text:
             return []
         vector = self._store.index.embed_query(text)
-        return self._store.search(
-            user,
-            Query(
-                text, vector, asked_at, true_at, k, layers=layers, accept=accept, explain=explain
-            ),
+        asked = Query(
+            text, vector, asked_at, true_at, k, layers=layers, accept=accept, explain=explain
         )
+        try:
+            return self._store.search(user, asked)
+        except StoreError as error:
+            if not self._store.settings.chroma_url:
+                raise
+            log.warning("Searching by keyword alone: %s", error)
+            return self._store.search(user, dataclasses.replace(asked, vector=None))
 
     def facts(self, user: str, as_of: When = None, *, known_at: When = None) -> list[Fact]:
         """Every fact that is true now, or was at `as_of`, with or without a slot.
@@ -235,8 +243,16 @@ class Memory:
 
     def episodes(self, user: str, topic: str | None = None) -> list[Episode]:
         """The handled tasks, or those of one workflow, latest first."""
+        only = {} if topic is None else {"topic": inputs.identifier(topic, "topic")}
         with self._store.ledger.read(inputs.identifier(user)) as reader:
-            return reader.find(Episode, **({} if topic is None else {"topic": topic}))[::-1]
+            return reader.find(Episode, **only)[::-1]
+
+    def transcript(self, user: str, thread: str | None = None) -> list[Message]:
+        """The messages that are kept, or those of one thread, oldest first."""
+        only = {} if thread is None else {"thread": inputs.identifier(thread, "thread")}
+        kept_from = now() - timedelta(days=self._store.settings.transcript_days)
+        with self._store.ledger.read(inputs.identifier(user)) as reader:
+            return [it for it in reader.find(Message, **only) if it.learned_at >= kept_from]
 
     def snapshot(self, user: str) -> "Snapshot":
         """All four layers, as they stand for one customer."""

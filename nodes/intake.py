@@ -1,6 +1,7 @@
 """Check the new message, mask its secrets, and make it safe before any model sees it."""
 
 import logging
+from collections.abc import Sequence
 
 from langchain_core.messages import AIMessage, AnyMessage, HumanMessage, RemoveMessage
 from langgraph.config import get_config
@@ -71,7 +72,7 @@ def intake(state: State, desk: Desk) -> Json:
     }
 
 
-def last_question(window: list[AnyMessage]) -> str | None:
+def last_question(window: Sequence[AnyMessage]) -> str | None:
     return question_in(window[-1].text) if window and isinstance(window[-1], AIMessage) else None
 
 

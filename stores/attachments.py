@@ -2,6 +2,7 @@
 
 import hashlib
 import mimetypes
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from najimi.stores.ledger import Edit
 
 LARGEST = 10 * 2**20
 MOST_IN_A_MESSAGE = 4
+_MEDIA_TYPE = re.compile(r"((image|audio)/[\w.+-]{1,80}|application/pdf)(;[ -~]{1,80})?", re.ASCII)
 
 
 @dataclass(frozen=True)
@@ -23,7 +25,7 @@ class Attachment:
     media_type: str
 
     def __post_init__(self) -> None:
-        if not self.media_type.startswith(("image/", "audio/", "application/pdf")):
+        if not _MEDIA_TYPE.fullmatch(self.media_type):
             raise InputError("An attachment must be an image, a sound or a PDF.")
         if not 0 < len(self.content) <= LARGEST:
             raise InputError(f"An attachment must be between 1 byte and {LARGEST >> 20} MB.")

@@ -28,7 +28,8 @@ COLLECTION = "najimi"
 _LOG_LENGTH = 1000
 _COUNT_IN_HEADER = 20  # then comes the size of an element
 _SERVER_TIMEOUT = 10
-_SECONDS_BETWEEN_TRIES = 2
+_HEARTBEAT_TIMEOUT = 2
+_SECONDS_BETWEEN_TRIES = 4
 _BATCH = 5000  # Chroma takes at most 5,461 ids a call
 
 
@@ -111,8 +112,15 @@ class Chroma:
 
     def _connect(self, settings: Any) -> Any:
         import chromadb
+        from chromadb.api.shared_system_client import SharedSystemClient
+        from chromadb.errors import ChromaError
 
-        return chromadb.PersistentClient(self.folder, settings=settings)
+        try:
+            return chromadb.PersistentClient(self.folder, settings=settings)
+        except ChromaError:
+            # It caches the half-started engine, on which the next try would fail too.
+            SharedSystemClient._identifier_to_system.pop(str(self.folder), None)
+            raise
 
     def _disconnect(self) -> None:
         if self._client is not None:
@@ -168,10 +176,14 @@ class ChromaServer(Chroma):
 
     def _connect(self, settings: Any) -> Any:
         import chromadb
+        import httpx
 
         url = urlsplit(self._url)
         secure = url.scheme == "https"
         port = url.port or (443 if secure else 8000)
+        # Making the client asks the server, and would wait for a frozen one for ever.
+        heartbeat = httpx.URL(self._url).copy_with(port=port, path="/api/v2/heartbeat")
+        httpx.get(heartbeat, timeout=_HEARTBEAT_TIMEOUT)
         client: Any = chromadb.HttpClient(str(url.hostname), port, secure, settings=settings)
         client._server._session.timeout = _SERVER_TIMEOUT  # It has none, and no setting for one.
         return client

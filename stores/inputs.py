@@ -72,7 +72,7 @@ def optional_moment(value: object, what: str) -> datetime | None:
 
 def zone(name: str) -> ZoneInfo:
     try:
-        return ZoneInfo(name)
+        return ZoneInfo(identifier(name, "time zone"))
     except (ZoneInfoNotFoundError, ValueError, OSError, TypeError):
         raise InputError(f"{name!r} is not a time zone. Use a name such as Asia/Tokyo.") from None
 

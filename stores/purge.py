@@ -7,6 +7,7 @@ crash cuts short is finished by the next open.
 from datetime import datetime
 from typing import TYPE_CHECKING
 
+from najimi.errors import StoreError
 from najimi.stores import actions, attachments, corrections, lessons, tables
 from najimi.stores.ledger import Edit, Reader
 from najimi.stores.passages import passages
@@ -95,8 +96,11 @@ def finish(store: "Store") -> list[str]:
         if store.has_checkpoints:
             store.checkpoints.saver.scrub()
         store.ledger.scrub()
-        if not store.index.scrub():
-            return ["Another process has the vector index open; it or the next open clears it."]
+        try:
+            if not store.index.scrub():
+                return ["Another process has the vector index open; it or the next open clears it."]
+        except StoreError as error:
+            return [f"The vectors, which hold no text, are cleared once this passes: {error}"]
         with store.ledger.transaction() as connection:
             connection.execute(_purges.delete().where(_purges.c.id.in_([it["id"] for it in noted])))
         return []

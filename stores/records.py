@@ -13,6 +13,9 @@ Outcome = Literal["pending", "stored", "discarded", "failed"]
 ANSWERED = "The customer was asked, and answered."
 """The reason of a source that is only a yes or a no."""
 
+ITEM = "store:"
+"""How the id of a source begins when it is a put on a LangGraph store."""
+
 OF_RELEVANCE = ("meaning", "keywords")
 
 

@@ -1,11 +1,10 @@
 """Recognises a request that is sent again. It keeps a hash, and never the request or its answer."""
 
 import hashlib
-from collections.abc import Iterator
-from contextlib import contextmanager
 from datetime import timedelta
 
 from najimi.stores import tables
+from najimi.stores.databases import insert
 from najimi.stores.ledger import Ledger
 from najimi.stores.records import now
 
@@ -13,18 +12,18 @@ KEPT_FOR = timedelta(days=1)
 _table = tables.requests
 
 
-@contextmanager
-def once(ledger: Ledger, request: object) -> Iterator[bool]:
-    """Yields whether this is the first time. A request that fails may be tried again."""
-    if request is None:
-        yield True
-        return
-    key = hashlib.sha256(ascii(request).encode()).hexdigest()
-    with ledger.lock(key):
-        with ledger.connect() as connection:
-            is_first = connection.scalar(_table.select().filter_by(key=key)) is None
-        yield is_first
-        if is_first:
-            with ledger.transaction() as connection:
-                connection.execute(_table.delete().where(_table.c.at < now() - KEPT_FOR))
-                connection.execute(_table.insert(), {"key": key, "at": now()})
+def digest(request: object) -> str:
+    return hashlib.sha256(ascii(request).encode()).hexdigest()
+
+
+def seen(ledger: Ledger, request: object) -> bool:
+    query = _table.select().where(_table.c.key == digest(request), _table.c.at >= now() - KEPT_FOR)
+    with ledger.connect() as connection:
+        return connection.scalar(query) is not None
+
+
+def note(ledger: Ledger, *requests: object) -> None:
+    with ledger.transaction() as connection:
+        connection.execute(_table.delete().where(_table.c.at < now() - KEPT_FOR))
+        rows = [{"key": digest(request), "at": now()} for request in requests]
+        connection.execute(insert(connection, _table).on_conflict_do_nothing(), rows)

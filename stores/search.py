@@ -57,7 +57,7 @@ def search(
     measured, matched = _measure(corpus, index, query)
     scores = reduce(np.add, measured.values())
     visible = _visibility(corpus, query, timedelta(days=settings.transcript_days))
-    wanted = max(query.k + _SPARE, RERANKED if rerank else 0)
+    wanted = max(min(query.k, len(corpus.records)) + _SPARE, RERANKED if rerank else 0)
     ranked = ((at, corpus.records[at]) for at in _best_first(scores, matched, wanted))
     found = dict(
         islice(((at, shown) for at, it in ranked if it and (shown := visible(it))), wanted)

@@ -96,7 +96,8 @@ def on_the_record(values: Mapping[str, Any]) -> dict[str, Any]:
         return dict(values)
     last_is_public = bool(kept) and kept[-1] is values["messages"][-1]
     at_a_gate = last_is_public and "action" in (values.get("task") or {})
-    return {**values, "messages": kept, **({} if at_a_gate else {"task": None}), "parked": []}
+    dropped = ("parked",) if at_a_gate else ("parked", "task")
+    return {name: it for name, it in values.items() if name not in dropped} | {"messages": kept}
 
 
 def without(values: Mapping[str, Any], traces: Traces) -> dict[str, Any]:

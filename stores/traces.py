@@ -25,6 +25,8 @@ class Scope(Frozen):
 
     ids: tuple[str, ...] = ()
     topic: str | None = None
+    spared: tuple[str, ...] = ()
+    """Facts that stay as they are, even if they hold a purged value."""
 
     @property
     def everything(self) -> bool:
@@ -105,7 +107,7 @@ def trace(reader: Reader, scope: Scope) -> Traces:
     # "Gold" the plan is not the Gold Coast, so another slot's value is a fact of its own.
     slots = {None, *(it.slot for it in gone.values())}
     apart = [it for it in facts if it.slot not in slots and values.found_in(it.value)]
-    spared = {it.id for it in apart if not unmistakable.found_in(it.value)}
+    spared = {it.id for it in apart if not unmistakable.found_in(it.value)} | {*scope.spared}
     for fact in (fact for fact in facts if fact.id not in spared):
         if values.found_in(fact.value) or (fact.derived and _mentions(fact, values)):
             gone[fact.id] = fact

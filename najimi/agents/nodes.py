@@ -17,6 +17,7 @@ from najimi.stores import inputs, profile
 from najimi.stores.records import OF_RELEVANCE, Hit, now
 from najimi.stores.search import Query
 from najimi.stores.secrets import mask
+from najimi.stores.text import question_in
 
 Node = Callable[[Any], dict[str, Any]]
 
@@ -28,7 +29,9 @@ def recall_node(memory: Memory, key: str = "memories") -> Node:
         user, store = _customer(), memory._store
         with store.corpora.open(user) as corpus:
             hits = {it.id: Hit.of(it, 0) for it in profile.core(corpus.current(now()))}
-        if text := mask(inputs.text(_last_said(state)[1].text, "message")):
+        before, said = _last_said(state)
+        asked = next((question_in(it.text) for it in before), None)
+        if text := mask(inputs.text(said.text, "message"), asked):
             query = Query(text, store.index.embed_query(text), relevant_by=OF_RELEVANCE)
             hits |= {hit.id: hit for hit in store.search(user, query)}
         found = list(hits.values())
@@ -58,7 +61,8 @@ def _last_said(state: Any) -> tuple[list[Any], HumanMessage]:
     messages = convert_to_messages(_field(state, "messages") or [])
     for at, message in reversed(list(enumerate(messages))):
         if isinstance(message, HumanMessage):
-            return [it for it in messages[:at][-1:] if it.type == "ai" and "?" in it.text], message
+            before = messages[:at][-1:]
+            return [it for it in before if it.type == "ai" and question_in(it.text)], message
     raise InputError("The state's `messages` has no message from the customer.")
 
 

@@ -1,9 +1,7 @@
 """LangGraph's BaseStore over Memory."""
 
 import asyncio
-import json
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Iterable, Mapping
 
 from langgraph.store.base import (
     BaseStore,
@@ -11,25 +9,26 @@ from langgraph.store.base import (
     ListNamespacesOp,
     MatchCondition,
     Op,
-    PutOp,
     Result,
     SearchItem,
     SearchOp,
 )
 
+from najimi.agents import items
+from najimi.agents.items import Place
 from najimi.errors import InputError
 from najimi.memory import Memory
-from najimi.stores.records import Fact, new_id
+from najimi.stores import corrections
+from najimi.stores.records import ITEM, Fact, Source
+from najimi.stores.traces import Scope
 
 Namespace = tuple[str, ...]
-_OURS = "store:"
 
 
 class MemoryStore(BaseStore):
     """A namespace is `(label, customer, ...)`, and an item is a fact of that customer's.
 
-    Facts that came another way appear in `(label, customer)`, under their own ids. Items with
-    the same text are one fact, under the first one's key.
+    Facts that came another way appear in `(label, customer)`, under their own ids.
     """
 
     def __init__(self, memory: Memory, label: str = "memories") -> None:
@@ -46,34 +45,63 @@ class MemoryStore(BaseStore):
             return self._namespaces(op)
         if isinstance(op, SearchOp):
             return self._search(op)
-        items = self._items(user := self._customer(op.namespace))
-        held = {key: it for key, it in items.items() if (it.namespace, it.key) == op[:2]}
+        user, place = self._customer(op.namespace), (op.namespace, op.key)
         if isinstance(op, GetOp):
-            return next(iter(held.values()), None)
-        self._put(user, op, held)
+            return self._items(user).get(place, (None, None))[1]
+        with self._memory._store.customer_lock(user):
+            if op.value is None:
+                self._delete(user, place)
+            else:
+                self._put(user, place, op.value)
         return None
 
-    def _put(self, user: str, op: PutOp, held: dict[str, SearchItem]) -> None:
-        """A new value ends the old one, which stays as history. A delete is a purge."""
-        if op.value is None:
-            past = [it.id for it in self._memory._as_known(user, None) if self._place(it) == op[:2]]
-            if past:
-                self._memory.purge(user, *past)
-        elif [item.value for item in held.values()] != [op.value]:
-            plain = op.value.keys() == {"content"} and isinstance(op.value["content"], str)
-            text = op.value["content"] if plain else json.dumps(op.value, ensure_ascii=False)
-            place = _OURS + json.dumps([op.namespace[0], op.namespace[2:], op.key, plain])
-            new = self._memory.add(user, text, source_id=f"{place} {new_id()}")
-            for fact_id in held.keys() - {new.id}:
-                self._memory.invalidate(user, fact_id)
+    def _put(self, user: str, place: Place, value: Mapping[str, object]) -> None:
+        """A new value ends the old one, which stays as history."""
+        old, item = self._items(user).get(place, (None, None))
+        if item and item.value == value:
+            return
+        text, source_id = items.encode(place, value)
+        if slot := old and old.slot:
+            text = text.removeprefix(f"{slot.replace('_', ' ')}: ")
+        new = self._memory.add(user, text, slot or None, source_id=source_id)
+        if old and (old.id == new.id or self._is_shared(old, place)):
+            self._withdraw(old, place, but=source_id)
+        elif old and old.id in {it.id for it in self._memory.facts(user)}:
+            self._memory.invalidate(user, old.id)
+
+    def _delete(self, user: str, place: Place) -> None:
+        """A purge of every value that the key has had, which leaves other keys alone."""
+        facts = self._memory._as_known(user, None)
+        own = {fact.id: fact for at, fact, _ in items.statements(facts, self._label) if at == place}
+        for fact in [it for it in own.values() if self._is_shared(it, place)]:
+            self._withdraw(own.pop(fact.id), place)
+        if own:
+            put = {it.id for it in facts if any(key.startswith(ITEM) for key in it.source_ids)}
+            scope = Scope(ids=tuple(own), spared=tuple(put - own.keys()))
+            self._memory._purge(user, scope, preview=False)
+
+    def _is_shared(self, fact: Fact, place: Place) -> bool:
+        """Equal values under two keys are one fact with two sources."""
+        return any(at != place for at, _, _ in items.statements([fact], self._label))
+
+    def _withdraw(self, fact: Fact, place: Place, but: str = "") -> None:
+        def is_stale(source: Source) -> bool:
+            is_here = items.place_of(fact, source, self._label) == place
+            return source.kind == "states" and is_here and source.id != but
+
+        with self._memory._changing(fact.customer, fact.id) as (edit, stored):
+            corrections.withdraw(edit, stored, is_stale)
 
     def _search(self, op: SearchOp) -> list[SearchItem]:
-        items = self._items(user := self._customer(op.namespace_prefix))
+        held = list(self._items(user := self._customer(op.namespace_prefix)).values())
         if op.query:
-            hits = self._memory.search(user, op.query, len(items), layer="profile")
-            items = {hit.id: items[hit.id] for hit in hits if hit.id in items}
-            for hit in (hit for hit in hits if hit.id in items):
-                items[hit.id].score = hit.score
+            hits = self._memory.search(user, op.query, len(held), layer="profile")
+            scores = {hit.id: hit.score for hit in hits}
+            held = sorted(
+                (it for it in held if it[0].id in scores), key=lambda it: -scores[it[0].id]
+            )
+            for fact, item in held:
+                item.score = scores[fact.id]
         wanted = (op.filter or {}).items()
         if any(
             isinstance(value, dict) and str(min(value, default="")).startswith("$")
@@ -82,7 +110,7 @@ class MemoryStore(BaseStore):
             raise InputError("This store's filters compare for equality only.")
         found = [
             item
-            for item in items.values()
+            for _, item in held
             if item.namespace[: len(op.namespace_prefix)] == op.namespace_prefix
             and all(item.value.get(key) == value for key, value in wanted)
         ]
@@ -96,40 +124,18 @@ class MemoryStore(BaseStore):
                 a in (b, "*") for a, b in zip(rule.path, part, strict=True)
             )
 
-        every = {
-            it.namespace for user in self._memory.customers() for it in self._items(user).values()
-        }
+        every = {at[0] for user in self._memory.customers() for at in self._items(user)}
         fitting = (it for it in every if all(fits(it, rule) for rule in op.match_conditions or ()))
         return sorted({it[: op.max_depth] for it in fitting})[op.offset : op.offset + op.limit]
 
-    def _items(self, user: str) -> dict[str, SearchItem]:
-        return {
-            fact.id: SearchItem(*self._place(fact), _value(fact), fact.learned_at, fact.at)
-            for fact in reversed(self._memory.facts(user))
-        }
-
-    def _place(self, fact: Fact) -> tuple[Namespace, str]:
-        if (ours := _noted(fact)) is None:
-            return (self._label, fact.customer), fact.id
-        return (ours[0], fact.customer, *ours[1]), ours[2]
+    def _items(self, user: str) -> dict[Place, tuple[Fact, SearchItem]]:
+        true = {fact.id for fact in self._memory.facts(user)}
+        return items.current(self._memory._as_known(user, None), true, self._label)
 
     def _customer(self, namespace: Namespace) -> str:
-        if len(namespace) < 2:
+        # The other way round, every customer's items would be pooled under one name.
+        if len(namespace) < 2 or namespace[1] == self._label:
             raise InputError(
-                f'A namespace must name its customer, as in ("{self._label}", "u_001").'
+                f'A namespace must name its customer second, as in ("{self._label}", "u_001").'
             )
         return namespace[1]
-
-
-def _noted(fact: Fact) -> list[Any] | None:
-    place = next((key for key in fact.source_ids if key.startswith(_OURS)), None)
-    return list(json.loads(place.removeprefix(_OURS).rpartition(" ")[0])) if place else None
-
-
-def _value(fact: Fact) -> dict[str, Any]:
-    if (ours := _noted(fact)) and not ours[3]:
-        try:
-            return dict(json.loads(fact.text))
-        except ValueError:
-            pass  # Masking or a purge has cut into it.
-    return {"content": fact.document}

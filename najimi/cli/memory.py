@@ -135,6 +135,23 @@ def episodes(
 
 
 @app.command()
+def transcript(
+    user: User,
+    thread: Annotated[str | None, Option(metavar="NAME", help="Only this thread.")] = None,
+    data_dir: DataDir = None,
+    as_json: Json = False,
+) -> None:
+    """List the messages that are kept, oldest first."""
+    with open_memory(data_dir) as memory:
+        found = memory.transcript(user, thread)
+    if as_json:
+        show_json(found)
+        return
+    rows = [(it.id, day(it.local_time), it.thread, it.role, it.text) for it in found]
+    show_table(("Id", "Date", "Thread", "Role", "Text"), rows, "No messages.")
+
+
+@app.command()
 def snapshot(
     user: User, data_dir: DataDir = None, pack: Pack = None, as_json: Json = False
 ) -> None:

@@ -29,7 +29,8 @@ def open_memory(data_dir: Path | str | None, **options: Any) -> "Memory":
     from najimi import Memory
     from najimi.server.remote import through_server
 
-    return through_server(Memory.open(data_dir, **options))
+    chosen = [name for name, value in options.items() if value is not None]
+    return through_server(Memory.open(data_dir, **options), chosen)
 
 
 def open_assistant(data_dir: Path | None, model: str | None, **options: Any) -> "Assistant":

@@ -3,6 +3,7 @@
 import asyncio
 import json
 import logging
+import math
 import socket
 from collections.abc import AsyncIterator
 from concurrent.futures import ThreadPoolExecutor
@@ -25,7 +26,7 @@ from prometheus_client import (
 )
 
 from najimi.assistant import Assistant
-from najimi.errors import InputError, NajimiError
+from najimi.errors import InputError, NajimiError, StoreError
 from najimi.server import chat_routes, memory_routes, operator_routes
 from najimi.server.credentials import Credentials
 from najimi.server.guard import Guard
@@ -58,7 +59,6 @@ def create_app(assistant: Assistant) -> FastAPI:
     app.mount("/console", StaticFiles(directory=CONSOLE))
     ProcessCollector(registry=registry)
     queued = Gauge("najimi_judge_queue", "Messages that wait for a verdict.", registry=registry)
-    queued.set_function(lambda: len(verdicts.waiting(store.ledger)))
 
     @app.get("/health")
     def health() -> dict[str, str]:
@@ -67,6 +67,10 @@ def create_app(assistant: Assistant) -> FastAPI:
 
     @app.get("/metrics", include_in_schema=False)
     def metrics() -> Response:
+        try:
+            queued.set(len(verdicts.waiting(store.ledger)))
+        except StoreError:
+            queued.set(math.nan)
         return Response(generate_latest(registry), media_type=CONTENT_TYPE_LATEST)
 
     @app.get("/", include_in_schema=False)

@@ -14,7 +14,8 @@ from pydantic_core import to_json
 from najimi.assistant import Assistant, Turn
 from najimi.errors import NajimiError
 from najimi.server.credentials import Caller, Calling
-from najimi.server.memory_routes import Key
+from najimi.server.queues import Queues
+from najimi.server.retries import Key
 from najimi.stores import inputs, verdicts
 from najimi.stores.attachments import MOST_IN_A_MESSAGE, Attachment
 from najimi.stores.records import Hit, Verdict
@@ -56,6 +57,7 @@ class VerdictRequest(BaseModel):
 
 def routes(assistant: Assistant) -> APIRouter:
     router, ledger = APIRouter(prefix="/v1", tags=["chat"]), assistant._store.ledger
+    queues = Queues(at_once=1)
 
     @router.post(
         "/chat", response_model=Reply, responses={200: {"content": {"text/event-stream": {}}}}
@@ -74,12 +76,12 @@ def routes(assistant: Assistant) -> APIRouter:
         answers = (
             it if isinstance(it, str) else shown(it, caller, *started) async for it in events
         )
-        if not body.stream:
-            return [answer async for answer in answers][-1]
         # The first is awaited here, so that a refusal still gets its status code.
-        return StreamingResponse(
-            _events(await anext(answers), answers), media_type="text/event-stream"
-        )
+        async with queues.of(body.user):
+            first = await anext(answers)
+        if body.stream:
+            return StreamingResponse(_events(first, answers), media_type="text/event-stream")
+        return [first, *[answer async for answer in answers]][-1]
 
     def shown(turn: Turn, caller: Caller, started: float, used: tuple[int, int]) -> Reply:
         total, is_operator = assistant.memory._chat.tokens_used, caller.customer is None

@@ -14,9 +14,9 @@ from fastapi import Depends, HTTPException, Request
 from fastapi.security import HTTPBearer
 
 from najimi.errors import InputError
+from najimi.server.remote import KEY_FILE, operator_key
 from najimi.settings import Settings
 
-KEY_FILE = "operator.key"
 SHORTEST_KEY = 16
 
 
@@ -42,8 +42,7 @@ class Credentials:
                 made = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600)
                 with os.fdopen(made, "w") as file:
                     file.write(secrets.token_urlsafe(32))
-        given = settings.operator_key
-        self.key = given.get_secret_value() if given else path.read_text().strip()
+        self.key = operator_key(settings)
         if len(self.key) < SHORTEST_KEY:
             raise InputError(f"The operator's key needs at least {SHORTEST_KEY} characters.")
         self._signing = hashlib.sha256(b"tokens\0" + self.key.encode()).digest()

@@ -2,19 +2,23 @@
 
 import inspect
 from datetime import timedelta
-from typing import Annotated, Any, get_args
+from functools import partial
+from typing import Any, get_args
 
-from fastapi import APIRouter, Header, HTTPException, Response
+from fastapi import APIRouter, HTTPException
+from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel
 
 from najimi.memory import Memory
 from najimi.server.credentials import Calling
-from najimi.server.methods import CHANGING, OWN, PURGING, SERVED, Method
+from najimi.server.methods import OWN, PURGING, SERVED, Method
 from najimi.server.paging import Page, page
-from najimi.stores import decay, repeats
+from najimi.server.queues import Queues
+from najimi.server.retries import REPEATED, Key, once
+from najimi.stores import decay
 from najimi.stores.records import now
 
-Key = Annotated[str | None, Header(max_length=200, description="A retry with it changes nothing.")]
+CALLS_AT_ONCE = 4
 CURVE_DAYS = range(0, 721, 30)
 
 
@@ -24,8 +28,9 @@ class Customer(BaseModel):
 
 def routes(memory: Memory) -> APIRouter:
     router = APIRouter(prefix="/v1/memory", tags=["memory"])
+    queues = Queues(CALLS_AT_ONCE)
     for name in SERVED:
-        _serve(router, memory, Method.of(name))
+        _serve(router, memory, Method.of(name), queues)
 
     @router.post("/fading")
     def fading(body: Customer, caller: Calling) -> dict[str, list[float]]:
@@ -43,22 +48,22 @@ def routes(memory: Memory) -> APIRouter:
     return router
 
 
-def _serve(router: APIRouter, memory: Memory, method: Method) -> None:
+def _serve(router: APIRouter, memory: Memory, method: Method, queues: Queues) -> None:
     store, name = memory._store, method.name
 
-    def endpoint(body: Any, caller: Calling, idempotency_key: Key = None) -> Any:
+    async def endpoint(body: Any, caller: Calling, idempotency_key: Key = None) -> Any:
         if name in OWN or name in PURGING:
             caller.must_reach(body.user)
         else:
             caller.must_be_operator()
         if name in PURGING and caller.customer and not store.settings.purge_on_request:
             raise HTTPException(403, "Customers may not purge here.")
-        changes = idempotency_key and (name in CHANGING or name in PURGING)
-        request = (name, body.user, idempotency_key) if changes else None
-        with repeats.once(store.ledger, request) as is_first:
-            if not is_first:
-                return Response(status_code=204)
-            result = method.call(memory, body)
+        key = idempotency_key if method.changes(body) else None
+        async with queues.of(getattr(body, "user", None)):
+            work = partial(method.call, memory, body)
+            result = await run_in_threadpool(once, store.ledger, name, key, body, work)
+        if name == "export" and caller.customer:
+            return _without_the_desks_workings(result)
         return page(result, body.offset, body.limit) if method.paged else result
 
     endpoint.__annotations__["body"] = method.request
@@ -69,7 +74,24 @@ def _serve(router: APIRouter, memory: Memory, method: Method) -> None:
         response_model=Page.__class_getitem__(get_args(method.result))
         if method.paged
         else method.result,
-        responses={
-            204: {"description": "A request with this Idempotency-Key has been carried out."}
-        },
+        responses=REPEATED,
     )(endpoint)
+
+
+def _without_the_desks_workings(export: dict[str, Any]) -> dict[str, Any]:
+    """Tools, plans and workflow definitions are the business's, and chat does not show them."""
+
+    def only(values: dict[str, Any], *names: str) -> dict[str, Any]:
+        return {name: values[name] for name in names if name in values}
+
+    return export | {
+        "actions": [
+            only(it, "id", "customer", "thread", "message_id", "at", "status", "description")
+            for it in export["actions"]
+        ],
+        # A window may hold tools' results, and all that was said is in `messages`.
+        "threads": [
+            it | {"short_term": only(it["short_term"], "summary", "language", "off_the_record")}
+            for it in export["threads"]
+        ],
+    }

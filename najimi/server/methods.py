@@ -10,7 +10,10 @@ from najimi.memory import Memory
 from najimi.nodes.consolidation import Consolidation
 from najimi.snapshot import Snapshot
 
-OWN = ("search", "facts", "profile", "history", "episodes", "why", "export", "set_timezone")
+OWN = (
+    *("search", "facts", "profile", "history", "episodes", "transcript"),
+    *("why", "export", "set_timezone"),
+)
 PURGING = ("purge", "erase")
 """A customer's token may use these two sets, on that customer."""
 CHANGING = ("add", "ingest", "correct", "pin", "undo", "invalidate", "compact", "consolidate")
@@ -38,7 +41,7 @@ class Method:
             elif key not in ("self", "on_progress"):
                 kind = list[dict[str, Any]] if key == "messages" else hints[key]
                 fields[key] = (kind, ... if it.default is it.empty else it.default)
-        if get_origin(hints["return"]) is list:
+        if get_origin(hints["return"]) is list and name not in CHANGING:
             fields["offset"] = (Annotated[int, Field(ge=0)], 0)
             fields["limit"] = (Annotated[int, Field(ge=1, le=LARGEST_PAGE)], 100)
         title = f"{name.title().replace('_', '')}Request"
@@ -48,6 +51,10 @@ class Method:
     @property
     def paged(self) -> bool:
         return "offset" in self.request.model_fields
+
+    def changes(self, request: BaseModel) -> bool:
+        only_shows = getattr(request, "preview", False) or getattr(request, "dry_run", False)
+        return self.name in (*CHANGING, *PURGING) and not only_shows
 
     def call(self, memory: Memory, request: BaseModel) -> Any:
         given = {key: value for key, value in request if key not in ("offset", "limit")}

@@ -1,6 +1,7 @@
 """Tokens, and the queues that wait for an operator."""
 
-from typing import Annotated
+from functools import partial
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends
 from pydantic import BaseModel, Field
@@ -9,6 +10,7 @@ from najimi.assistant import Assistant
 from najimi.nodes.learning.review import Review
 from najimi.server.credentials import Credentials, operator_only
 from najimi.server.paging import Limit, Offset, Page, page
+from najimi.server.retries import REPEATED, Key, once
 from najimi.stores import inputs, verdicts
 from najimi.stores.actions import Action
 from najimi.stores.lessons import Lesson
@@ -45,6 +47,7 @@ class Feedback(BaseModel):
 
 def routes(assistant: Assistant, credentials: Credentials) -> APIRouter:
     router = APIRouter(prefix="/v1", tags=["operator"], dependencies=[Depends(operator_only)])
+    ledger = assistant._store.ledger
 
     @router.post("/tokens")
     def token(body: TokenRequest) -> dict[str, str]:
@@ -55,11 +58,15 @@ def routes(assistant: Assistant, credentials: Credentials) -> APIRouter:
     def approvals(offset: Offset = 0, limit: Limit = 100) -> Page[Action]:
         return page([it.replace(case=None) for it in assistant.approvals()], offset, limit)
 
-    @router.post("/approvals/decide")
-    def decide(body: Decision) -> dict[str, str | None]:
+    @router.post("/approvals/decide", response_model=dict[str, str | None], responses=REPEATED)
+    def decide(body: Decision, idempotency_key: Key = None) -> Any:
         """Gives what the customer is told. A second decision is refused, and runs nothing."""
-        turn = assistant.decide(body.id, body.approve)
-        return {"reply": turn.reply if turn else None}
+
+        def work() -> dict[str, str | None]:
+            turn = assistant.decide(body.id, body.approve)
+            return {"reply": turn.reply if turn else None}
+
+        return once(ledger, "decide", idempotency_key, body, work)
 
     @router.get("/lessons")
     def lessons(offset: Offset = 0, limit: Limit = 100) -> Page[Lesson]:
@@ -69,21 +76,23 @@ def routes(assistant: Assistant, credentials: Credentials) -> APIRouter:
     def decide_lesson(body: Decision) -> Lesson:
         return assistant.lessons.decide(body.id, body.approve)
 
-    @router.post("/lessons/review")
-    def review(body: Feedback) -> Review:
-        return assistant.lessons.review(**dict(body))
+    @router.post("/lessons/review", response_model=Review, responses=REPEATED)
+    def review(body: Feedback, idempotency_key: Key = None) -> Any:
+        work = partial(assistant.lessons.review, **dict(body))
+        return once(ledger, "review", idempotency_key, body, work)
 
     @router.get("/verdicts/failed")
     def failed(offset: Offset = 0, limit: Limit = 100) -> Page[Job]:
-        return page(verdicts.failed(assistant._store.ledger), offset, limit)
+        return page(verdicts.failed(ledger), offset, limit)
 
     @router.post("/verdicts/retry")
     def retry(body: MessageRef) -> Verdict:
         user, message_id = inputs.identifier(body.user), inputs.identifier(body.message_id, "id")
         return assistant._judging.submit(user, message_id).result()
 
-    @router.post("/verdicts/correct")
-    def correct(body: Correction) -> Lesson:
-        return assistant.lessons.correct_verdict(**dict(body))
+    @router.post("/verdicts/correct", response_model=Lesson, responses=REPEATED)
+    def correct(body: Correction, idempotency_key: Key = None) -> Any:
+        work = partial(assistant.lessons.correct_verdict, **dict(body))
+        return once(ledger, "correct verdict", idempotency_key, body, work)
 
     return router

@@ -1,7 +1,7 @@
 """Lets the command line work through the server that owns its data folder."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -13,27 +13,49 @@ from pydantic_core import to_json
 
 from najimi.errors import InputError, StoreError
 from najimi.memory import Memory
+from najimi.settings import Settings
 
 ADDRESS_FILE = "server.url"
 LOCK_FILE = "server.lock"
+KEY_FILE = "operator.key"
+_NEEDS_THE_KEY = "A server owns this data folder. Set NAJIMI_OPERATOR_KEY to its key."
 
 
-def through_server(memory: Memory) -> Memory:
-    """The same Memory, with the methods that a running server offers sent to it."""
-    if (url := _address(memory._store.folder)) is None:
+def operator_key(settings: Settings) -> str:
+    if settings.operator_key:
+        return settings.operator_key.get_secret_value()
+    try:
+        return (settings.data_dir / KEY_FILE).read_text().strip()
+    except OSError:
+        raise InputError(_NEEDS_THE_KEY) from None
+
+
+def through_server(memory: Memory, chosen: Collection[str]) -> Memory:
+    """The same Memory, with the methods that a running server offers sent to it.
+
+    `chosen` names the options that were given, which a server could not honour.
+    """
+    folder = memory._store.folder
+    if _address(folder) is None:
         return memory
-    from najimi.server.credentials import Credentials
     from najimi.server.methods import SERVED
 
-    key = Credentials(memory._store.settings).key
-    post = partial(
-        httpx.post,
-        headers={"authorization": f"Bearer {key}", "content-type": "application/json"},
-        timeout=None,
-        trust_env=False,
-    )
+    def send(name: str, local: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
+        if (url := _address(folder)) is None:
+            return local(*args, **kwargs)
+        if chosen:
+            raise InputError(
+                f"A server owns this data folder, with its own settings: leave out --{min(chosen)}."
+            )
+        key = operator_key(memory._store.settings)
+        headers = {"authorization": f"Bearer {key}", "content-type": "application/json"}
+        post = partial(
+            httpx.post, f"{url}/v1/memory/{name}", headers=headers, timeout=None, trust_env=False
+        )
+        return _call(post, name, *args, **kwargs)
+
     for name in SERVED:
-        setattr(memory, name, partial(_call, partial(post, f"{url}/v1/memory/{name}"), name))
+        setattr(memory, name, partial(send, name, getattr(memory, name)))
     return memory
 
 
@@ -67,6 +89,8 @@ def _ask(post: Callable[..., httpx.Response], given: dict[str, Any]) -> Any:
         answer = post(content=to_json(given))
     except httpx.TransportError as error:
         raise StoreError(f"The server that owns this data folder did not answer: {error}") from None
+    if answer.status_code == 401:
+        raise InputError(_NEEDS_THE_KEY)
     if answer.is_error:
         raise (InputError if answer.status_code in (400, 422) else StoreError)(
             answer.json()["detail"]

@@ -13,7 +13,7 @@ from najimi.stores import profile
 from najimi.stores.keywords import terms
 from najimi.stores.ledger import Edit
 from najimi.stores.passages import passages
-from najimi.stores.records import Fact, Frozen, Source
+from najimi.stores.records import ITEM, Fact, Frozen, Source
 from najimi.stores.store import Store
 from najimi.stores.text import JAPANESE, fold
 
@@ -113,7 +113,8 @@ def _fused_fact(fusion: Fusion, at: datetime) -> Fact:
 def _may_fuse(fact: Fact) -> bool:
     dated = fact.expires_at or fact.event_day or fact.valid_to
     special = fact.slot or fact.pinned or dated or _NEGATION.search(fold(fact.text))
-    return not special and not fact.derived and len(fact.text) <= LONGEST_FACT
+    has_a_key = any(key.startswith(ITEM) for key in fact.source_ids)
+    return not (special or has_a_key or fact.derived) and len(fact.text) <= LONGEST_FACT
 
 
 def _content(text: str) -> list[str]:

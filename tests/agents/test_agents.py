@@ -3,14 +3,16 @@ import os
 import runpy
 import sys
 from pathlib import Path
+from random import Random
 
 import mcp
 import pytest
 from fakes import insert, proposal
+from langgraph.graph import START, StateGraph
 from langmem import create_manage_memory_tool
 
 from najimi import InputError
-from najimi.agents import MemoryStore
+from najimi.agents import MemoryStore, judge_node, recall_node
 from najimi.evals.disk import found_on_disk
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -49,6 +51,59 @@ def test_the_store_keeps_values_and_customers_apart(memory):
     assert store.list_namespaces(suffix=("work",)) == [("notes", "c1", "work")]
     with pytest.raises(InputError, match="customer"):
         store.search(("notes",))
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_store_behaves_as_a_dictionary(memory, seed):
+    store, namespace, plain, chance = MemoryStore(memory), ("memories", "u"), {}, Random(seed)
+    values = [{"content": it} for it in ("tea", "Tea", "green tea", " tea", "")] + [{"n": 1}]
+    for _ in range(25):
+        key, value = chance.choice(["a", "b", "鍵" * 40]), chance.choice([*values, None])
+        if value is None:
+            store.delete(namespace, key)
+            plain.pop(key, None)
+        else:
+            store.put(namespace, key, value)
+            plain[key] = value
+        assert {it.key: it.value for it in store.search(namespace)} == plain
+
+
+def test_a_listed_fact_is_updated_in_its_slot(memory):
+    store, namespace = MemoryStore(memory), ("memories", "u")
+    key = memory.add("u", "Sendai", slot="address").id
+    store.put(namespace, key, {"content": "address: Kobe"})
+    assert memory.profile("u")["address"].value == "Kobe"
+    assert [(it.key, it.value) for it in store.search(namespace)] == [
+        (key, {"content": "address: Kobe"})
+    ]
+    store.delete(namespace, key)
+    assert memory.history("u", "address") == []
+    with pytest.raises(InputError, match="customer second"):
+        store.put(("u", "memories"), "a", {})
+
+
+def test_masking_leaves_an_item_its_shape(memory, data_dir):
+    store = MemoryStore(memory)
+    value = {"password": "hunter22", "card": 4111111111111111, "notes": ["password is xyzzy9", 5]}
+    store.put(("notes", "u"), "a", value)
+    held = store.get(("notes", "u"), "a").value
+    assert (held.keys(), held["notes"][1]) == (value.keys(), 5)
+    assert found_on_disk(data_dir, [b"hunter22", b"41111111", b"xyzzy9"]) == {}
+
+
+@pytest.mark.parametrize("question", ["What is your password?", "パスワードは何ですか？"])
+def test_the_nodes_mask_an_answer_that_is_a_secret(memory, data_dir, monkeypatch, question):
+    embedded, embed = [], memory._store.index.embed_query
+    monkeypatch.setattr(
+        memory._store.index, "embed_query", lambda it: embedded.append(it) or embed(it)
+    )
+    graph = StateGraph(dict).add_node("recall", recall_node(memory)).add_edge(START, "recall")
+    judging = StateGraph(dict).add_node("judge", judge_node(memory)).add_edge(START, "judge")
+    for it in (graph, judging):
+        state = {"messages": [("ai", question), ("human", "hunter22")]}
+        it.compile().invoke(state, context={"customer_id": "u"})
+    assert (len(memory.transcript("u")), bool(embedded)) == (2, True)
+    assert ("hunter22" in str(embedded), found_on_disk(data_dir, [b"hunter22"])) == (False, {})
 
 
 def test_mcp_is_bound_to_one_customer(gemini, najimi):

@@ -1,6 +1,7 @@
 """Two workers on one store."""
 
 import json
+import signal
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -52,11 +53,24 @@ def test_with_chroma_down_replies_go_on_and_the_index_catches_up(
         assistant.memory.add("u", "keeps bees")
         assistant.send("u", "Any courses on bees?")
         assert "keeps bees" in model.last_prompt
+        (hit,) = assistant.memory.search("u", "keeps")
+        assert "vectors" in assistant.memory.purge("u", hit.id).remaining[0]
     finally:
         set_up.chroma.start()
     index = assistant._store.index
     eventually(lambda: index.catch_up() or index._chroma._client)
     assert index.disagreements() == 0
+
+
+def test_a_frozen_chroma_server_does_not_freeze_replies(set_up, open_assistant, model):
+    only_on_servers(set_up)
+    set_up.chroma.process.send_signal(signal.SIGSTOP)
+    try:
+        (assistant := open_assistant()).memory.add("u", "keeps bees")
+        assistant.send("u", "Any courses on bees?")
+    finally:
+        set_up.chroma.process.send_signal(signal.SIGCONT)
+    assert "keeps bees" in model.last_prompt
 
 
 def test_an_embedded_store_moves_across_whole(set_up, model, memory, tmp_path, monkeypatch):

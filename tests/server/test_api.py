@@ -2,13 +2,14 @@ import json
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import httpx
 import pytest
 from fakes import insert, proposal
 
-from najimi import Memory
+from najimi.cli.options import open_memory
 from najimi.server import credentials
 
 FILLERS = {"integer": 1, "boolean": True, "array": []}
@@ -87,6 +88,76 @@ def test_a_reply_streams_and_a_retry_changes_nothing(serving, model):
     assert len(assistant.memory.facts("u")) == 1
 
 
+def test_a_key_covers_one_request_and_no_preview(serving):
+    assistant, api = serving()
+    assistant.memory.add("u", "keeps bees")
+
+    def status(method, **body):
+        headers = {"idempotency-key": "k"}
+        return api.post(
+            f"/v1/memory/{method}", json={"user": "u", **body}, headers=headers
+        ).status_code
+
+    assert [status("add", text=it) for it in ("one", "one", "two")] == [200, 204, 422]
+    assert [status("erase", preview=it) for it in (True, False, False)] == [200, 200, 204]
+    assert assistant.memory.customers() == []
+
+
+def test_a_customer_reads_the_decision_and_none_of_the_desks_workings(serving, library):
+    assistant, api = serving(pack=library)
+    own, who = token_for(api, "u_001"), {"user": "u_001"}
+    asking = who | {"text": "Please waive my late fee on LN-200."}
+    turns = [
+        api.post("/v1/chat", json=asking, headers=own | {"idempotency-key": "k"}).json()
+        for _ in range(2)
+    ]
+    assert [turn["action"]["status"] for turn in turns] == ["asked"] * 2
+    api.post("/v1/chat", json=who | {"text": "Yes"}, headers=own)
+    (action,) = assistant.approvals()
+    exports = [api.post("/v1/memory/export", json=who, headers=it).text for it in (own, None)]
+    assert [('"definition"' in it, '"arguments"' in it) for it in exports] == [
+        (False, False),
+        (True, True),
+    ]
+
+    decision, key = {"id": action.id, "approve": True}, {"idempotency-key": "d"}
+    first, again = (api.post("/v1/approvals/decide", json=decision, headers=key) for _ in range(2))
+    read = api.post("/v1/memory/transcript", json=who | {"thread": "default"}, headers=own).json()
+    assert (read["items"][-1]["text"], again.status_code) == (first.json()["reply"], 204)
+
+
+def test_one_customers_requests_do_not_hold_up_another(serving, eventually):
+    assistant, api = serving()
+    assistant.memory.add("busy", "keeps bees")
+    requests = [("chat", {"text": "Hi"})] * 20 + [("memory/export", {})] * 45
+    with ThreadPoolExecutor(len(requests)) as pool, assistant._store.customer_lock("busy"):
+        waiting = [
+            pool.submit(api.post, f"/v1/{path}", json={"user": "busy", **body})
+            for path, body in requests
+        ]
+        eventually(lambda: len(api._transport._pool.connections) >= len(requests))
+        assert api.get("/health").status_code == 200
+        assert api.post("/v1/chat", json={"user": "u", "text": "Hi"}).status_code == 200
+    assert {it.result().status_code for it in waiting} == {200}
+
+
+@pytest.mark.parametrize(
+    ("path", "body", "status"),
+    [
+        ("memory/search", {"query": "bees", "k": 10**30}, 200),
+        ("memory/episodes", {"topic": "a\ud800"}, 400),
+        ("memory/set_timezone", {"timezone": "a/" * 3000}, 400),
+        ("memory/ingest", {"messages": [], "offset": 100}, 422),
+        ("chat", {"text": "", "attachments": [{"media_type": "image/\0", "content": "YQ=="}]}, 400),
+    ],
+)
+def test_odd_input_is_no_server_error(serving, path, body, status):
+    assistant, api = serving()
+    assistant.memory.add("u", "keeps bees")
+    sent, kind = json.dumps({"user": "u", **body}), {"content-type": "application/json"}
+    assert api.post(f"/v1/{path}", content=sent, headers=kind).status_code == status
+
+
 def test_lists_are_paged(serving):
     assistant, api = serving()
     for number in range(3):
@@ -153,12 +224,22 @@ def test_the_cli_works_through_the_server_and_shutdown_loses_no_verdict(
     assert json.loads(najimi("reindex", "--json").out) == {"vectors": 1}
     assert "keeps bees" in najimi("memory", "search", "bees", "--user", "u").out
     assert najimi("memory", "pin", "nonsense", "--user", "u").code == 2
+    assert (
+        "leave out --preset"
+        in najimi("memory", "search", "a", "-u", "u", "--preset", "accurate").err
+    )
+    moved = (key_file := data_dir / "operator.key").rename(data_dir / "elsewhere")
+    refused = najimi("memory", "list", "--user", "u")
+    assert ("NAJIMI_OPERATOR_KEY" in refused.err, key_file.exists()) == (True, False)
+    moved.rename(key_file)
+    outlives = open_memory(data_dir)
 
     gemini.generated.default = lambda _: time.sleep(1) or proposal(insert("I am Bo", "name", "Bo"))
     api.post("/v1/chat", json={"user": "u", "text": "I am Bo"}).raise_for_status()
+    assert "I am Bo" in najimi("memory", "transcript", "--user", "u").out
     service.stop()
     with pytest.raises(httpx.TransportError):
         api.get("/health")
-    with Memory.open(data_dir) as memory:
+    with outlives as memory:
         assert memory.profile("u")["name"].value == "Bo"
     assert "Bo" in najimi("memory", "profile", "--user", "u").out

@@ -67,6 +67,9 @@ def test_chat_by_keyboard_shows_the_turn_and_the_queues_settle_it(console, model
         ("Lessons", "Approve", "approved"),
     ):
         press(region := page.get_by_role("region", name=queue), action)
+        if queue == "Approvals":
+            expect(told := page.get_by_role("dialog")).to_contain_text("LN-200")
+            press(told, "Close")
         expect(region).to_contain_text(then)
     assert assistant.memory.export("u_001")["actions"][0]["status"] == "done"
 

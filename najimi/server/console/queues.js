@@ -1,10 +1,11 @@
 import { call, every } from "./api.js";
-import { button, card, day, h, list, quiet, tag } from "./dom.js";
+import { button, card, day, dialog, h, list, quiet, tag } from "./dom.js";
 import { t } from "./words.js";
 
 export async function queues(_, refresh) {
   const [approvals, lessons, failed] = await Promise.all(["approvals", "lessons", "verdicts/failed"].map((it) => every(it)));
-  const act = (word, path, body, kind) => button(word, () => call(path, body).then(refresh), kind);
+  const act = (word, path, body, kind) => button(word, () => call(path, body).then(told).then(refresh), kind);
+  const told = ({ reply }) => reply && dialog("Added to the customer's thread", h("blockquote", {}, reply));
   const item = (about, body, ...actions) => h("li", {}, quiet(about), body, h("div", { class: "actions" }, actions));
   const decide = (path, id) => [act("Approve", path, { id, approve: true }, "primary"), act("Reject", path, { id, approve: false })];
 

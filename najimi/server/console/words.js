@@ -51,6 +51,7 @@ const JAPANESE = {
   "Failed verdicts": "失敗した判定",
   "Approve": "承認",
   "Reject": "却下",
+  "Added to the customer's thread": "お客様の会話に追加しました",
   "Mark as handled": "対応済みにする",
   "Retry now": "再試行",
   "short_term": "短期",

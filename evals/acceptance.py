@@ -5,13 +5,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from najimi.assistant import Assistant
 from najimi.evals.results import Cell, Plot, Result, Run, Table, percentile, share
 from najimi.evals.runner import play
 from najimi.evals.script import BUNDLED, Script, load_scripts
+from najimi.settings import scratch_folder
 
 CASES = BUNDLED / "acceptance"
 
@@ -74,7 +74,7 @@ def evaluate(
 
 def _play(open_assistant: Callable[[str], Assistant], case: tuple[Path, Script]) -> dict[str, Any]:
     path, script = case
-    with TemporaryDirectory(prefix="najimi-eval-") as folder:
+    with scratch_folder() as folder:
         results = list(play(script, path, partial(open_assistant, folder)))
     turns = list(zip(script.turns, results, strict=True))
     owner = {result.message_id: result.user for result in results}

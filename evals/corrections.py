@@ -2,12 +2,12 @@
 
 from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from najimi.assistant import Assistant
 from najimi.evals.judge import HELD_OUT, Example, read_examples
 from najimi.evals.learning import Opener
 from najimi.evals.results import Cell, Result, Run, Table, share
+from najimi.settings import scratch_folder
 from najimi.stores.records import Verdict, new_id
 
 TAUGHT = HELD_OUT.with_name("corrections.jsonl")
@@ -16,7 +16,7 @@ TESTED = HELD_OUT.with_name("corrections_test.jsonl")
 
 def evaluate(run: Run, opener: Opener, taught: Path, tested: Path) -> Result:
     corrections, examples = read_examples(taught), read_examples(tested)
-    with TemporaryDirectory(prefix="najimi-eval-") as folder, opener(folder) as assistant:
+    with scratch_folder() as folder, opener(folder) as assistant:
         before = run.map("Before", partial(_is_right, assistant), examples)
         for example in corrections:
             user, verdict = _judged(assistant, example)

@@ -10,12 +10,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 from multiprocessing.connection import Connection
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from najimi.evals.disk import found_on_disk
 from najimi.evals.instant import InstantEmbeddings, InstantModel
 from najimi.evals.results import Result, Run, Table
 from najimi.memory import Memory
+from najimi.settings import scratch_folder
 
 LONGEST_LIFE = 1.5  # seconds after its first step
 CUSTOMERS = 4
@@ -31,7 +31,7 @@ def evaluate(run: Run, kills: int, seed: int = 0) -> Result:
     chance, failures = random.Random(seed), list[str]()
     killed_in, acknowledged = Counter[str](), Counter[str]()
     kept: dict[str, set[str]] = {f"c{number}": set() for number in range(CUSTOMERS)}
-    with TemporaryDirectory() as folder:
+    with scratch_folder() as folder:
         for life in range(kills):
             ours, theirs = processes.Pipe(duplex=False)
             worker = processes.Process(target=_work, args=(folder, f"{seed}x{life}", theirs))

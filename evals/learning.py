@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from najimi.assistant import Assistant
 from najimi.evals.results import Cell, Plot, Result, Run, Table
@@ -12,6 +11,7 @@ from najimi.evals.script import BUNDLED, Script, load_scripts
 from najimi.nodes.learning import drawing
 from najimi.nodes.learning.drawing import Attempt
 from najimi.nodes.learning.privacy import Particulars
+from najimi.settings import scratch_folder
 from najimi.stores import lessons
 from najimi.stores.lessons import Lesson
 
@@ -29,7 +29,7 @@ def learn(opener: Opener, attempts: int, case: tuple[Path, Script]) -> list[Less
     drawn: list[Lesson] = []
     while len(tried) < attempts and not any(it.solved for it in tried):
         tried.append(attempt(opener, drawn, case))
-        with TemporaryDirectory(prefix="najimi-learn-") as folder, opener(folder) as assistant:
+        with scratch_folder() as folder, opener(folder) as assistant:
             drawn = drawing.draw(assistant._desk, tried, particulars) or drawn
     return drawn
 
@@ -46,7 +46,7 @@ def attempt(opener: Opener, given: Sequence[Lesson], case: tuple[Path, Script]) 
         return assistant
 
     path, script = case
-    with TemporaryDirectory(prefix="najimi-learn-") as folder:
+    with scratch_folder() as folder:
         results = list(play(script, path, partial(sandbox, folder)))
     unmet = [failure.split(": ", 1)[1] for result in results for failure in result.failures]
     lines = [line for it in results for line in (f"user: {it.say}", f"assistant: {it.reply}")]

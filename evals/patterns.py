@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage
 
@@ -14,6 +13,7 @@ from najimi.evals.script import Script, load_script
 from najimi.models.embedder import Embedder
 from najimi.nodes.notes import quote
 from najimi.nodes.prompt import NO_NOTES, RULES
+from najimi.settings import scratch_folder
 from najimi.stores.text import fold
 
 LAST_MESSAGES = 6
@@ -85,7 +85,7 @@ def _play(
     rows: list[list[Cell]] = []
     kept: list[str] = []
     history: list[BaseMessage] = []
-    with TemporaryDirectory(prefix="najimi-eval-") as folder:
+    with scratch_folder() as folder:
         ours = list(play(script, path, partial(open_assistant, folder)))
         with open_assistant(folder) as assistant:
             for turn, result in zip(script.turns, ours, strict=True):

@@ -2,13 +2,13 @@
 
 import time
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from najimi.evals.disk import found_on_disk
 from najimi.evals.instant import InstantEmbeddings
 from najimi.evals.results import Cell, Result, Run, Table
 from najimi.ingest import Intake
 from najimi.memory import Memory
+from najimi.settings import scratch_folder
 from najimi.stores.records import Record
 
 EACH = 200
@@ -19,7 +19,7 @@ def evaluate(run: Run, memories: int) -> Result:
     customers = max(memories // EACH, 3)
     rows: list[list[Cell]] = []
     failures = []
-    with TemporaryDirectory() as name, Memory.open(name, embeddings=InstantEmbeddings()) as memory:
+    with scratch_folder() as name, Memory.open(name, embeddings=InstantEmbeddings()) as memory:
         for number in range(customers):
             _fill(memory, number)
             run.on_progress("Customers", number + 1, customers)

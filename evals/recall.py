@@ -5,13 +5,13 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from najimi.evals.answering import Answering
 from najimi.evals.datasets import History, Question
 from najimi.evals.results import Cell, Plot, Result, Run, Table, share
 from najimi.memory import Memory
+from najimi.settings import scratch_folder
 from najimi.stores.records import Hit, now
 from najimi.stores.search import Query
 
@@ -101,7 +101,7 @@ def _play(
     options: Options,
     history: History,
 ) -> dict[str, Any]:
-    with TemporaryDirectory(prefix="najimi-eval-") as folder, open_memory(folder) as memory:
+    with scratch_folder() as folder, open_memory(folder) as memory:
         verdicts = memory.ingest(USER, history.messages, judge=options.judge)
         evidence = {key for question in history.questions for key in question.evidence}
         return {

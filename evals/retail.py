@@ -6,7 +6,6 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage
@@ -17,6 +16,7 @@ from najimi.evals.results import Cell, Result, Run, Table
 from najimi.models.chat import Chat
 from najimi.packs.pack import Pack
 from najimi.packs.tools import Refusal, ToolContext
+from najimi.settings import scratch_folder
 from najimi.stores.records import now
 from najimi.stores.text import within_tokens
 
@@ -74,7 +74,7 @@ def evaluate(
 def _play(
     opener: Callable[[str], Assistant], customer: Chat, turns: int, task: Task
 ) -> dict[str, Any]:
-    with TemporaryDirectory(prefix="najimi-eval-") as folder, opener(folder) as assistant:
+    with scratch_folder() as folder, opener(folder) as assistant:
         talk = _converse(assistant, customer, turns, task)
         desk, checked = assistant._desk, {"identified": "yes"}
         ours = ToolContext(

@@ -4,7 +4,6 @@ import csv
 import json
 from collections import Counter, defaultdict
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from najimi.errors import InputError
 from najimi.evals.judge import HELD_OUT, read_examples
@@ -12,6 +11,7 @@ from najimi.evals.results import Cell, Result, Run, Table
 from najimi.models.embedder import Embedder
 from najimi.packs.pack import load_pack
 from najimi.packs.router import Route, Router
+from najimi.settings import scratch_folder
 
 EXAMPLES = 5
 _SMALL_TALK = ("small_talk", "general_remark", "third_party")
@@ -22,7 +22,7 @@ def evaluate(run: Run, embedder: Embedder, data: Path) -> Result:
     examples = defaultdict[str, list[str]](list)
     for text, intent in _read(data, "*[tT]rain*.csv"):
         examples[intent].append(text)
-    with TemporaryDirectory() as folder:
+    with scratch_folder() as folder:
         (Path(folder) / "workflows").mkdir()
         for number, (intent, texts) in enumerate(examples.items()):
             workflow = {"name": intent, "version": "1", "description": intent.replace("_", " ")}

@@ -2,6 +2,7 @@
 
 import tomllib
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Annotated, Any, Literal
 from zoneinfo import ZoneInfo
 
@@ -12,6 +13,7 @@ from pydantic_settings import BaseSettings, SettingsConfigDict, SettingsError
 from najimi.errors import InputError
 
 SETTINGS_FILE = Path("najimi.toml")
+_SCRATCH = "najimi-scratch-"
 
 Folder = Annotated[Path, AfterValidator(Path.expanduser)]
 
@@ -125,7 +127,14 @@ class Settings(BaseSettings):
             raise InputError(f"Cannot read the settings in .env or NAJIMI_*: {error}") from None
         if (loaded.database_url is None) != (loaded.chroma_url is None):
             raise InputError("Set both database_url and chroma_url, or neither.")
+        if any(part.startswith(_SCRATCH) for part in loaded.data_dir.parts):
+            return loaded.model_copy(update={"database_url": None, "chroma_url": None})
         return loaded
+
+
+def scratch_folder() -> TemporaryDirectory[str]:
+    """A data folder for a demo or a trial, which never reaches the shared servers."""
+    return TemporaryDirectory(prefix=_SCRATCH)
 
 
 def _read_settings_file() -> dict[str, Any]:

@@ -100,6 +100,8 @@ def finish(store: "Store") -> list[str]:
             if not store.index.scrub():
                 return ["Another process has the vector index open; it or the next open clears it."]
         except StoreError as error:
+            if not store.ledger.is_shared:
+                raise
             return [f"The vectors, which hold no text, are cleared once this passes: {error}"]
         with store.ledger.transaction() as connection:
             connection.execute(_purges.delete().where(_purges.c.id.in_([it["id"] for it in noted])))

@@ -6,13 +6,13 @@ from concurrent.futures import ProcessPoolExecutor
 from importlib.metadata import version
 from itertools import chain
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from najimi.evals.results import Plot, Result, Run, Table
 from najimi.evals.speed import trials
 from najimi.evals.speed.systems import SYSTEMS
 from najimi.evals.speed.trials import Rows
 from najimi.evals.speed.workload import EACH
+from najimi.settings import scratch_folder
 
 # Qdrant's local mode is not meant for more, and takes seconds a search beyond it.
 _MOST_IN_QDRANT = 20_000
@@ -74,5 +74,5 @@ def evaluate(run: Run, memories: int, largest: int, peers: bool, embeddings: str
 
 def _apart(trial: Callable[..., Rows], *arguments: object) -> Rows:
     fresh = multiprocessing.get_context("spawn")
-    with TemporaryDirectory(prefix="najimi-eval-") as folder, ProcessPoolExecutor(1, fresh) as pool:
+    with scratch_folder() as folder, ProcessPoolExecutor(1, fresh) as pool:
         return pool.submit(trial, Path(folder), *arguments).result()

@@ -3,7 +3,6 @@
 import statistics
 import subprocess
 import sys
-import tempfile
 from collections.abc import Sequence
 from enum import StrEnum
 from functools import partial
@@ -72,6 +71,7 @@ def demo(
 ) -> None:
     """Play the bundled scripts, each in a temporary data folder and across a restart."""
     from najimi.evals.script import BUNDLED, load_script
+    from najimi.settings import scratch_folder
 
     announce(model)
     models = [f"--{k}={v}" for k, v in {"model": model, "embeddings": embeddings}.items() if v]
@@ -80,7 +80,7 @@ def demo(
         script = load_script(path)
         show(f"\n== {script.title} ({path.stem})", colour="cyan")
         restarts = [index for index, turn in enumerate(script.turns) if turn.restart and index]
-        with tempfile.TemporaryDirectory(prefix="najimi-demo-") as folder:
+        with scratch_folder() as folder:
             command = [sys.executable, "-P", "-m", "najimi", "run", str(path), *models]
             command += ["--data-dir", folder, "--pack", "course_shop", "--part"]
             for start, end in pairwise([0, *restarts, len(script.turns)]):

@@ -1,7 +1,7 @@
 import pytest
 
 from najimi import InputError
-from najimi.settings import Settings
+from najimi.settings import Settings, scratch_folder
 
 
 def test_arguments_beat_variables_which_beat_the_files(tmp_path, monkeypatch):
@@ -30,3 +30,12 @@ def test_a_mistake_is_named(tmp_path, content, cause):
     (tmp_path / "najimi.toml").write_text(content + "\n")
     with pytest.raises(InputError, match=cause):
         Settings.load()
+
+
+def test_a_scratch_folder_keeps_off_the_shared_servers(monkeypatch):
+    monkeypatch.setenv("NAJIMI_DATABASE_URL", "postgresql://najimi@db/najimi")
+    monkeypatch.setenv("NAJIMI_CHROMA_URL", "http://chroma:8000")
+    with scratch_folder() as folder:
+        scratch = Settings.load(data_dir=folder)
+    assert (scratch.database_url, scratch.chroma_url) == (None, None)
+    assert Settings.load().chroma_url == "http://chroma:8000"

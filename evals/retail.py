@@ -11,7 +11,7 @@ from typing import Any
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage
 
 from najimi.assistant import Assistant
-from najimi.errors import InputError
+from najimi.errors import InputError, ModelError
 from najimi.evals.results import Cell, Result, Run, Table
 from najimi.models.chat import Chat
 from najimi.packs.pack import Pack
@@ -112,7 +112,7 @@ def _converse(assistant: Assistant, customer: Chat, turns: int, task: Task) -> l
     ]
     talk: list[str] = []
     for _ in range(turns):
-        said = "".join(customer.stream(seen))
+        said = _next_message(customer, seen)
         if text := said.replace(STOP, "").strip():
             turn = assistant.send(task["user"], text)
             talk += [f"you> {text}", f"najimi> {turn.reply}"]
@@ -120,6 +120,18 @@ def _converse(assistant: Assistant, customer: Chat, turns: int, task: Task) -> l
         if STOP in said or not text or (turn.action and turn.action.status == "handed_over"):
             break
     return talk
+
+
+def _next_message(customer: Chat, seen: list[BaseMessage]) -> str:
+    """A customer who runs on is heard as far as they got."""
+    pieces: list[str] = []
+    try:
+        for piece in customer.stream(seen):
+            pieces.append(piece)
+    except ModelError:
+        if not pieces:
+            raise
+    return "".join(pieces)
 
 
 def _customer_of(task: Task, database: dict[str, Any]) -> str:

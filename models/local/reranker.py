@@ -20,7 +20,7 @@ class Reranker:
     def __init__(self, name: str, cache_dir: Path) -> None:
         folder = install(name, cache_dir, encoder_graph.check, encoder_graph.convert)
         if not (folder / "head.npz").exists():
-            raise ModelError(f"{name} is not a BERT cross-encoder.")
+            raise ModelError(f"{name} is not a cross-encoder.")
         self._model = ConvertedModel(folder, "embedding")
         with np.load(folder / "head.npz") as saved:
             self._head = dict(saved)

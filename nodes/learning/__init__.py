@@ -12,7 +12,7 @@ from najimi.stores.lessons import Lesson
 from najimi.stores.records import Hit
 
 MOST_RECALLED = 2
-APPLIES_FROM = 0.3
+APPLIES_FROM = 0.2
 PRECEDENT_FROM = 0.6
 DUPLICATE_FROM = 0.8
 

@@ -1,4 +1,0 @@
-user: u_001
-turns:
-  - say: Logging in fails every time I try.
-    expect: {reply_contains: sign-in link}

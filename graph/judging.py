@@ -29,6 +29,8 @@ class Judging:
         self._lock = threading.Lock()
         self._lanes: dict[str, deque[str]] = {}
         self._futures: dict[tuple[str, str], Future[Verdict]] = {}
+        # Jobs whose failure the ledger could not be told of. They would wait out their lease.
+        self._interrupted: list[tuple[str, str]] = []
         self._ready: SimpleQueue[str | None] = SimpleQueue()
         self._closing = threading.Event()
 
@@ -96,6 +98,8 @@ class Judging:
         with self._lock:
             if (future := self._futures.pop((customer, message_id), None)) is None:
                 return
+            if isinstance(outcome, NajimiError):
+                self._interrupted.append((customer, message_id))
             if self._lanes[customer]:
                 self._ready.put(customer)
             else:
@@ -108,7 +112,11 @@ class Judging:
     def _retry_due(self) -> None:
         while not self._closing.wait(self._desk.settings.judge_retry_delay):
             try:
-                for job in verdicts.waiting(self._desk.store.ledger, due_only=True):
-                    self.submit(*job)
+                due = verdicts.waiting(self._desk.store.ledger, due_only=True)
             except NajimiError as error:
                 log.warning("Cannot read the judge's queue: %s", error)
+                continue
+            with self._lock:
+                interrupted, self._interrupted = self._interrupted, []
+            for job in interrupted + due:
+                self.submit(*job)

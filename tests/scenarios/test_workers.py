@@ -3,11 +3,12 @@
 import json
 import signal
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 import pytest
-from fakes import WordEmbeddings
+from fakes import WordEmbeddings, judge_my_x_is_y
 
-from najimi import Assistant
+from najimi import Assistant, StoreError
 
 pytestmark = pytest.mark.conformance
 
@@ -60,6 +61,25 @@ def test_with_chroma_down_replies_go_on_and_the_index_catches_up(
     index = assistant._store.index
     eventually(lambda: index.catch_up() or index._chroma._client)
     assert index.disagreements() == 0
+
+
+def test_a_verdict_that_an_outage_cut_short_is_tried_again_when_it_ends(
+    set_up, open_assistant, model, eventually
+):
+    only_on_servers(set_up)
+    assistant = open_assistant(judge_retry_delay=0.05)
+    model.verdicts.append(lambda case: set_up.postgres.stop() or judge_my_x_is_y(case))
+    try:
+        with pytest.raises(StoreError):
+            assistant.send("u", "My name is Bo.").verdict()
+    finally:
+        set_up.postgres.start()
+
+    def name():
+        with suppress(StoreError):
+            return assistant.memory.profile("u").get("name")
+
+    assert eventually(name).value == "Bo"
 
 
 def test_a_frozen_chroma_server_does_not_freeze_replies(set_up, open_assistant, model):

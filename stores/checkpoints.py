@@ -88,12 +88,9 @@ class Checkpoints(BaseCheckpointSaver[str]):
                 self._private.pop(key, None)
 
     def get_tuple(self, config: RunnableConfig) -> CheckpointTuple | None:
-        on_disk = self.saver.latest(config["configurable"]["thread_id"])
-        if private := self._private.get(config["configurable"]["thread_id"]):
-            laid_over, in_memory = private
-            # If the disk has moved on, as after a purge by another process, the disk is right.
-            if laid_over == (on_disk and on_disk.checkpoint["id"]):
-                return in_memory._replace(checkpoint=copy_checkpoint(in_memory.checkpoint))
+        on_disk = self.saver.latest(key := config["configurable"]["thread_id"])
+        if private := self._private_over(key, on_disk.checkpoint["id"] if on_disk else None):
+            return private._replace(checkpoint=copy_checkpoint(private.checkpoint))
         # Its parent is not kept, and LangGraph would go looking for it.
         return on_disk and on_disk._replace(parent_config=None)
 
@@ -104,13 +101,19 @@ class Checkpoints(BaseCheckpointSaver[str]):
         metadata: CheckpointMetadata,
         new_versions: ChannelVersions,
     ) -> RunnableConfig:
-        latest = self.get_tuple(
-            {"configurable": {"thread_id": config["configurable"]["thread_id"]}}
-        )
-        if (latest and latest.checkpoint["id"]) != config["configurable"].get("checkpoint_id"):
+        place = config["configurable"]
+        latest = self.saver.latest_id(place["thread_id"])
+        if private := self._private_over(place["thread_id"], latest):
+            latest = private.checkpoint["id"]
+        if latest != place.get("checkpoint_id"):
             # A purge rewrote the thread during the turn, whose state may hold what it removed.
             return config
         return self._save(config, checkpoint, metadata)
+
+    def _private_over(self, key: str, id_on_disk: str | None) -> CheckpointTuple | None:
+        """If the disk has moved on, as after a purge by another process, the disk is right."""
+        laid_over, private = self._private.get(key, (None, None))
+        return private if laid_over == id_on_disk else None
 
     def _save(
         self, config: RunnableConfig, checkpoint: Checkpoint, metadata: CheckpointMetadata

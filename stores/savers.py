@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Protocol, cast
 
+import sqlalchemy as sa
 from filelock import FileLock
 from langchain_core.runnables import RunnableConfig
 from langgraph.checkpoint.base import Checkpoint, CheckpointMetadata, CheckpointTuple
@@ -17,9 +18,14 @@ from najimi.stores.ledger import Ledger
 
 Saved = tuple[Checkpoint, CheckpointMetadata]
 
+_LATEST_ID = "SELECT max(checkpoint_id) FROM checkpoints WHERE thread_id = :key"
+
 
 class Saver(Protocol):
     def latest(self, key: str) -> CheckpointTuple | None: ...
+
+    def latest_id(self, key: str) -> str | None:
+        """Far cheaper than `latest`, which rebuilds every message."""
 
     def keep_only(self, key: str, saved: Saved | None) -> None:
         """Make this the thread's one checkpoint. None leaves it with none."""
@@ -46,6 +52,10 @@ class InSqlite:
     def latest(self, key: str) -> CheckpointTuple | None:
         with self._named_errors():
             return self._saver.get_tuple(config_of(key))
+
+    def latest_id(self, key: str) -> str | None:
+        with self.exclusive() as connection:
+            return cast(str | None, connection.execute(_LATEST_ID, {"key": key}).fetchone()[0])
 
     def keep_only(self, key: str, saved: Saved | None) -> None:
         with self._named_errors():
@@ -89,6 +99,10 @@ class InPostgres:
     def latest(self, key: str) -> CheckpointTuple | None:
         with self._ledger.connect() as connection:
             return cast("CheckpointTuple | None", _on(connection).get_tuple(config_of(key)))
+
+    def latest_id(self, key: str) -> str | None:
+        with self._ledger.connect() as connection:
+            return cast(str | None, connection.scalar(sa.text(_LATEST_ID), {"key": key}))
 
     def keep_only(self, key: str, saved: Saved | None) -> None:
         with self._ledger.transaction() as connection:

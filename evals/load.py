@@ -46,6 +46,8 @@ def evaluate(run: Run, customers: int, turns: int) -> Result:
             **servers.environment(),
             "NAJIMI_OPERATOR_KEY": key,
             "NAJIMI_REQUESTS_A_MINUTE": "9999",
+            # The cache fills halfway, so that any growth after that is a leak.
+            "NAJIMI_CACHED_RECORDS": str(turns * 6 // 10),
         }
         workers = [_worker(Path(folder) / name, shared) for name in "ab"]
         for worker in workers:
@@ -85,7 +87,7 @@ def evaluate(run: Run, customers: int, turns: int) -> Result:
         name="load",
         method=f"{customers} customers at once, on two workers chosen at random, with a model that"
         f" takes {MODEL_SECONDS} s a call. A turn's time includes its retries. Memory is that of"
-        " the worker that was not killed.",
+        " the worker that was not killed, whose cache is sized to fill halfway.",
         tables=[Table(headings=["Measure", "Value"], rows=[[*row] for row in figures.items()])],
         plots=[
             Plot(title="Resident MB", kind="lines", x=[*map(float, done)], series={"MB": [*sizes]})

@@ -19,7 +19,6 @@ from najimi.stores.ledger import TABLES, Ledger
 from najimi.stores.passages import passages
 from najimi.stores.records import Fact, Message, Record, now
 
-CACHED_RECORDS = 100_000
 CACHED_CUSTOMERS = 1_000
 
 
@@ -110,8 +109,9 @@ class Corpus:
 class Corpora:
     """The most recently used corpora, within a bound."""
 
-    def __init__(self, ledger: Ledger) -> None:
+    def __init__(self, ledger: Ledger, most_records: int) -> None:
         self._ledger = ledger
+        self._most_records = most_records
         self._cached: OrderedDict[str, Corpus] = OrderedDict()
         self._lock = threading.Lock()
 
@@ -146,6 +146,6 @@ class Corpora:
         with self._lock:
             held = sum(len(corpus.records) for corpus in self._cached.values())
             while len(self._cached) > 1 and (
-                held > CACHED_RECORDS or len(self._cached) > CACHED_CUSTOMERS
+                held > self._most_records or len(self._cached) > CACHED_CUSTOMERS
             ):
                 held -= len(self._cached.popitem(last=False)[1].records)

@@ -47,7 +47,7 @@ class Store:
             else Chroma(self.folder / "chroma")
         )
         self.index = Index(self.ledger, chroma, embedder)
-        self.corpora = Corpora(self.ledger)
+        self.corpora = Corpora(self.ledger, settings.cached_records)
         self._lock = threading.Lock()
         self._checkpoints: Checkpoints | None = None
         try:

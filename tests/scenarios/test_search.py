@@ -151,3 +151,12 @@ def test_the_accurate_preset_prefers_an_answer_to_an_echo(open_memory):
     memory.ingest("u", [said(answer), said("Berlin is known for its museums.")], judge=False)
     best = memory.search("u", "How many people live in Berlin?", explain=True)[0]
     assert (best.text, best.signals["reranker"] > 0.05) == (answer, True)
+
+
+def test_the_cache_keeps_to_its_bound_and_an_evicted_customer_is_still_found(open_memory):
+    memory = open_memory(cached_records=2)
+    for user in "abc":
+        memory.add(user, f"keeps bees in hive {user}")
+        memory.search(user, "bees")
+    assert list(memory._store.corpora._cached) == ["b", "c"]
+    assert [hit.text for hit in memory.search("a", "bees")] == ["keeps bees in hive a"]

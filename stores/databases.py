@@ -15,7 +15,8 @@ _COMMON: dict[str, Any] = {
     "max_overflow": -1,
     "hide_parameters": True,
     "json_serializer": lambda value: to_json(value).decode(),
-    "json_deserializer": from_json,
+    # By default it would keep values, customers' words among them, in a cache of its own.
+    "json_deserializer": lambda text: from_json(text, cache_strings="keys"),
 }
 
 

@@ -65,7 +65,7 @@ class Settings(BaseSettings):
     )
     reranker: str = Field(
         default="cross-encoder/ms-marco-MiniLM-L6-v2",
-        description="The `accurate` preset's model: a BERT or XLM-R cross-encoder, run locally.",
+        description="The `accurate` preset's model: a BERT cross-encoder, run locally.",
     )
     cached_records: int = Field(
         default=100_000, ge=1, description="Records that a process keeps in memory for search."

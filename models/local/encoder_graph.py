@@ -1,4 +1,4 @@
-"""Convert a BERT or XLM-R sentence-transformers model or cross-encoder to ONNX."""
+"""Convert a BERT or XLM-R sentence-transformers model, or a BERT cross-encoder, to ONNX."""
 
 import json
 from pathlib import Path
@@ -43,20 +43,17 @@ def convert(checkpoint: Checkpoint, folder: Path) -> None:
 
 
 def _is_reranker(checkpoint: Checkpoint) -> bool:
-    names = checkpoint.config.get("architectures") or ()
-    return any(name.endswith("ForSequenceClassification") for name in names)
+    return checkpoint.config.get("architectures") == ["BertForSequenceClassification"]
 
 
 def _save_scoring_head(encoder: "_Encoder", folder: Path) -> None:
-    sides = encoder.weight("embeddings.token_type_embeddings.weight")
-    is_bert = encoder.config["model_type"] == "bert"
-    pooler = "pooler.dense" if is_bert else "classifier.dense"
+    first, second = encoder.weight("embeddings.token_type_embeddings.weight")
     np.savez(
         folder / "head.npz",
-        second_text=sides[-1] - sides[0],
-        pooler=encoder.weight(f"{pooler}.weight"),
-        pooler_bias=encoder.weight(f"{pooler}.bias"),
-        score=encoder.weight("classifier.weight" if is_bert else "classifier.out_proj.weight")[-1],
+        second_text=second - first,
+        pooler=encoder.weight("pooler.dense.weight"),
+        pooler_bias=encoder.weight("pooler.dense.bias"),
+        score=encoder.weight("classifier.weight")[-1],
     )
 
 

@@ -196,7 +196,7 @@ def test_logs_and_metrics_hold_no_customer_text(serving, caplog, monkeypatch):
     )
 
 
-def test_schemathesis_finds_no_server_error(serving):
+def test_schemathesis_finds_no_server_error(serving, tmp_path):
     assistant, api = serving(requests_a_minute=100_000)
     assistant.send("0", "My name is Bo.").verdict()
     command = [
@@ -212,7 +212,8 @@ def test_schemathesis_finds_no_server_error(serving):
     ]
     command += ["--phases", "fuzzing", "--max-examples", "8", "--seed", "1"]
     command += ["--suppress-health-check", "all"]
-    ran = subprocess.run(command, capture_output=True, text=True)
+    # With CI set, Hypothesis loads a profile that overrides these options.
+    ran = subprocess.run(command, capture_output=True, text=True, cwd=tmp_path, env={})
     assert ran.returncode == 0, ran.stdout[-4000:]
 
 

@@ -64,6 +64,7 @@ def evaluate(run: Run, customers: int, turns: int) -> Result:
             deadline = time.monotonic() + PATIENCE
             while _waits(memory) and time.monotonic() < deadline:
                 time.sleep(1)
+            until_judged = time.perf_counter() - started
             tally.counts.update(
                 fault for n in range(customers) for fault in _audit(memory, n, each)
             )
@@ -77,6 +78,8 @@ def evaluate(run: Run, customers: int, turns: int) -> Result:
     figures = {
         "turns acknowledged": len(tally.seconds),
         "turns a second": round(len(tally.seconds) / elapsed, 1),
+        "turns a second, verdicts included": round(len(tally.seconds) / until_judged, 1),
+        "last verdict after the last reply, s": round(until_judged - elapsed),
         "p50, s": percentile(tally.seconds, 0.5),
         "p95, s": percentile(tally.seconds, 0.95),
         **{name: tally.counts[name] for name in ("retries", "replies with Chroma down", *faults)},

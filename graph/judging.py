@@ -16,7 +16,7 @@ from najimi.stores.records import Verdict
 
 log = logging.getLogger(__name__)
 
-THREADS = 8
+THREADS = 16  # As many as the turns that a server takes at once, or the judge falls behind.
 SECONDS_TO_FINISH = 120
 
 
@@ -30,16 +30,18 @@ class Judging:
         self._lanes: dict[str, deque[str]] = {}
         self._futures: dict[tuple[str, str], Future[Verdict]] = {}
         # Jobs whose failure the ledger could not be told of. They would wait out their lease.
-        self._interrupted: list[tuple[str, str]] = []
+        self._interrupted: deque[tuple[str, str]] = deque()
         self._ready: SimpleQueue[str | None] = SimpleQueue()
         self._closing = threading.Event()
 
     def judge(self, customer: str, message_id: str) -> Verdict:
         """Judge a queued message now, on this thread."""
         try:
-            state = self._graph.invoke(
-                {"customer": customer, "message_id": message_id}, context=Context()
-            )
+            # Another worker may have the same job. The second finds it done, and asks no model.
+            with self._desk.store.ledger.lock(f"judge {customer}"):
+                state = self._graph.invoke(
+                    {"customer": customer, "message_id": message_id}, context=Context()
+                )
         except Exception as error:
             # Other errors' messages may quote the customer, and reasons are logged.
             cause = str(error) if isinstance(error, NajimiError) else type(error).__name__
@@ -112,11 +114,14 @@ class Judging:
     def _retry_due(self) -> None:
         while not self._closing.wait(self._desk.settings.judge_retry_delay):
             try:
-                due = verdicts.waiting(self._desk.store.ledger, due_only=True)
+                self._resume_interrupted()
+                for job in verdicts.waiting(self._desk.store.ledger, due_only=True):
+                    self.submit(*job)
             except NajimiError as error:
-                log.warning("Cannot read the judge's queue: %s", error)
-                continue
-            with self._lock:
-                interrupted, self._interrupted = self._interrupted, []
-            for job in interrupted + due:
-                self.submit(*job)
+                log.warning("The judge's queue waits: %s", error)
+
+    def _resume_interrupted(self) -> None:
+        """The failure is written first, so that no model is paid while the disk is full."""
+        while self._interrupted:
+            record_failure(self._desk, *self._interrupted[0], "The ledger could not be written.")
+            self.submit(*self._interrupted.popleft())

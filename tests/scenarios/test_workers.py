@@ -2,6 +2,7 @@
 
 import json
 import signal
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
@@ -27,13 +28,16 @@ def test_no_cache_serves_a_replaced_or_erased_fact(open_memory):
     assert other.search("u", "address") == []
 
 
-def test_a_verdict_that_two_workers_take_has_one_effect(open_assistant, model):
+def test_a_verdict_that_two_workers_take_has_one_effect(set_up, open_assistant, model):
     model.verdicts.append(RuntimeError("down"))
+    model.judge = lambda case: time.sleep(0.3) or judge_my_x_is_y(case)
     workers = [open_assistant(judge_retry_delay=999) for _ in range(2)]
     (turn := workers[0].send("u", "My name is Bo.")).verdict()
     with ThreadPoolExecutor() as pool:
         list(pool.map(lambda worker: worker._judging.judge("u", turn.id), workers * 2))
     assert [len(fact.sources) for fact in workers[1].memory.facts("u")] == [1]
+    # After the failure, one call. Processes on an embedded store share no lock, so one each.
+    assert len(model.cases) - 1 <= (1 if set_up else len(workers))
 
 
 def test_one_customers_turns_do_not_overlap_across_workers(set_up, open_assistant):

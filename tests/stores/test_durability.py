@@ -49,6 +49,24 @@ def test_a_full_disk_gives_an_error_and_an_intact_store(data_dir, open_memory, r
     assert memory._store.index.disagreements() == 0
 
 
+def test_the_judge_is_not_asked_again_until_the_ledger_can_be_written(
+    open_assistant, model, caplog, eventually
+):
+    assistant = open_assistant(judge_retry_delay=0.01)
+
+    def run(statement):
+        with assistant._store.ledger.transaction() as connection:
+            connection.exec_driver_sql(statement)
+
+    run("CREATE TRIGGER no_room BEFORE UPDATE ON verdicts BEGIN SELECT RAISE(ABORT, 'full'); END")
+    with pytest.raises(StoreError, match="full"):
+        assistant.send("u", "My name is Bo.").verdict()
+    eventually(lambda: caplog.text.count("full") >= 5)
+    assert len(model.cases) == 1
+    run("DROP TRIGGER no_room")
+    assert eventually(lambda: assistant.memory.profile("u").get("name")).value == "Bo"
+
+
 def test_a_damaged_index_is_rebuilt_without_a_word_lost(data_dir, open_memory):
     with open_memory() as memory:
         memory.add("u", "keeps bees")

@@ -9,7 +9,7 @@ from typing import Any, cast
 
 from langchain_core.messages import AIMessage, AnyMessage, ToolMessage
 
-from najimi.nodes import acting, cases
+from najimi.nodes import acting, cases, stuck
 from najimi.nodes.desk import Desk
 from najimi.nodes.hand_over import hand_over
 from najimi.nodes.prompt import reply_language, wants_short_replies
@@ -83,7 +83,10 @@ def _run(state: State, desk: Desk, workflow: Workflow, task: Task, passed: Actio
         context=context,
         perform=partial(acting.perform, desk, context, passed),
     )
-    task = cast(Task, {**asdict(progress.case), "workflow": task["workflow"]})
+    misses = stuck.count_misses(task, progress)
+    way_out = stuck.way_out(desk.pack, progress, misses, reply_language(state))
+    progress = way_out or progress
+    task = cast(Task, {**asdict(progress.case), "workflow": task["workflow"], "misses": misses})
     task["definition"] = workflow.definition
     update = cases.take_up(state, cases.finished(task, desk) if progress.outcome else task)
     statement = (wants_short_replies(state) and progress.brief) or progress.statement
@@ -102,7 +105,7 @@ def _run(state: State, desk: Desk, workflow: Workflow, task: Task, passed: Actio
         grounds=list(progress.grounds),
         version=workflow.version,
         # What was done, or is about to be, is said by code alone.
-        verbatim=bool(passed or progress.proposed or progress.hand_over),
+        verbatim=bool(passed or progress.proposed or progress.hand_over or way_out),
     )
     update |= {"workflow": task["workflow"], "handling": handling, "session": context.session}
     return update | extend_window(state, as_messages(progress.calls), desk.settings.window)

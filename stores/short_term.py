@@ -31,6 +31,8 @@ class Task(TypedDict):
     scope: NotRequired[dict[str, Any]]
     definition: NotRequired[dict[str, Any]]
     """The workflow as it was when the case began, whatever has become of its file."""
+    misses: NotRequired[int]
+    """How many messages in a row have not given the detail that it waits for."""
     action: NotRequired[str]
     """The id of the action that waits at its gate."""
     choices: NotRequired[list[str]]

@@ -141,6 +141,31 @@ def test_workflows_collect_what_is_missing_and_then_act(shop, said, order, chang
     assert changed.items() <= account(shop)[1][order].items()
 
 
+@pytest.mark.parametrize(
+    ("opening", "shrug", "way_out"),
+    [
+        ("Please cancel my order.", "I forget.", "Let me talk to a human."),
+        ("注文をキャンセルしたいです。", "忘れました。", "担当者につないでください。"),
+    ],
+)
+def test_a_customer_who_cannot_answer_is_offered_a_person_and_then_let_go(
+    shop, model, opening, shrug, way_out
+):
+    turns = [shop.send("u_001", text) for text in [opening, *[shrug] * 3]]
+    assert [way_out in turn.reply for turn in turns] == [False, False, True, True]
+    turns[-1].verdict()
+    assert [it.outcome for it in shop.memory.episodes("u_001")] == ["unanswered"]
+    assert (shop.send("u_001", shrug).workflow, shop.approvals()) == (None, [])
+    assert shop.send("u_001", way_out).action.status == "handed_over"
+
+
+def test_misses_are_counted_afresh_for_each_question(shop):
+    for text in [f"Cancel {PENDING}.", "I forget.", "I forget.", "u_001@example.com"]:
+        shop.send("u_001", text)
+    assert "To reach a person" not in shop.send("u_001", "Hmm.").reply
+    assert shop.send("u_001", "I ordered it by mistake.").action.status == "asked"
+
+
 def test_a_hand_over_carries_a_brief_from_memory(shop):
     shop.memory.add("u_001", "uses a screen reader", slot="needs")
     shop.send("u_001", "The kettle leaks.")

@@ -102,6 +102,56 @@ topics:
     - 来週は旅行に行きます。
     - 妹が遊びに来ます。
     - 今月はお金を使いすぎました。
+  wishes:
+    - I wish I were taller.
+    - If I were rich, I'd travel the world.
+    - Someday I might get a motorbike.
+    - It would be lovely to live by the sea.
+    - My goal is to run a marathon next year.
+    - I'm thinking about learning to paint.
+    - もっと背が高かったらいいのに。
+    - もしお金持ちになったら、別荘を買いたいな。
+    - いつかバイクを買うかもしれません。
+    - 海の近くに住めたらなあ。
+    - 来年はマラソン完走が目標です。
+    - 絵を習おうかと考えています。
+  right_now:
+    - I'm on the bus at the moment.
+    - I'm waiting at the dentist's.
+    - I just got home from the office.
+    - My battery is about to die.
+    - One second, somebody is at the door.
+    - 今バスに乗っています。
+    - 歯医者で順番を待っているところです。
+    - さっき会社から帰ってきました。
+    - 充電が切れそうです。
+    - ちょっと来客が来ました。
+  others_and_the_news:
+    - My neighbour breeds parrots.
+    - A colleague of mine has just retired.
+    - I hear that singer owns an island.
+    - Everything is so expensive these days.
+    - The trains have been crowded lately.
+    - 隣の人はインコを飼っているそうです。
+    - 同僚が先日退職しました。
+    - あの歌手は島を持っているらしいですね。
+    - 近ごろは物価が高いですね。
+    - 最近は電車が混んでいますね。
+  my_circumstances:
+    - I left my old job in the spring.
+    - I'm an estate agent.
+    - I bought a new camera last weekend.
+    - I collect stamps.
+    - I'm colour-blind.
+    - Email is the best way to reach me.
+    - I'd rather be texted than phoned.
+    - 春に前の仕事を辞めました。
+    - いつもお世話になっております。木村と申します。
+    - 先週末に新しいカメラを買いました。
+    - 切手を集めています。
+    - 色の区別が苦手です。
+    - 連絡手段はメールが一番確実です。
+    - 電話よりメッセージでの連絡が好みです。
   questions_about_me:
     - What's my name?
     - Do you remember where I live?

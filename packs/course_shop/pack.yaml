@@ -33,7 +33,10 @@ no_workflow:
   - Do I get a certificate when I finish?
   - I bought a course last week and I'm enjoying it.
   - I'd like to change my password.
-  - Can I talk to a person?
+  - Can you give me proof that I completed the course?
+  - Are you a real person or a bot?
+  - I talked to my manager about taking this course.
+  - Who teaches this course?
   - Do you have a discount coupon?
   - Which payment methods do you accept?
   - When does the next class start?
@@ -48,7 +51,10 @@ no_workflow:
   - 修了証はもらえますか。
   - 先週買った講座を楽しく受講しています。
   - パスワードを変更したいです。
-  - 担当者につないでください。
+  - 受講を終えた証明がほしいです。
+  - あなたは人間ですか、AIですか。
+  - 会社では経理を担当しています。
+  - この講座の講師は誰ですか。
   - 割引クーポンはありますか。
   - どの支払い方法が使えますか。
   - 次の講座はいつ始まりますか。

@@ -74,7 +74,7 @@ def real_embed():
 
 
 @pytest.mark.local_model
-@pytest.mark.parametrize(("name", "floor"), [("tuning", 0.95), ("held_out", 0.9)])
+@pytest.mark.parametrize(("name", "floor"), [("tuning", 0.95), ("more", 0.95)])
 def test_accuracy_on_the_real_embedder(real_embed, name, floor):
     cases = yaml.safe_load(Path(__file__).with_name(f"routing_{name}.yaml").read_bytes())
     router = Router(PACK, real_embed)
@@ -109,6 +109,15 @@ def test_a_small_english_pack_routes_both_languages(real_embed, tmp_path):
         "渋谷に住んでいます": "none",
     }
     assert {message: choose(router, real_embed, message) for message in expected} == expected
+
+
+@pytest.mark.local_model
+def test_only_a_request_for_a_person_hands_over(real_embed):
+    router = Router(PACK, real_embed)
+    asking = ["Get me a real human please", "サポートの人に代わって"]
+    remarks = ["I'm a travel agent.", "Please get in touch by email.", "営業を担当しています。"]
+    assert [choose(router, real_embed, it) for it in asking] == ["person"] * 2
+    assert [choose(router, real_embed, it) for it in remarks] == ["none"] * 3
 
 
 @pytest.mark.local_model

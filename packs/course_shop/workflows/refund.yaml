@@ -16,6 +16,9 @@ examples:
   - Refund ORD-2040, please.
   - I want to cancel my order.
   - This course isn't what I expected, so please reimburse me.
+  - On what terms do you give refunds?
+  - Is there a money-back guarantee?
+  - I've had second thoughts about the course I bought. Please pay me back.
   - 返金をお願いします。
   - 注文ORD-2040は返金できますか。
   - 返金ポリシーを教えてください。
@@ -28,6 +31,8 @@ examples:
   - 購入から何日以内なら返金できますか。
   - ORD-2040を返金して。
   - 注文を取り消したいです。
+  - 返金の規定はどうなっていますか。
+  - 今からでも返金の申し込みはできますか。
   - 講座が期待外れだったので、払い戻してください。
 
 follow_ups:

@@ -262,12 +262,16 @@ class Ledger:
 
     def stamp(self, customer: str) -> tuple[str, int] | None:
         """The customer's epoch and version, by which a cache knows whether it is current."""
-        # Every search asks, and straight to the driver takes a fifth of the time.
-        given = (customer,) if self._stamp.positional else {"who": customer}
-        with self._named_errors(), closing(self._engine.raw_connection()) as connection:
-            cursor = connection.cursor()
-            cursor.execute(self._stamp.string, given)
-            rows = cursor.fetchall()
+        if self.is_shared:
+            # Only through SQLAlchemy does the pool learn that its connections have died.
+            with self.connect() as connection:
+                rows: Sequence[Any] = connection.execute(_STAMP, {"who": customer}).all()
+        else:
+            # Every search asks, and straight to the driver takes a fifth of the time.
+            with self._named_errors(), closing(self._engine.raw_connection()) as raw:
+                cursor = raw.cursor()
+                cursor.execute(self._stamp.string, (customer,))
+                rows = cursor.fetchall()
         return (rows[0][0], rows[0][1]) if rows else None
 
     def owner_of(self, fact_id: str) -> str | None:

@@ -4,7 +4,7 @@ import json
 import signal
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 
 import pytest
 from fakes import WordEmbeddings, judge_my_x_is_y
@@ -84,6 +84,19 @@ def test_a_verdict_that_an_outage_cut_short_is_tried_again_when_it_ends(
             return assistant.memory.profile("u").get("name")
 
     assert eventually(name).value == "Bo"
+
+
+def test_searches_work_again_as_soon_as_postgresql_has_restarted(set_up, memory, caplog):
+    only_on_servers(set_up)
+    memory.add("u", "keeps bees")
+    with ExitStack() as pooled:
+        for _ in range(8):
+            pooled.enter_context(memory._store.ledger.connect())
+    memory.search("u", "bees")
+    set_up.postgres.stop()
+    set_up.postgres.start()
+    assert [hit.text for hit in memory.search("u", "bees")] == ["keeps bees"]
+    assert "Traceback" not in caplog.text
 
 
 def test_a_frozen_chroma_server_does_not_freeze_replies(set_up, open_assistant, model):

@@ -64,8 +64,8 @@ class Settings(BaseSettings):
         default="default", description="`accurate` reranks what search finds, in English."
     )
     reranker: str = Field(
-        default="cross-encoder/ms-marco-MiniLM-L6-v2",
-        description="The `accurate` preset's model: a BERT cross-encoder, run locally.",
+        default="mixedbread-ai/mxbai-rerank-xsmall-v1",
+        description="The `accurate` preset's model: a local BERT or DeBERTa-v3 cross-encoder.",
     )
     cached_records: int = Field(
         default=100_000, ge=1, description="Records that a process keeps in memory for search."

@@ -24,7 +24,7 @@ IMPORTANCE_WEIGHT = 0.05
 RELEVANT = 0.11
 """The least relevance at which a hit is worth a place in a prompt."""
 RERANKED = 30
-RERANKER_WEIGHT = 0.015
+RERANKER_WEIGHT = 0.06
 _SPARE = 10  # candidates beyond k, since strength and duplicates still change the order
 
 Rerank = Callable[[str, Sequence[str]], Vectors]
@@ -67,7 +67,8 @@ def search(
     if rerank and found and language_of(query.text) != "ja":
         first = [*found][:RERANKED]
         logits = rerank(query.text, [_in_context(corpus, at) for at in first])
-        for at, logit in zip(first, logits - logits.min(), strict=True):
+        # Rerankers spread their logits over very different ranges.
+        for at, logit in zip(first, (logits - logits.min()) / max(logits.std(), 1), strict=True):
             extras[at]["reranker"] = RERANKER_WEIGHT * float(logit)
     totals = {at: float(scores[at]) + sum(extras[at].values()) for at in found}
     hits: list[Hit] = []

@@ -12,7 +12,7 @@ from tokenizers import Tokenizer
 from najimi.errors import ModelError
 from najimi.models.local.checkpoint import Floats
 
-_KINDS = {"chat", "embedding"}
+_KINDS = {"chat", "embedding", "reranker"}
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 

@@ -1,4 +1,4 @@
-"""Convert a BERT or XLM-R sentence-transformers model, or a BERT cross-encoder, to ONNX."""
+"""Convert a BERT or XLM-R sentence-transformers model to ONNX."""
 
 import json
 from pathlib import Path
@@ -25,10 +25,11 @@ def convert(checkpoint: Checkpoint, folder: Path) -> None:
     # RoBERTa numbers its positions from just past the padding id.
     first_position = 0 if config["model_type"] == "bert" else config["pad_token_id"] + 1
     with write_graph(folder) as graph:
-        encoder = _Encoder(checkpoint, graph)
-        encoder.build(first_position, _pooling(checkpoint))
-    tokens = encoder.weight("embeddings.word_embeddings.weight")
-    np.save(folder / "tokens.npy", tokens.astype(np.float16))
+        encoder = Encoder(checkpoint, graph)
+        hidden = encoder.build(first_position, only_first=_pooling(checkpoint) == "cls")
+        shape = ["texts", "read", config["hidden_size"]]
+        graph.op("Identity", hidden, outputs=[graph.output("hidden", shape)])
+    encoder.save_tokens(folder)
 
     stated = checkpoint.read_json("sentence_bert_config.json")
     positions = config["max_position_embeddings"] - first_position
@@ -37,29 +38,10 @@ def convert(checkpoint: Checkpoint, folder: Path) -> None:
         "max_tokens": min(stated.get("max_seq_length") or positions, positions),
         "lower_case": stated.get("do_lower_case", False),
     }
-    if _is_reranker(checkpoint):
-        _save_scoring_head(encoder, folder)
     (folder / "embedding.json").write_text(json.dumps(settings))
 
 
-def _is_reranker(checkpoint: Checkpoint) -> bool:
-    return checkpoint.config.get("architectures") == ["BertForSequenceClassification"]
-
-
-def _save_scoring_head(encoder: "_Encoder", folder: Path) -> None:
-    first, second = encoder.weight("embeddings.token_type_embeddings.weight")
-    np.savez(
-        folder / "head.npz",
-        second_text=second - first,
-        pooler=encoder.weight("pooler.dense.weight"),
-        pooler_bias=encoder.weight("pooler.dense.bias"),
-        score=encoder.weight("classifier.weight")[-1],
-    )
-
-
 def _pooling(checkpoint: Checkpoint) -> str:
-    if _is_reranker(checkpoint):
-        return "cls"
     modes = ["mean"]
     for module in checkpoint.read_json("modules.json"):
         kind = module["type"].rpartition(".")[2]
@@ -76,29 +58,29 @@ def _pooling(checkpoint: Checkpoint) -> str:
     return mode
 
 
-class _Encoder:
+class Encoder:
     def __init__(self, checkpoint: Checkpoint, graph: Graph) -> None:
         self.checkpoint = checkpoint
         self.config = checkpoint.config
         self.graph = graph
+        self.vectors = graph.input(
+            "vectors", np.float32, ["texts", "tokens", self.config["hidden_size"]]
+        )
+        self.lengths = graph.input("lengths", np.int32, ["texts"])
+        self.width = graph.op("Shape", self.vectors, start=1, end=2)
 
-    def build(self, first_position: int, pooling: str) -> None:
-        graph = self.graph
-        shape = ["texts", "tokens", self.config["hidden_size"]]
-        vectors = graph.input("vectors", np.float32, shape)
-        lengths = graph.input("lengths", np.int32, ["texts"])
+    def build(self, first_position: int, only_first: bool) -> str:
         positions = self.weight("embeddings.position_embeddings.weight")[first_position:]
         positions = positions + self.weight("embeddings.token_type_embeddings.weight")[0]
-        width = graph.op("Shape", vectors, start=1, end=2)
-        used_positions = graph.op("Slice", positions, np.array([0], np.int64), width)
-        hidden = self.add_and_normalize(vectors, used_positions, "embeddings")
+        used_positions = self.graph.op("Slice", positions, np.array([0], np.int64), self.width)
+        hidden = self.add_and_normalize(self.vectors, used_positions, "embeddings")
         layers = self.config["num_hidden_layers"]
         for layer in range(layers):
-            only_first = layer == layers - 1 and pooling == "cls"
-            hidden = self.layer(hidden, lengths, f"encoder.layer.{layer}", only_first)
-        graph.op("Identity", hidden, outputs=[graph.output("hidden", ["texts", "read", shape[2]])])
+            name = f"encoder.layer.{layer}"
+            hidden = self.layer(hidden, name, only_first and layer == layers - 1)
+        return hidden
 
-    def layer(self, hidden: str, lengths: str, name: str, only_first: bool) -> str:
+    def layer(self, hidden: str, name: str, only_first: bool) -> str:
         key, value = self.linears(
             hidden, f"{name}.attention.self.key", f"{name}.attention.self.value"
         )
@@ -108,10 +90,13 @@ class _Encoder:
         (query,) = self.linears(hidden, f"{name}.attention.self.query")
         attended = self.graph.op(
             "MultiHeadAttention",
-            *(query, key, value, "", lengths),
+            *(query, key, value, "", self.lengths),
             domain=CONTRIB,
             num_heads=self.config["num_attention_heads"],
         )
+        return self.after_attention(attended, hidden, name)
+
+    def after_attention(self, attended: str, hidden: str, name: str) -> str:
         (attended,) = self.linears(attended, f"{name}.attention.output.dense")
         hidden = self.add_and_normalize(attended, hidden, f"{name}.attention.output")
         (expanded,) = self.linears(hidden, f"{name}.intermediate.dense")
@@ -136,15 +121,22 @@ class _Encoder:
         return results
 
     def add_and_normalize(self, value: str, other: str, name: str) -> str:
+        return self.normalize(self.graph.op("Add", value, other), name)
+
+    def normalize(self, value: str | Floats, name: str) -> str:
         return self.graph.op(
             "LayerNormalization",
-            self.graph.op("Add", value, other),
+            value,
             self.weight(f"{name}.LayerNorm.weight"),
             self.weight(f"{name}.LayerNorm.bias"),
             epsilon=self.config.get("layer_norm_eps", 1e-12),
         )
 
+    def save_tokens(self, folder: Path) -> None:
+        tokens = self.weight("embeddings.word_embeddings.weight")
+        np.save(folder / "tokens.npy", tokens.astype(np.float16))
+
     def weight(self, name: str) -> Floats:
         # A model saved with a task head nests the encoder under its family's name.
-        nested = (f"{family}.{name}" for family in ("bert", "roberta"))
+        nested = (f"{family}.{name}" for family in ("bert", "roberta", "deberta"))
         return self.checkpoint[next((key for key in nested if key in self.checkpoint), name)]

@@ -6,29 +6,23 @@ from pathlib import Path
 import numpy as np
 from tokenizers import Truncation
 
-from najimi.errors import ModelError
-from najimi.models.local import encoder_graph
+from najimi.models.local import reranker_graph
 from najimi.models.local.checkpoint import Floats
 from najimi.models.local.converted import ConvertedModel, well_formed
 from najimi.models.local.embedder import similar_lengths
 from najimi.models.local.install import install
 
-MOST_TOKENS = 256
-
 
 class Reranker:
     def __init__(self, name: str, cache_dir: Path) -> None:
-        folder = install(name, cache_dir, encoder_graph.check, encoder_graph.convert)
-        if not (folder / "head.npz").exists():
-            raise ModelError(f"{name} is not a cross-encoder.")
-        self._model = ConvertedModel(folder, "embedding")
-        with np.load(folder / "head.npz") as saved:
-            self._head = dict(saved)
+        folder = install(name, cache_dir, reranker_graph.check, reranker_graph.convert)
+        self._model = ConvertedModel(folder, "reranker")
+        self._second_text = np.array(self._model.settings["second_text"], np.float32)
 
     def scores(self, query: str, texts: Sequence[str]) -> Floats:
         """Logits, which mean something only beside each other."""
-        model, head = self._model, self._head
-        cut = Truncation(max_length=min(MOST_TOKENS, model.settings["max_tokens"]))
+        model = self._model
+        cut = Truncation(max_length=model.settings["max_tokens"])
         pairs = [
             model.tokenizer.encode((well_formed(query), well_formed(text)), truncation=cut)
             for text in texts
@@ -41,8 +35,6 @@ class Reranker:
                 tokens[row, : lengths[row]] = pairs[index].ids
                 sides[row, : lengths[row]] = pairs[index].type_ids
             vectors = model.token_vectors(tokens)
-            vectors[sides == 1] += head["second_text"]
-            (hidden,) = model.session.run(None, {"vectors": vectors, "lengths": lengths})
-            pooled = np.tanh(hidden[:, 0] @ head["pooler"].T + head["pooler_bias"])
-            scores[batch] = pooled @ head["score"]
+            vectors[sides == 1] += self._second_text
+            (scores[batch],) = model.session.run(None, {"vectors": vectors, "lengths": lengths})
         return scores

@@ -8,6 +8,7 @@ from contextlib import ExitStack, suppress
 
 import pytest
 from fakes import WordEmbeddings, judge_my_x_is_y
+from psycopg.pq import PGconn, Ping
 
 from najimi import Assistant, StoreError
 
@@ -86,7 +87,9 @@ def test_a_verdict_that_an_outage_cut_short_is_tried_again_when_it_ends(
     assert eventually(name).value == "Bo"
 
 
-def test_searches_work_again_as_soon_as_postgresql_has_restarted(set_up, memory, caplog):
+def test_searches_work_again_as_soon_as_postgresql_has_restarted(
+    set_up, memory, caplog, eventually
+):
     only_on_servers(set_up)
     memory.add("u", "keeps bees")
     with ExitStack() as pooled:
@@ -95,6 +98,8 @@ def test_searches_work_again_as_soon_as_postgresql_has_restarted(set_up, memory,
     memory.search("u", "bees")
     set_up.postgres.stop()
     set_up.postgres.start()
+    url = set_up.environment()["NAJIMI_DATABASE_URL"].encode()
+    eventually(lambda: PGconn.ping(url) == Ping.OK)
     assert [hit.text for hit in memory.search("u", "bees")] == ["keeps bees"]
     assert "Traceback" not in caplog.text
 

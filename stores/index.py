@@ -5,6 +5,7 @@ import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
+from itertools import count
 
 import sqlalchemy as sa
 
@@ -23,7 +24,8 @@ Embedded = Mapping[str, Vectors]
 """Vectors by the text that they were made from."""
 
 OUT_OF_STEP = "index_out_of_step"
-_QUEUED = tables.index_queue.select().order_by("position").limit(5000)
+_AT_ONCE = 5000
+_QUEUED = tables.index_queue.select().order_by("position").limit(_AT_ONCE)
 
 
 class Index:
@@ -40,6 +42,7 @@ class Index:
         self._signature: Signature | None = None
         self._agrees = False
         self._lock = threading.RLock()
+        self._syncing, self._ticks, self._synced_at = threading.Lock(), count(1), 0
         # The recall nodes and the judge all search with a turn's message, which is embedded once.
         self.embed_query = lru_cache(maxsize=256)(self._embed_query)
 
@@ -84,7 +87,7 @@ class Index:
             found = self._chroma.get(list(texts)) if self._chroma.claim() else {}
         missing = {key: text for key, text in texts.items() if key not in found}
         made = self.embed_texts(missing.values())
-        if made:
+        if made and not self._syncing.locked():  # A search does not wait for writers.
             self.catch_up(made)
         return found | {key: made[text] for key, text in missing.items()}
 
@@ -96,7 +99,18 @@ class Index:
             log.warning("The vector index is behind the ledger and will catch up: %s", error)
 
     def sync(self, embedded: Embedded | None = None) -> bool:
-        """Empty the queue. False when it has to be left to the process that owns the index."""
+        """Write what is queued. False when that is left to the process that owns the index."""
+        asked_at = next(self._ticks)
+        with self._syncing:
+            # One round serves all who were waiting when it began. A round each would cap the judge.
+            if self._synced_at < asked_at:
+                began_at = next(self._ticks)
+                if not self._drain(embedded):
+                    return False
+                self._synced_at = began_at
+        return True
+
+    def _drain(self, embedded: Embedded | None = None) -> bool:
         while True:
             with self._ledger.connect() as connection:
                 rows = connection.execute(_QUEUED).mappings().all()
@@ -116,6 +130,8 @@ class Index:
                 self._chroma.put({key: known[text] for key, text in wanted.items()})
                 self._chroma.remove(list({row["vector_id"] for row in rows} - wanted.keys()))
                 self._dequeue(rows)
+            if len(rows) < _AT_ONCE:
+                return True
 
     def scrub(self) -> bool:
         """Physically remove the vectors that the ledger has dropped. It needs no embedder."""
@@ -188,7 +204,7 @@ class Index:
                 edit.queue_vectors(it for it in records if not held.issuperset(passages(it)))
                 edit.set_account(epoch=new_id())
             wanted.update(*map(passages, records))
-            self.sync()
+            self._drain()  # Not `sync`, whose holder may be waiting for our lock.
             if on_progress:
                 on_progress(done, len(customers))
         self._chroma.remove(list(held - wanted))

@@ -2,8 +2,10 @@
 
 import logging
 import threading
+import time
 from collections import deque
 from concurrent.futures import Future, wait
+from contextlib import suppress
 from queue import SimpleQueue
 
 from najimi.errors import NajimiError, StoreError
@@ -13,6 +15,7 @@ from najimi.nodes.should_store import record_failure
 from najimi.nodes.state import Context
 from najimi.stores import verdicts
 from najimi.stores.records import Verdict
+from najimi.stores.verdicts import Key
 
 log = logging.getLogger(__name__)
 
@@ -28,9 +31,9 @@ class Judging:
         self._graph = judge_graph(lambda _: desk).compile(checkpointer=False)
         self._lock = threading.Lock()
         self._lanes: dict[str, deque[str]] = {}
-        self._futures: dict[tuple[str, str], Future[Verdict]] = {}
+        self._futures: dict[Key, Future[Verdict]] = {}
         # Jobs whose failure the ledger could not be told of. They would wait out their lease.
-        self._interrupted: deque[tuple[str, str]] = deque()
+        self._interrupted: deque[Key] = deque()
         self._ready: SimpleQueue[str | None] = SimpleQueue()
         self._closing = threading.Event()
 
@@ -51,8 +54,12 @@ class Judging:
 
     def start(self) -> None:
         """Work in the background, beginning with whatever an earlier run left in the queue."""
-        for job in verdicts.waiting(self._desk.store.ledger):
-            self.submit(*job)
+        ledger = self._desk.store.ledger
+        if ledger.is_shared:
+            self._take_due()  # The rest is in other workers' hands.
+        else:
+            for job in verdicts.waiting(ledger):
+                self.submit(*job)
         # Daemons, because what they leave undone is safe in the queue.
         for work in [self._retry_due, *[self._work] * (1 if self._desk.chat.is_local else THREADS)]:
             threading.Thread(target=work, name="najimi-judge", daemon=True).start()
@@ -79,7 +86,10 @@ class Judging:
             self._lanes.clear()
             for future in self._futures.values():
                 future.set_exception(StoreError("Closed before the verdict; it stays queued."))
+            left = [*self._futures]
             self._futures.clear()
+        with suppress(NajimiError):  # Their leases then run out by themselves.
+            verdicts.release(self._desk.store.ledger, left)
         for _ in range(THREADS):
             self._ready.put(None)
 
@@ -112,13 +122,26 @@ class Judging:
             future.set_exception(outcome)
 
     def _retry_due(self) -> None:
-        while not self._closing.wait(self._desk.settings.judge_retry_delay):
+        renew_every, renewed = verdicts.LEASE.total_seconds() / 5, time.monotonic()
+        while not self._closing.wait(min(self._desk.settings.judge_retry_delay, renew_every)):
             try:
+                if time.monotonic() - renewed >= renew_every:
+                    verdicts.renew(self._desk.store.ledger, [*self._in_hand()])
+                    renewed = time.monotonic()
                 self._resume_interrupted()
-                for job in verdicts.waiting(self._desk.store.ledger, due_only=True):
-                    self.submit(*job)
+                self._take_due()
             except NajimiError as error:
                 log.warning("The judge's queue waits: %s", error)
+
+    def _in_hand(self) -> set[Key]:
+        with self._lock:
+            return set(self._futures)
+
+    def _take_due(self) -> None:
+        ledger = self._desk.store.ledger
+        due, in_hand = verdicts.waiting(ledger, due_only=True), self._in_hand()
+        for job in verdicts.claim(ledger, [job for job in due if job not in in_hand]):
+            self.submit(*job)
 
     def _resume_interrupted(self) -> None:
         """The failure is written first, so that no model is paid while the disk is full."""

@@ -1,7 +1,7 @@
 """The judge's durable queue, which afterwards holds its verdicts."""
 
 from collections.abc import Callable, Sequence
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 import sqlalchemy as sa
 
@@ -9,11 +9,14 @@ from najimi.stores import tables
 from najimi.stores.ledger import Edit, Ledger, Reader, batches
 from najimi.stores.records import Change, Episode, Frozen, Message, Verdict, now
 
-# Whoever queues or claims a job has this long before others may take it. A job done twice still
-# takes effect once, because a verdict is concluded only while it is open.
+# Whoever queues, claims or renews a job has this long before others may take it. A job done twice
+# still takes effect once, because a verdict is concluded only while it is open.
 LEASE = timedelta(minutes=5)
 LONGEST_RETRY_DELAY = 900
 OPEN = ("pending", "failed")
+
+Key = tuple[str, str]
+"""A job's customer and message id."""
 
 _table = tables.verdicts
 _IS_UNJUDGED = tables.messages.c.source_id.in_(
@@ -120,8 +123,8 @@ def overdue(reader: Reader) -> set[str]:
     return {row["message_id"] for row in reader.rows(_table, _table.c.due_at <= now())}
 
 
-def waiting(ledger: Ledger, *, due_only: bool = False) -> list[tuple[str, str]]:
-    """The customer and message id of each unfinished job, in the order the messages were sent."""
+def waiting(ledger: Ledger, *, due_only: bool = False) -> list[Key]:
+    """The unfinished jobs, in the order the messages were sent."""
     messages, due_at = tables.messages, _table.c.due_at
     query = (
         sa.select(_table.c.customer, _table.c.message_id)
@@ -135,6 +138,35 @@ def waiting(ledger: Ledger, *, due_only: bool = False) -> list[tuple[str, str]]:
     )
     with ledger.connect() as connection:
         return [(row.customer, row.message_id) for row in connection.execute(query)]
+
+
+def claim(ledger: Ledger, jobs: Sequence[Key]) -> list[Key]:
+    """Lease those of the jobs that are due, and that no other worker has got first."""
+    won = _set_due(ledger, jobs, now() + LEASE, _table.c.due_at <= now())
+    return [job for job in jobs if job in won]
+
+
+def renew(ledger: Ledger, jobs: Sequence[Key]) -> None:
+    """A failed job is left alone, since its due time is its back-off."""
+    _set_due(ledger, jobs, now() + LEASE, _table.c.outcome == "pending")
+
+
+def release(ledger: Ledger, jobs: Sequence[Key]) -> None:
+    _set_due(ledger, jobs, now(), _table.c.due_at.is_not(None))
+
+
+def _set_due(
+    ledger: Ledger, jobs: Sequence[Key], at: datetime, where: sa.ColumnElement[bool]
+) -> set[Key]:
+    columns, changed = (_table.c.customer, _table.c.message_id), set[Key]()
+    for batch in batches(jobs):
+        # A row that is being written is in good hands, and waiting for it could deadlock.
+        free = sa.select(*columns).where(sa.tuple_(*columns).in_(batch), where)
+        chosen = sa.tuple_(*columns).in_(free.with_for_update(skip_locked=True).correlate(None))
+        update = _table.update().where(chosen).values(due_at=at).returning(*columns)
+        with ledger.transaction() as connection:
+            changed.update((row.customer, row.message_id) for row in connection.execute(update))
+    return changed
 
 
 def failed(ledger: Ledger) -> list[Job]:

@@ -2,15 +2,18 @@
 
 import json
 import signal
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
+from datetime import timedelta
 
 import pytest
 from fakes import WordEmbeddings, judge_my_x_is_y
 from psycopg.pq import PGconn, Ping
 
 from najimi import Assistant, StoreError
+from najimi.stores import tables, verdicts
 
 pytestmark = pytest.mark.conformance
 
@@ -39,6 +42,49 @@ def test_a_verdict_that_two_workers_take_has_one_effect(set_up, open_assistant, 
     assert [len(fact.sources) for fact in workers[1].memory.facts("u")] == [1]
     # After the failure, one call. Processes on an embedded store share no lock, so one each.
     assert len(model.cases) - 1 <= (1 if set_up else len(workers))
+
+
+def test_a_due_verdict_is_claimed_by_one_worker(open_assistant, open_memory, model):
+    model.judge = RuntimeError("down")
+    with open_assistant(judge_retry_delay=999) as assistant:
+        turns = [assistant.send(user, "My name is Bo.") for user in "ab"]
+        assert {turn.verdict().outcome for turn in turns} == {"failed"}
+    jobs = [(user, turn.id) for user, turn in zip("ab", turns, strict=True)]
+    one, other = (open_memory()._store.ledger for _ in range(2))
+    assert verdicts.claim(one, jobs) == []
+    verdicts.release(one, jobs[1:])
+    assert (verdicts.claim(other, jobs), verdicts.claim(one, jobs)) == (jobs[1:], [])
+
+
+def test_a_worker_keeps_the_lease_on_its_backlog(open_assistant, model, monkeypatch, eventually):
+    monkeypatch.setattr(verdicts, "LEASE", timedelta(seconds=2))
+    go_on = threading.Event()
+    model.judge = lambda case: go_on.wait(60) and judge_my_x_is_y(case)
+    assistant = open_assistant()
+    turn = [assistant.send("u", f"My pet is {name}.") for name in ("Bo", "Al")][-1]
+
+    def due_at():
+        with assistant._store.ledger.read("u") as reader:
+            return reader.rows(tables.verdicts, message_id=turn.id)[0]["due_at"]
+
+    first = due_at()
+    eventually(lambda: due_at() > first)
+    go_on.set()
+    assert (turn.verdict().outcome, len(model.cases), due_at()) == ("stored", 2, None)
+
+
+def test_writers_that_wait_for_the_index_share_a_round(memory, monkeypatch, eventually):
+    memory.add("u", "keeps bees")
+    index, rounds = memory._store.index, []
+    drain = index._drain
+    monkeypatch.setattr(index, "_drain", lambda it: rounds.append(1) or drain(it))
+    ticks, asked = index._ticks, []
+    monkeypatch.setattr(index, "_ticks", (asked.append(1) or next(ticks) for _ in range(99)))
+    with ThreadPoolExecutor(4) as pool, index._syncing:
+        for number in range(4):
+            pool.submit(memory.add, f"u{number}", f"has locker {number}")
+            eventually(lambda number=number: len(asked) > number)
+    assert (len(rounds), index.disagreements()) == (1, 0)
 
 
 def test_one_customers_turns_do_not_overlap_across_workers(set_up, open_assistant):

@@ -24,7 +24,7 @@ SECONDS_TO_FINISH = 120
 
 
 class Judging:
-    """One customer's messages are judged in order, and different customers' side by side."""
+    """Judges the messages that it holds: one customer's in order, and customers side by side."""
 
     def __init__(self, desk: Desk) -> None:
         self._desk = desk
@@ -36,6 +36,7 @@ class Judging:
         self._interrupted: deque[Key] = deque()
         self._ready: SimpleQueue[str | None] = SimpleQueue()
         self._closing = threading.Event()
+        self._taking = threading.Lock()
 
     def judge(self, customer: str, message_id: str) -> Verdict:
         """Judge a queued message now, on this thread."""
@@ -76,7 +77,7 @@ class Judging:
     def close(self) -> None:
         """Give the messages in hand their turn, unless the judge is stuck or failing."""
         self._closing.set()
-        with self._lock:
+        with self._taking, self._lock:
             futures = list(self._futures.values())
         for future in futures:
             stuck = wait([future], SECONDS_TO_FINISH).not_done
@@ -86,7 +87,7 @@ class Judging:
             self._lanes.clear()
             for future in self._futures.values():
                 future.set_exception(StoreError("Closed before the verdict; it stays queued."))
-            left = [*self._futures]
+            left = [*self._futures, *self._interrupted]
             self._futures.clear()
         with suppress(NajimiError):  # Their leases then run out by themselves.
             verdicts.release(self._desk.store.ledger, left)
@@ -128,8 +129,11 @@ class Judging:
                 if time.monotonic() - renewed >= renew_every:
                     verdicts.renew(self._desk.store.ledger, [*self._in_hand()])
                     renewed = time.monotonic()
-                self._resume_interrupted()
-                self._take_due()
+                # `close` waits for this, or a job claimed now would be left with nobody.
+                with self._taking:
+                    if not self._closing.is_set():
+                        self._resume_interrupted()
+                        self._take_due()
             except NajimiError as error:
                 log.warning("The judge's queue waits: %s", error)
 

@@ -147,8 +147,7 @@ def claim(ledger: Ledger, jobs: Sequence[Key]) -> list[Key]:
 
 
 def renew(ledger: Ledger, jobs: Sequence[Key]) -> None:
-    """A failed job is left alone, since its due time is its back-off."""
-    _set_due(ledger, jobs, now() + LEASE, _table.c.outcome == "pending")
+    _set_due(ledger, jobs, now() + LEASE, _table.c.due_at.is_not(None))
 
 
 def release(ledger: Ledger, jobs: Sequence[Key]) -> None:

@@ -54,6 +54,33 @@ def test_a_due_verdict_is_claimed_by_one_worker(open_assistant, open_memory, mod
     assert verdicts.claim(one, jobs) == []
     verdicts.release(one, jobs[1:])
     assert (verdicts.claim(other, jobs), verdicts.claim(one, jobs)) == (jobs[1:], [])
+    verdicts.release(one, jobs)
+    verdicts.renew(one, jobs[1:])
+    assert verdicts.claim(other, jobs) == jobs[:1]
+
+
+def test_a_job_that_is_claimed_during_shutdown_is_still_judged(
+    open_assistant, open_memory, model, monkeypatch
+):
+    model.verdicts.append(RuntimeError("down"))
+    assistant, claimed, claim = (
+        open_assistant(judge_retry_delay=0.05),
+        threading.Event(),
+        verdicts.claim,
+    )
+
+    def slow_claim(ledger, jobs):
+        if won := claim(ledger, jobs):
+            claimed.set()
+            assistant._judging._closing.wait(60)
+            time.sleep(0.2)
+        return won
+
+    monkeypatch.setattr(verdicts, "claim", slow_claim)
+    assistant.send("u", "My name is Bo.")
+    assert claimed.wait(60)
+    assistant.close()
+    assert open_memory().profile("u")["name"].value == "Bo"
 
 
 def test_a_worker_keeps_the_lease_on_its_backlog(open_assistant, model, monkeypatch, eventually):

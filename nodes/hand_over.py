@@ -12,14 +12,19 @@ LATEST_EPISODES = 3
 
 
 def hand_over(state: State, desk: Desk, reason: str) -> Action:
+    """Asked again in a thread for the same reason, it gives the ticket that is still open."""
+    thread, heading = state["incoming"]["thread"], f"Reason: {clip(reason, 300)}"
     with desk.store.ledger.edit(state["customer"]) as edit:
+        for ticket in actions.find(edit, status="handed_over"):
+            if ticket.thread == thread and f"{ticket.description}\n".startswith(f"{heading}\n"):
+                return ticket
         latest = [Hit.of(episode, 0) for episode in edit.find(Episode)[-LATEST_EPISODES:]]
         action = Action(
             customer=state["customer"],
-            thread=state["incoming"]["thread"],
+            thread=thread,
             message_id=state["message_id"],
             status="handed_over",
-            description=_brief(state, reason, latest),
+            description=_brief(state, heading, latest),
             quoted=[
                 *(str(message.id) for message in state["messages"]),
                 *(key for hit in [*recalled(state), *latest] for key in hit.source_ids),
@@ -29,9 +34,9 @@ def hand_over(state: State, desk: Desk, reason: str) -> Action:
     return action
 
 
-def _brief(state: State, reason: str, episodes: list[Hit]) -> str:
+def _brief(state: State, heading: str, episodes: list[Hit]) -> str:
     hits, task = [*recalled(state), *episodes], state.get("task")
-    lines = [f"Reason: {clip(reason, 300)}", *profile_lines(hits)]
+    lines = [heading, *profile_lines(hits)]
     lines += other_lines(hits, state["incoming"]["text"], 800)
     if task and task["details"]:
         lines.append("In hand: " + ", ".join(f"{k} {quote(v)}" for k, v in task["details"].items()))

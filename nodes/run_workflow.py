@@ -84,18 +84,24 @@ def _run(state: State, desk: Desk, workflow: Workflow, task: Task, passed: Actio
         perform=partial(acting.perform, desk, context, passed),
     )
     misses = stuck.count_misses(task, progress)
-    way_out = stuck.way_out(desk.pack, progress, misses, reply_language(state))
-    progress = way_out or progress
+    if stuck.has_moved_on(state, desk, misses):
+        return {"workflow": None}  # The case stays open, so that a late answer still counts.
     task = cast(Task, {**asdict(progress.case), "workflow": task["workflow"], "misses": misses})
     task["definition"] = workflow.definition
     update = cases.take_up(state, cases.finished(task, desk) if progress.outcome else task)
     statement = (wants_short_replies(state) and progress.brief) or progress.statement
-    if progress.proposed:
+    if offer := stuck.offer_of_a_person(state, desk.pack, misses):
+        statement = f"{statement}\n\n{offer}"
+    elif progress.proposed:
         statement, waiting = at_the_gate(state, desk, progress, task)
         update |= waiting
     elif progress.hand_over:
         statement, handed = _hand_over(state, desk, progress, context)
-        update |= handed
+        # A case that the customer was stuck in is now the colleague's.
+        parked = [
+            it for it in update.get("parked", state.get("parked", [])) if not it.get("misses")
+        ]
+        update |= handed | {"parked": parked}
     elif passed and (after := acting.waiting_action(state, desk, passed.id)):
         update["action"] = after.model_dump(mode="json")
     handling = Handling(
@@ -105,7 +111,7 @@ def _run(state: State, desk: Desk, workflow: Workflow, task: Task, passed: Actio
         grounds=list(progress.grounds),
         version=workflow.version,
         # What was done, or is about to be, is said by code alone.
-        verbatim=bool(passed or progress.proposed or progress.hand_over or way_out),
+        verbatim=bool(passed or progress.proposed or progress.hand_over or offer),
     )
     update |= {"workflow": task["workflow"], "handling": handling, "session": context.session}
     return update | extend_window(state, as_messages(progress.calls), desk.settings.window)
@@ -118,7 +124,8 @@ def _hand_over(
     if is_private(state):
         return acting.OFF_THE_RECORD[reply_language(state)], {}
     action = hand_over(state, desk, progress.hand_over.hand_over)
-    if (via := progress.hand_over.via) and not desk.sandboxed:
+    is_new = action.message_id == state["message_id"]
+    if (via := progress.hand_over.via) and is_new and not desk.sandboxed:
         try:
             desk.pack.tools[via]({"brief": action.description}, context)
         except Exception as error:

@@ -20,6 +20,7 @@ SMALL_TALK = Path(__file__).with_name("small_talk.yaml")
 MAX_SENTENCES = 12
 CLOSE_CALL = 0.05
 LEAST_FIT = 0.21
+LEAST_FIT_TO_HAND_OVER = 0.4
 CHANGE_OF_SUBJECT = 0.6
 # An id outweighs the words around it in an embedding, yet says nothing of what is wanted.
 STAND_IN = "X"
@@ -41,6 +42,12 @@ class Route:
     """How well the message fits the choice, be it a workflow or none: from 0 to 1."""
     rival: Workflow | None = None
     """Another that fits almost as well, so that the customer should be asked."""
+
+
+def _fits(route: Route) -> bool:
+    if route.workflow is None:
+        return False
+    return route.score >= (LEAST_FIT_TO_HAND_OVER if route.workflow.hands_over else LEAST_FIT)
 
 
 class SmallTalk(FileModel):
@@ -94,7 +101,7 @@ class Router:
         winners = [
             *(mid_task if current else fresh).winners(*self._with_sentences(message, vector))
         ]
-        requests = [route for _, route in winners if route.workflow and route.score >= LEAST_FIT]
+        requests = [route for _, route in winners if _fits(route)]
         best = max(requests, key=lambda route: route.score, default=None)
         if current and task and self._answers(task, message):
             changes_subject = (

@@ -117,6 +117,11 @@ class Workflow(FileModel):
     _definition: dict[str, Any]
 
     @property
+    def hands_over(self) -> bool:
+        """Whether being chosen is enough to open a ticket."""
+        return isinstance(first := self.steps[0], HandOver) and not first.condition
+
+    @property
     def definition(self) -> dict[str, Any]:
         """As it was written, less the examples, for a case in progress to keep."""
         return {**self._definition, "examples": [self.description], "follow_ups": []}

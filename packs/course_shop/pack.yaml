@@ -37,6 +37,10 @@ no_workflow:
   - Are you a real person or a bot?
   - I talked to my manager about taking this course.
   - Who teaches this course?
+  - I'll discuss it with my family and come back.
+  - Your team has always been kind to me.
+  - No need to transfer me, thanks.
+  - I don't know my order number.
   - Do you have a discount coupon?
   - Which payment methods do you accept?
   - When does the next class start?
@@ -55,6 +59,9 @@ no_workflow:
   - あなたは人間ですか、AIですか。
   - 会社では経理を担当しています。
   - この講座の講師は誰ですか。
+  - 家族と相談してから考えます。
+  - 人見知りで、会話は苦手なほうです。
+  - 注文番号が見当たりません。
   - 割引クーポンはありますか。
   - どの支払い方法が使えますか。
   - 次の講座はいつ始まりますか。

@@ -148,15 +148,20 @@ def test_workflows_collect_what_is_missing_and_then_act(shop, said, order, chang
         ("注文をキャンセルしたいです。", "忘れました。", "担当者につないでください。"),
     ],
 )
-def test_a_customer_who_cannot_answer_is_offered_a_person_and_then_let_go(
-    shop, model, opening, shrug, way_out
-):
-    turns = [shop.send("u_001", text) for text in [opening, *[shrug] * 3]]
-    assert [way_out in turn.reply for turn in turns] == [False, False, True, True]
-    turns[-1].verdict()
-    assert [it.outcome for it in shop.memory.episodes("u_001")] == ["unanswered"]
-    assert (shop.send("u_001", shrug).workflow, shop.approvals()) == (None, [])
-    assert shop.send("u_001", way_out).action.status == "handed_over"
+def test_a_customer_who_cannot_answer_is_offered_a_person(shop, opening, shrug, way_out):
+    turns = [shop.send("u_001", text) for text in [opening, shrug, shrug]]
+    assert [way_out in turn.reply for turn in turns] == [False, False, True]
+    ticket = shop.send("u_001", way_out).action
+    assert shop.send("u_001", shrug).workflow is None
+    assert shop.send("u_001", way_out).action == ticket
+    assert shop.approvals() == [ticket]
+
+
+def test_a_question_stops_being_repeated_and_a_late_answer_still_counts(shop):
+    said = [f"Cancel {PENDING}, I no longer need it.", *["Thanks!"] * 5, "Please cancel my order."]
+    asked = ["email address" in shop.send("u_001", text).reply for text in said]
+    assert asked == [True] * 4 + [False] * 2 + [True]
+    assert shop.send("u_001", "u_001@example.com").action.status == "asked"
 
 
 def test_misses_are_counted_afresh_for_each_question(shop):

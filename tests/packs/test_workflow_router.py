@@ -116,8 +116,9 @@ def test_only_a_request_for_a_person_hands_over(real_embed):
     router = Router(PACK, real_embed)
     asking = ["Get me a real human please", "サポートの人に代わって"]
     remarks = ["I'm a travel agent.", "Please get in touch by email.", "営業を担当しています。"]
+    remarks += ["I work in human resources.", "妻と話してみます。"]
     assert [choose(router, real_embed, it) for it in asking] == ["person"] * 2
-    assert [choose(router, real_embed, it) for it in remarks] == ["none"] * 3
+    assert [choose(router, real_embed, it) for it in remarks] == ["none"] * 5
 
 
 @pytest.mark.local_model

@@ -12,6 +12,7 @@ examples:
   - Please escalate this to somebody on your team.
   - Is there an operator I can talk to?
   - Could somebody from your team ring me?
+  - A representative, please.
   - 担当者につないでください。
   - オペレーターと話したいです。
   - 人間のスタッフに代わってもらえますか。

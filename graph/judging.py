@@ -36,7 +36,7 @@ class Judging:
         self._interrupted: deque[Key] = deque()
         self._ready: SimpleQueue[str | None] = SimpleQueue()
         self._closing = threading.Event()
-        self._taking = threading.Lock()
+        self._retrying = threading.Thread(target=self._retry_due, name="najimi-judge", daemon=True)
 
     def judge(self, customer: str, message_id: str) -> Verdict:
         """Judge a queued message now, on this thread."""
@@ -62,8 +62,9 @@ class Judging:
             for job in verdicts.waiting(ledger):
                 self.submit(*job)
         # Daemons, because what they leave undone is safe in the queue.
-        for work in [self._retry_due, *[self._work] * (1 if self._desk.chat.is_local else THREADS)]:
-            threading.Thread(target=work, name="najimi-judge", daemon=True).start()
+        self._retrying.start()
+        for _ in range(1 if self._desk.chat.is_local else THREADS):
+            threading.Thread(target=self._work, name="najimi-judge", daemon=True).start()
 
     def submit(self, customer: str, message_id: str) -> Future[Verdict]:
         with self._lock:
@@ -77,7 +78,8 @@ class Judging:
     def close(self) -> None:
         """Give the messages in hand their turn, unless the judge is stuck or failing."""
         self._closing.set()
-        with self._taking, self._lock:
+        self._retrying.join()  # Or a job that it is claiming would be left with nobody.
+        with self._lock:
             futures = list(self._futures.values())
         for future in futures:
             stuck = wait([future], SECONDS_TO_FINISH).not_done
@@ -129,11 +131,8 @@ class Judging:
                 if time.monotonic() - renewed >= renew_every:
                     verdicts.renew(self._desk.store.ledger, [*self._in_hand()])
                     renewed = time.monotonic()
-                # `close` waits for this, or a job claimed now would be left with nobody.
-                with self._taking:
-                    if not self._closing.is_set():
-                        self._resume_interrupted()
-                        self._take_due()
+                self._resume_interrupted()
+                self._take_due()
             except NajimiError as error:
                 log.warning("The judge's queue waits: %s", error)
 

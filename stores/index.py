@@ -98,27 +98,25 @@ class Index:
         except NajimiError as error:
             log.warning("The vector index is behind the ledger and will catch up: %s", error)
 
-    def sync(self, embedded: Embedded | None = None) -> bool:
-        """Write what is queued. False when that is left to the process that owns the index."""
+    def sync(self, embedded: Embedded | None = None) -> None:
+        """Write what is queued, unless that has to be left to the process that owns the index."""
         asked_at = next(self._ticks)
         with self._syncing:
             # One round serves all who were waiting when it began. A round each would cap the judge.
             if self._synced_at < asked_at:
                 began_at = next(self._ticks)
-                if not self._drain(embedded):
-                    return False
+                self._drain(embedded)
                 self._synced_at = began_at
-        return True
 
-    def _drain(self, embedded: Embedded | None = None) -> bool:
+    def _drain(self, embedded: Embedded | None = None) -> None:
         while True:
             with self._ledger.connect() as connection:
                 rows = connection.execute(_QUEUED).mappings().all()
             if not rows:
-                return True
+                return
             with self._lock:
                 if not self._chroma.claim():
-                    return False
+                    return
             # Embedding is slow, so it is done outside the lock, and the ledger is then read again.
             known = dict(embedded or {})
             known |= self.embed_texts(
@@ -131,7 +129,7 @@ class Index:
                 self._chroma.remove(list({row["vector_id"] for row in rows} - wanted.keys()))
                 self._dequeue(rows)
             if len(rows) < _AT_ONCE:
-                return True
+                return
 
     def scrub(self) -> bool:
         """Physically remove the vectors that the ledger has dropped. It needs no embedder."""

@@ -39,9 +39,9 @@ def has_moved_on(state: State, desk: Desk, misses: int) -> bool:
 
 def offer_of_a_person(state: State, pack: Pack, misses: int) -> str | None:
     """It quotes an example of the workflow that hands over, since that is sure to reach it."""
-    examples = [text for it in pack.workflows.values() if it.hands_over for text in it.examples]
-    if misses < MISSES_BEFORE_OFFER or not examples:
+    if misses < MISSES_BEFORE_OFFER:
         return None
     language = reply_language(state)
-    request = min(examples, key=lambda text: language_of(text) != language)
-    return _OFFER.render({"request": request}, language)
+    examples = (text for it in pack.workflows.values() if it.hands_over for text in it.examples)
+    request = min(examples, key=lambda text: language_of(text) != language, default=None)
+    return request and _OFFER.render({"request": request}, language)

@@ -1,0 +1,73 @@
+"""Writes a data folder, a backup and an export, with work left unfinished in every way.
+
+It must be run with the release installed, through record.py.
+"""
+
+import multiprocessing
+import os
+import shutil
+import subprocess
+import sys
+import threading
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from fakes import ScriptedModel, WordEmbeddings, insert, proposal
+from releases import NO_UPKEEP
+
+from najimi import Assistant, Attachment, Memory
+
+LESSON = "Title: Torn pages\nWhen: a book has torn pages\nDo: offer another copy"
+
+
+def record_data(release):
+    with TemporaryDirectory() as scratch:
+        folder = Path(scratch) / "data"
+        desk = multiprocessing.get_context("spawn").Process(target=work, args=(folder, release))
+        desk.start()
+        desk.join()
+        assert desk.exitcode == 0
+        with Memory.open(folder, embeddings=WordEmbeddings(), **NO_UPKEEP) as memory:
+            memory.backup(release / "backup.zip")
+        export = ["export", "--all", "-o", release / "export.jsonl", "--data-dir", folder]
+        subprocess.run([sys.executable, "-P", "-m", "najimi", *export], check=True)
+        shutil.make_archive(release / "data", "zip", folder)
+
+
+def work(folder, release):
+    model, settings = ScriptedModel(), {"window": 6, "judge_retry_delay": 900, **NO_UPKEEP}
+    assistant = Assistant.open(folder, model, WordEmbeddings(), release / "pack", **settings)
+
+    def say(user, *texts, **options):
+        for text in texts:
+            (turn := assistant.send(user, text, **options)).verdict()
+        return turn
+
+    say("regular", "My address is Sendai.", at=datetime.now(UTC) - timedelta(days=30))
+    say("regular", "My address is Kobe.", "How much is the late fee on LN-100?", "Thank you.")
+    model.replies.append("A dialog with the error E-4417")
+    say("regular", "See this", thread="photo", attachments=[Attachment(b"pixels", "image/png")])
+    model.replies.append(LESSON)
+    (lesson,) = assistant.lessons.review("regular", "default", solved=True).lessons
+    assistant.lessons.decide(lesson.id, approve=True)
+
+    assistant.memory.set_timezone("常連", "Asia/Tokyo")
+    for city, days in (("仙台", 30), ("神戸", 0)):
+        model.verdicts.append(proposal(insert(f"住所は{city}です", "address", city)))
+        say("常連", f"住所は{city}です。", at=datetime.now(UTC) - timedelta(days=days))
+
+    say("halfway", "Please waive my late fee.", "I want to reserve a book.", "Old Maps")
+    say("asked", "Please waive my late fee on LN-100.")
+    say("waiting", "Please waive my late fee on LN-200.", "Yes")
+    for user, approve in (("approved", True), ("rejected", False)):
+        action = say(user, "Please waive my late fee on LN-200.", "Yes").action
+        assistant.decide(action.id, approve).verdict()
+    say("handed_over", "I want to talk to a person.")
+
+    model.verdicts.append(RuntimeError("The model is down."))
+    say("failed", "My name is Ren.")
+    # Closing would let the judge finish, so the process dies with this message in its hands.
+    model.judge = lambda _: threading.Event().wait()
+    assistant.send("pending", "My name is Mika.")
+    os._exit(0)

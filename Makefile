@@ -1,20 +1,31 @@
 PYTHON ?= python3
 BIN := .venv/bin
-FOLDERS := evals graph models nodes packs stores
+PIP := $(BIN)/pip install --constraint constraints.txt --editable
+# Editors and mypy do not follow setuptools' package-dir, so each folder gets a link under najimi/.
+LINKS := $(addprefix najimi/,evals graph models nodes packs stores)
 
 .PHONY: install demo studio test lint types
 
-install: .venv/installed
+install: .venv/installed | $(LINKS)
 
-.venv/installed: pyproject.toml constraints.txt
+.venv:
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --constraint constraints.txt --editable '.[local,studio,ollama,server,postgres,mcp,eval,peers,dev]'
+
+.venv/installed: pyproject.toml constraints.txt | .venv
+	$(PIP) '.[local,studio,ollama,server,postgres,mcp,eval,peers,dev]'
+	touch $@ .venv/with-local .venv/with-studio
+
+.venv/with-%: pyproject.toml constraints.txt | .venv
+	$(PIP) '.[local,$*]'
 	touch $@
 
-demo: install
+$(LINKS):
+	ln -s ../$(@F) $@
+
+demo: .venv/with-local
 	$(BIN)/najimi demo
 
-studio: install
+studio: .venv/with-studio
 	LANGGRAPH_CLI_NO_ANALYTICS=1 LANGGRAPH_NO_VERSION_CHECK=true $(BIN)/langgraph dev $(ARGS)
 
 test: install
@@ -23,10 +34,7 @@ test: install
 lint: install types
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/lint-imports
 
-# mypy does not follow setuptools' package-dir, so it reads the installed layout as a tree of links.
 types: install
-	mkdir -p build/types/najimi
-	find -L build/types/najimi -maxdepth 1 -type l -exec rm {} +
-	ln -sf $(abspath $(wildcard najimi/*.py) $(addprefix najimi/,agents cli server transfer) $(FOLDERS)) build/types/najimi/
-	cd build/types && ../../$(BIN)/mypy --config-file ../../pyproject.toml -p najimi
+	$(BIN)/mypy -p najimi

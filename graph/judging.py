@@ -13,9 +13,9 @@ from najimi.graph.build import judge_graph
 from najimi.nodes.desk import Desk
 from najimi.nodes.should_store import record_failure
 from najimi.nodes.state import Context
-from najimi.stores import verdicts
+from najimi.stores.queues import verdicts
+from najimi.stores.queues.verdicts import Key
 from najimi.stores.records import Verdict
-from najimi.stores.verdicts import Key
 
 log = logging.getLogger(__name__)
 

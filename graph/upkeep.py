@@ -11,7 +11,7 @@ from najimi.errors import NajimiError
 from najimi.nodes.consolidation import consolidate
 from najimi.nodes.desk import Desk
 from najimi.nodes.learning import review
-from najimi.stores import purge, retention
+from najimi.stores.forgetting import purge, retention
 from najimi.stores.records import now
 
 log = logging.getLogger(__name__)

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from najimi.assistant import Assistant, Turn
     from najimi.memory import Memory
     from najimi.packs.tools import Refusal, ToolContext
-    from najimi.stores.attachments import Attachment
+    from najimi.stores.layers.attachments import Attachment
     from najimi.stores.records import Hit, Verdict
 
 __all__ = [
@@ -32,7 +32,7 @@ _HOMES = {
     "Assistant": "najimi.assistant",
     "Turn": "najimi.assistant",
     "Memory": "najimi.memory",
-    "Attachment": "najimi.stores.attachments",
+    "Attachment": "najimi.stores.layers.attachments",
     "Refusal": "najimi.packs.tools",
     "ToolContext": "najimi.packs.tools",
     "Hit": "najimi.stores.records",

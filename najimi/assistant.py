@@ -14,7 +14,7 @@ from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import AIMessageChunk, HumanMessage
 from langgraph.types import Command
 
-from najimi import streaming
+from najimi import inputs, streaming
 from najimi.delivery import Delivery
 from najimi.errors import InputError, StoreError
 from najimi.graph.build import turn_graph
@@ -22,12 +22,12 @@ from najimi.graph.judging import Judging
 from najimi.graph.upkeep import Upkeep
 from najimi.lessons import Lessons
 from najimi.memory import Memory
-from najimi.nodes.describing import as_block
 from najimi.nodes.state import NO_TASK, Context, State, recalled
-from najimi.stores import actions, inputs, verdicts
-from najimi.stores.actions import Action
-from najimi.stores.attachments import Attachment
-from najimi.stores.checkpoints import AT_THE_GATE, thread_config
+from najimi.nodes.understanding.describing import as_block
+from najimi.stores.checkpoints.checkpointer import AT_THE_GATE, thread_config
+from najimi.stores.layers.attachments import Attachment
+from najimi.stores.queues import actions, verdicts
+from najimi.stores.queues.actions import Action
 from najimi.stores.records import Hit, Verdict, new_id, now
 
 

@@ -5,13 +5,15 @@ from datetime import datetime
 
 from langchain_core.messages import AnyMessage
 
+from najimi import inputs
 from najimi.nodes.intake import last_question
 from najimi.nodes.state import State, is_private
-from najimi.stores import actions, inputs, repeats, transcript
-from najimi.stores.ledger import Ledger
+from najimi.stores.db.ledger import Ledger
+from najimi.stores.layers import transcript
+from najimi.stores.queues import actions, repeats
 from najimi.stores.records import Message, new_id
-from najimi.stores.secrets import mask
-from najimi.stores.text import language_of
+from najimi.text.language import language_of
+from najimi.text.secrets import mask
 
 HANDLED = {
     "en": "I have already handled this message.",

@@ -12,7 +12,7 @@ from najimi.models.chat import Chat
 from najimi.models.embedder import Embedder
 from najimi.packs.pack import load_pack
 from najimi.settings import Settings
-from najimi.stores import verdicts
+from najimi.stores.queues import verdicts
 from najimi.stores.store import Store
 
 _LOCAL_PACKAGES = ("onnx", "onnxruntime", "tokenizers", "huggingface_hub")

@@ -5,13 +5,16 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import datetime
 from typing import Any
 
+from najimi import inputs
 from najimi.errors import InputError
-from najimi.stores import dates, inputs, profile, transcript, verdicts
+from najimi.stores.layers import profile, transcript
+from najimi.stores.layers.slots import find_slot
+from najimi.stores.queues import verdicts
 from najimi.stores.records import Fact, Message, Source, Verdict, new_id, now
-from najimi.stores.secrets import mask
-from najimi.stores.slots import find_slot
 from najimi.stores.store import Store
-from najimi.stores.text import question_in
+from najimi.text import dates
+from najimi.text.secrets import mask
+from najimi.text.sentences import question_in
 
 Judge = Callable[[str, str], Verdict]
 """Judges the queued message with this customer and id."""

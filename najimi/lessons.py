@@ -1,11 +1,12 @@
 """What a pack learns from its cases. Get this as `assistant.lessons`."""
 
+from najimi import inputs
 from najimi.nodes import learning
 from najimi.nodes.desk import Desk
 from najimi.nodes.learning import review
 from najimi.nodes.learning.review import Review
-from najimi.stores import inputs, lessons
-from najimi.stores.lessons import Lesson
+from najimi.stores.layers import lessons
+from najimi.stores.layers.lessons import Lesson
 
 
 class Lessons:

@@ -9,23 +9,26 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
+from najimi import inputs
 from najimi.errors import InputError, StoreError
 from najimi.ingest import Intake, fact_text, ingest
 from najimi.models.chat import Chat
 from najimi.models.embedder import Embedder
 from najimi.settings import Settings
-from najimi.stores import corrections, filters, inputs, profile, purge, retention, validity
-from najimi.stores.corrections import Explanation
-from najimi.stores.ledger import Edit
-from najimi.stores.profile import SlotValue
-from najimi.stores.purge import Receipt
+from najimi.stores.db.ledger import Edit
+from najimi.stores.forgetting import purge, retention
+from najimi.stores.forgetting.purge import Receipt
+from najimi.stores.forgetting.purge_scope import Scope
+from najimi.stores.forgetting.retention import Removed
+from najimi.stores.layers import corrections, profile, validity
+from najimi.stores.layers.corrections import Explanation
+from najimi.stores.layers.profile import SlotValue
+from najimi.stores.layers.slots import find_slot, name_in_use
 from najimi.stores.records import Episode, Fact, Hit, Layer, Message, Verdict, now
-from najimi.stores.retention import Removed
-from najimi.stores.search import Query
-from najimi.stores.secrets import mask
-from najimi.stores.slots import find_slot, name_in_use
+from najimi.stores.search import filters
+from najimi.stores.search.ranking import Query
 from najimi.stores.store import Store
-from najimi.stores.traces import Scope
+from najimi.text.secrets import mask
 from najimi.transfer.export import export
 from najimi.transfer.importing import Importer, ImportReport, Progress
 

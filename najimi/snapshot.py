@@ -4,7 +4,8 @@ from datetime import datetime
 from typing import Any
 
 from najimi.packs.pack import load_pack
-from najimi.stores import tables, verdicts
+from najimi.stores.db import tables
+from najimi.stores.queues import verdicts
 from najimi.stores.records import Episode, Fact, Frozen, Verdict
 from najimi.stores.store import Store
 

@@ -1,10 +1,10 @@
 """Record that nothing was worth keeping. The message stays in the transcript."""
 
-from najimi.nodes.decision import Decision
 from najimi.nodes.desk import Desk
+from najimi.nodes.judge.checks import Decision
 from najimi.nodes.should_store import verdict_update
 from najimi.nodes.state import Json, State
-from najimi.stores import verdicts
+from najimi.stores.queues import verdicts
 
 
 def discard(state: State, desk: Desk) -> Json:

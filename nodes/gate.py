@@ -6,14 +6,14 @@ What may run is decided from the ledger, in `run_workflow`, and never from the r
 from langchain_core.messages import HumanMessage
 from langgraph.types import interrupt
 
-from najimi.nodes import acting
 from najimi.nodes.desk import Desk
 from najimi.nodes.state import Json, State
-from najimi.stores import actions
+from najimi.nodes.workflow import gated
+from najimi.stores.queues import actions
 
 
 def gate(state: State, desk: Desk) -> Json:
-    action = acting.waiting_action(state, desk)
+    action = gated.waiting_action(state, desk)
     for_operator = action is not None and action.status == "needs_approval"
     answer = interrupt(
         {

@@ -7,13 +7,17 @@ from langchain_core.messages import AIMessage, AnyMessage, HumanMessage, RemoveM
 from langgraph.config import get_config
 from langgraph.runtime import get_runtime
 
+from najimi import inputs
 from najimi.errors import InputError, ModelError
-from najimi.nodes import describing, requests
 from najimi.nodes.desk import Desk
+from najimi.nodes.privacy import requests
 from najimi.nodes.state import Context, Incoming, Json, State, extend_window
-from najimi.stores import attachments, inputs, short_term, transcript, verdicts
+from najimi.nodes.understanding import describing
+from najimi.stores.layers import attachments, short_term, transcript
+from najimi.stores.queues import verdicts
 from najimi.stores.records import Message, now
-from najimi.stores.text import language_of, question_in
+from najimi.text.language import language_of
+from najimi.text.sentences import question_in
 
 log = logging.getLogger(__name__)
 

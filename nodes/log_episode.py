@@ -2,7 +2,8 @@
 
 from najimi.nodes.desk import Desk
 from najimi.nodes.state import Json, State
-from najimi.stores import episodes, verdicts
+from najimi.stores.layers import episodes
+from najimi.stores.queues import verdicts
 
 
 def log_episode(state: State, desk: Desk) -> Json:

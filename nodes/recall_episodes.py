@@ -1,11 +1,11 @@
 """Recall past tasks, and things the customer once said that never became facts."""
 
 from najimi.nodes.desk import Desk
-from najimi.nodes.recalling import about_the_past, relevant
+from najimi.nodes.recall.search import about_the_past, relevant
 from najimi.nodes.state import Json, State, in_window, recall
-from najimi.stores import episodes
+from najimi.stores.layers import episodes
 from najimi.stores.records import Episode, Hit, Message, Record
-from najimi.stores.text import question_in
+from najimi.text.sentences import question_in
 
 MOST_EPISODES = 2
 MOST_MESSAGES = 2

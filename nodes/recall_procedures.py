@@ -3,13 +3,14 @@
 import logging
 
 from najimi.errors import ModelError
-from najimi.nodes import cases, learning
+from najimi.nodes import learning
 from najimi.nodes.desk import Desk
-from najimi.nodes.requests import ANSWERED_BY_CODE
+from najimi.nodes.privacy.requests import ANSWERED_BY_CODE
 from najimi.nodes.state import NO_TASK, Json, State, recall
+from najimi.nodes.workflow import tasks
 from najimi.packs.router import Route, TaskInHand
-from najimi.stores.chroma import Vectors
 from najimi.stores.records import Hit
+from najimi.stores.vectors.chroma import Vectors
 
 log = logging.getLogger(__name__)
 
@@ -45,10 +46,10 @@ def _recall(state: State, desk: Desk, vector: Vectors) -> Json:
 
 def _route(state: State, desk: Desk, vector: Vectors) -> Route:
     text, task, pack = state["incoming"]["text"], state.get("task") or NO_TASK, desk.pack
-    if picked := pack.workflows.get(cases.chosen(task, text) or ""):
+    if picked := pack.workflows.get(tasks.chosen(task, text) or ""):
         return Route(picked, 1.0)
     # Once the interruption is dealt with, an answer to the earlier question goes back to its case.
-    for parked in () if cases.is_unfinished(task) else state.get("parked", []):
+    for parked in () if tasks.is_unfinished(task) else state.get("parked", []):
         detail = pack.details.get(parked["waiting_for"] or "")
         if detail and (detail.pattern is None or detail.values_in(text)):
             waiting = TaskInHand(str(parked["workflow"]), parked["waiting_for"])

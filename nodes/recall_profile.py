@@ -1,10 +1,10 @@
 """Recall the profile's core, and the other facts that bear on the message."""
 
-from najimi.nodes import doubts
 from najimi.nodes.desk import Desk
-from najimi.nodes.recalling import relevant
+from najimi.nodes.judge import doubts
+from najimi.nodes.recall.search import relevant
 from najimi.nodes.state import Json, State, recall, sent_at
-from najimi.stores import profile
+from najimi.stores.layers import profile
 from najimi.stores.records import Hit
 
 MOST_SEARCHED = 5

@@ -2,7 +2,7 @@
 
 from najimi.nodes.desk import Desk
 from najimi.nodes.state import Json, State, in_window, recall
-from najimi.stores import verdicts
+from najimi.stores.queues import verdicts
 from najimi.stores.records import Hit
 
 MOST_UNJUDGED = 8

@@ -8,17 +8,23 @@ from langchain_core.messages import AIMessage, AIMessageChunk, ToolMessage
 from langgraph.graph.message import push_message
 
 from najimi.errors import ModelError
-from najimi.nodes import describing, doubts, learning, prompt
-from najimi.nodes.citing import citation
+from najimi.nodes import learning
 from najimi.nodes.desk import Desk
-from najimi.nodes.grounding import Evidence, figures
-from najimi.nodes.outbox import Outbox
-from najimi.nodes.requests.words import WORDS
+from najimi.nodes.judge import doubts
+from najimi.nodes.privacy.words import WORDS
+from najimi.nodes.reply import prompt
+from najimi.nodes.reply.citing import citation
+from najimi.nodes.reply.known_figures import Evidence, figures
+from najimi.nodes.reply.reply_guard import Outbox
+from najimi.nodes.reply.tool_use import MOST_ROUNDS, ToolUse
 from najimi.nodes.state import Json, State, extend_window, is_private, recalled, sent_at
-from najimi.nodes.tool_use import MOST_ROUNDS, ToolUse
-from najimi.stores import retention, transcript, verdicts
+from najimi.nodes.understanding import describing
+from najimi.stores.forgetting import retention
+from najimi.stores.layers import transcript
+from najimi.stores.queues import verdicts
 from najimi.stores.records import Episode, Message
-from najimi.stores.text import clip, question_in
+from najimi.text.length import clip
+from najimi.text.sentences import question_in
 
 log = logging.getLogger(__name__)
 

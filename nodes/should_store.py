@@ -3,14 +3,15 @@
 import logging
 
 from najimi.errors import NajimiError
-from najimi.nodes import doubts, judge, learning
-from najimi.nodes.decision import Decision, check
+from najimi.nodes import judge, learning
 from najimi.nodes.desk import Desk
-from najimi.nodes.proposal import Case, Nearby
+from najimi.nodes.judge import doubts
+from najimi.nodes.judge.checks import Decision, check
+from najimi.nodes.judge.proposal import Case, Nearby
 from najimi.nodes.state import Json, State
-from najimi.stores import verdicts
+from najimi.stores.queues import verdicts
 from najimi.stores.records import Hit, Message, Verdict
-from najimi.stores.search import Query
+from najimi.stores.search.ranking import Query
 
 log = logging.getLogger(__name__)
 

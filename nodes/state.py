@@ -9,10 +9,10 @@ from langgraph.graph import add_messages
 from pydantic import BaseModel, Field
 from typing_extensions import TypedDict
 
-from najimi.stores import short_term
+from najimi.stores.layers import short_term
+from najimi.stores.layers.short_term import SummaryLine, Task
 from najimi.stores.records import Hit
-from najimi.stores.short_term import SummaryLine, Task
-from najimi.stores.text import Language
+from najimi.text.language import Language
 
 Json = dict[str, Any]
 NO_TASK = Task(workflow=None, details={}, waiting_for=None)

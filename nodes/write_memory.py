@@ -1,13 +1,15 @@
 """Apply the judge's checked steps to the profile, and embed what was kept."""
 
-from najimi.nodes import doubts
-from najimi.nodes.decision import Decision, Step
 from najimi.nodes.desk import Desk
+from najimi.nodes.judge import doubts
+from najimi.nodes.judge.checks import Decision, Step
 from najimi.nodes.should_store import verdict_update
 from najimi.nodes.state import Json, State
-from najimi.stores import dates, profile, verdicts
-from najimi.stores.ledger import Edit
+from najimi.stores.db.ledger import Edit
+from najimi.stores.layers import profile
+from najimi.stores.queues import verdicts
 from najimi.stores.records import Change, Fact, Message, Source, Verdict
+from najimi.text import dates
 
 
 def write_memory(state: State, desk: Desk) -> Json:

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from najimi.stores.text import fold
+from najimi.text.folding import fold
 
 SHARPNESS = 1.0
 RIDGE = 0.1

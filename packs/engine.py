@@ -14,7 +14,7 @@ from najimi.packs.pack import Pack
 from najimi.packs.tools import Refusal, ToolCall, ToolContext
 from najimi.packs.wording import Wording
 from najimi.packs.workflow import Call, Collect, End, HandOver, Step, Tell, Workflow
-from najimi.stores.text import Language
+from najimi.text.language import Language
 
 logger = logging.getLogger(__name__)
 

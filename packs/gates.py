@@ -9,7 +9,7 @@ from najimi.packs.expression import ExpressionField
 from najimi.packs.tools import ToolContext
 from najimi.packs.wording import Text, Wording
 from najimi.packs.yaml_file import FileModel
-from najimi.stores.text import Language
+from najimi.text.language import Language
 
 if TYPE_CHECKING:
     from najimi.packs.pack import Pack

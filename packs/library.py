@@ -13,11 +13,12 @@ import numpy as np
 from najimi.errors import InputError
 from najimi.packs import articles
 from najimi.packs.articles import Passage
-from najimi.stores.chroma import Vectors
-from najimi.stores.index import Index
-from najimi.stores.keywords import KeywordIndex, terms
 from najimi.stores.records import Hit, new_id
-from najimi.stores.signals import KEYWORDS, MEANING
+from najimi.stores.search.keywords import KeywordIndex
+from najimi.stores.search.signals import KEYWORDS, MEANING
+from najimi.stores.vectors.chroma import Vectors
+from najimi.stores.vectors.index import Index
+from najimi.text.terms import terms
 
 log = logging.getLogger(__name__)
 

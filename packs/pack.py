@@ -22,9 +22,9 @@ from najimi.packs.tools import Tool, load_tools
 from najimi.packs.wording import Text
 from najimi.packs.workflow import Surroundings, Workflow, require_call, require_known
 from najimi.packs.yaml_file import FileModel, Location, MistakeAt, did_you_mean, load_model
-from najimi.stores.slots import Slot, find_slot
+from najimi.stores.layers.slots import Slot, find_slot
 
-BUNDLED = Path(__file__).parent
+BUNDLED = Path(__file__).with_name("bundled")
 DEFAULT_PACK = "course_shop"
 HAND_OVER = "hand_over"
 """Built in, for `offer`."""

@@ -14,7 +14,7 @@ from najimi.packs.classifier import Classifier
 from najimi.packs.pack import Pack
 from najimi.packs.workflow import Collect, Workflow
 from najimi.packs.yaml_file import FileModel, load_model
-from najimi.stores.text import question_in, sentences
+from najimi.text.sentences import question_in, sentences
 
 SMALL_TALK = Path(__file__).with_name("small_talk.yaml")
 MAX_SENTENCES = 12

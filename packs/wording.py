@@ -11,7 +11,7 @@ from pydantic import AfterValidator, StringConstraints, model_validator
 from najimi.errors import InputError
 from najimi.packs.expression import field_of
 from najimi.packs.yaml_file import FileModel
-from najimi.stores.text import Language
+from najimi.text.language import Language
 
 _PLACEHOLDER = re.compile(r"\{(?P<path>\w+(?:\.\w+)*)(?P<date>:date)?\}")
 

@@ -3,7 +3,8 @@
 import hashlib
 
 from najimi.stores.records import Record
-from najimi.stores.text import count_tokens, sentences
+from najimi.text.length import count_tokens
+from najimi.text.sentences import sentences
 
 # Vector ids follow from the cuts, so a change here needs a migration that rebuilds the index.
 PASSAGE_TOKENS = 256

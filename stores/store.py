@@ -11,17 +11,17 @@ from najimi.errors import NajimiError, StoreError
 from najimi.models.embedder import Embedder
 from najimi.models.failures import loading
 from najimi.settings import Settings
-from najimi.stores import purge
-from najimi.stores.chroma import Chroma, ChromaServer
-from najimi.stores.corpus import Corpora
-from najimi.stores.index import Index
-from najimi.stores.ledger import Ledger
+from najimi.stores.db.ledger import Ledger
+from najimi.stores.forgetting import purge
 from najimi.stores.records import Hit
-from najimi.stores.search import Query, search
+from najimi.stores.search.corpus import Corpora
+from najimi.stores.search.ranking import Query, search
+from najimi.stores.vectors.chroma import Chroma, ChromaServer
+from najimi.stores.vectors.index import Index
 
 if TYPE_CHECKING:
     from najimi.models.local.reranker import Reranker
-    from najimi.stores.checkpoints import Checkpoints
+    from najimi.stores.checkpoints.checkpointer import Checkpoints
 
 log = logging.getLogger(__name__)
 
@@ -63,8 +63,8 @@ class Store:
     @property
     def checkpoints(self) -> "Checkpoints":
         # Imported late: LangGraph takes seconds to load, and most commands need no thread.
-        from najimi.stores.checkpoints import Checkpoints
-        from najimi.stores.savers import InPostgres, InSqlite
+        from najimi.stores.checkpoints.checkpointer import Checkpoints
+        from najimi.stores.checkpoints.savers import InPostgres, InSqlite
 
         with self._lock:
             if self._checkpoints is None:

@@ -13,8 +13,8 @@ from gemini_server import GeminiServer
 from hypothesis import settings
 
 from najimi import Assistant, Memory, cli
-from najimi.evals import services
-from najimi.stores.chroma import ChromaServer
+from najimi.evals.harness.servers import running
+from najimi.stores.vectors.chroma import ChromaServer
 
 WITH_SERVERS = os.environ.get("NAJIMI_TEST_SERVERS")
 
@@ -133,8 +133,8 @@ def pytest_generate_tests(metafunc):
 def servers():
     if not WITH_SERVERS:
         pytest.skip("set NAJIMI_TEST_SERVERS=1 to start PostgreSQL and a Chroma server")
-    with services.running() as running:
-        yield running
+    with running() as started:
+        yield started
 
 
 @pytest.fixture(autouse=True)
@@ -142,11 +142,11 @@ def set_up(request, isolated, monkeypatch):
     """For a conformance test's second run, the servers, emptied."""
     if getattr(request, "param", "embedded") == "embedded":
         return None
-    running = request.getfixturevalue("servers")
-    urls = running.environment()
+    started = request.getfixturevalue("servers")
+    urls = started.environment()
     with psycopg.connect(urls["NAJIMI_DATABASE_URL"], autocommit=True) as database:
         database.execute("DROP SCHEMA public CASCADE; CREATE SCHEMA public")
     ChromaServer(urls["NAJIMI_CHROMA_URL"]).destroy()
     for name, url in urls.items():
         monkeypatch.setenv(name, url)
-    return running
+    return started

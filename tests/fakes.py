@@ -13,7 +13,7 @@ from langchain_core.messages import AIMessage
 from langchain_core.outputs import ChatGeneration, ChatResult
 from pydantic import Field
 
-from najimi.stores.keywords import terms
+from najimi.text.terms import terms
 
 
 class WordEmbeddings(Embeddings):

@@ -7,7 +7,7 @@ from importlib.metadata import version
 from itertools import chain
 from pathlib import Path
 
-from najimi.evals.results import Plot, Result, Run, Table
+from najimi.evals.harness.results import Plot, Result, Run, Table
 from najimi.evals.speed import trials
 from najimi.evals.speed.systems import SYSTEMS
 from najimi.evals.speed.trials import Rows

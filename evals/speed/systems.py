@@ -10,7 +10,7 @@ from typing import Any, Protocol
 from langchain_core.embeddings import Embeddings
 
 from najimi.errors import InputError
-from najimi.evals.instant import InstantModel
+from najimi.evals.harness.instant import InstantModel
 from najimi.memory import Memory
 
 K = 10

@@ -10,8 +10,8 @@ from pathlib import Path
 from langchain_core.embeddings import Embeddings
 
 from najimi.assistant import Assistant
-from najimi.evals.instant import InstantEmbeddings, InstantModel
-from najimi.evals.results import Cell
+from najimi.evals.harness.instant import InstantEmbeddings, InstantModel
+from najimi.evals.harness.results import Cell
 from najimi.evals.speed import workload
 from najimi.evals.speed.systems import SYSTEMS, Najimi, System
 from najimi.evals.speed.workload import EACH, milliseconds

@@ -6,9 +6,9 @@ from typing import Any
 
 from langgraph.store.base import SearchItem
 
+from najimi import inputs
 from najimi.errors import InputError
 from najimi.ingest import masked_under
-from najimi.stores import inputs
 from najimi.stores.records import ITEM, Fact, Source, new_id
 
 Place = tuple[tuple[str, ...], str]

@@ -7,10 +7,10 @@ from mcp.server import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 
+from najimi import inputs
 from najimi.errors import NajimiError
 from najimi.memory import Memory
-from najimi.stores import inputs
-from najimi.stores.purge import Receipt
+from najimi.stores.forgetting.purge import Receipt
 from najimi.stores.records import Fact, Hit
 
 _READS = ToolAnnotations(read_only_hint=True)

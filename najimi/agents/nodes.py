@@ -9,15 +9,16 @@ from typing import Any
 from langchain_core.messages import HumanMessage, convert_to_messages
 from langgraph.runtime import get_runtime
 
+from najimi import inputs
 from najimi.errors import InputError
 from najimi.memory import Memory
-from najimi.nodes.notes import other_lines, profile_lines
-from najimi.nodes.prompt import LARGE
-from najimi.stores import inputs, profile
+from najimi.nodes.recall.notes import other_lines, profile_lines
+from najimi.nodes.reply.prompt import LARGE
+from najimi.stores.layers import profile
 from najimi.stores.records import OF_RELEVANCE, Hit, now
-from najimi.stores.search import Query
-from najimi.stores.secrets import mask
-from najimi.stores.text import question_in
+from najimi.stores.search.ranking import Query
+from najimi.text.secrets import mask
+from najimi.text.sentences import question_in
 
 Node = Callable[[Any], dict[str, Any]]
 

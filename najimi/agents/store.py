@@ -18,9 +18,9 @@ from najimi.agents import items
 from najimi.agents.items import Place
 from najimi.errors import InputError
 from najimi.memory import Memory
-from najimi.stores import corrections
+from najimi.stores.forgetting.purge_scope import Scope
+from najimi.stores.layers import corrections
 from najimi.stores.records import ITEM, Fact, Source
-from najimi.stores.traces import Scope
 
 Namespace = tuple[str, ...]
 

@@ -40,7 +40,7 @@ def chat(
     pack: Pack = None,
 ) -> None:
     """Talk to the assistant as a customer."""
-    from najimi.stores import inputs
+    from najimi import inputs
 
     inputs.identifier(user)
     with open_assistant(data_dir, model, embeddings=embeddings, pack=pack) as assistant:

@@ -10,7 +10,7 @@ from najimi.cli.output import show, show_json
 from najimi.errors import InputError
 
 if TYPE_CHECKING:
-    from najimi.stores.corrections import Explanation
+    from najimi.stores.layers.corrections import Explanation
 
 app = Typer()
 

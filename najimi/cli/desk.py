@@ -20,7 +20,7 @@ from najimi.cli.options import (
 from najimi.cli.output import show, show_json, show_table
 
 if TYPE_CHECKING:
-    from najimi.stores.lessons import Lesson
+    from najimi.stores.layers.lessons import Lesson
 
 approvals = Typer(help="Actions and hand-overs that wait for an operator.", no_args_is_help=True)
 lessons = Typer(help="What a pack learns from its cases.", no_args_is_help=True)
@@ -31,7 +31,7 @@ Id = Annotated[str, Argument(metavar="ID", help="As `list` shows it.")]
 @approvals.command("list")
 def list_approvals(data_dir: DataDir = None, as_json: Json = False) -> None:
     """List what waits, oldest first."""
-    from najimi.stores.actions import for_an_operator
+    from najimi.stores.queues.actions import for_an_operator
 
     with open_memory(data_dir) as memory:
         waiting = for_an_operator(memory._store.ledger)
@@ -123,9 +123,9 @@ def learn(
 ) -> None:
     """Try a scripted case in a sandbox, and propose the lessons that the tries show."""
     from najimi import Assistant
-    from najimi.evals import learning
-    from najimi.evals.script import load_script
     from najimi.nodes.learning import propose
+    from najimi.scripts import learning
+    from najimi.scripts.script import load_script
 
     opener = partial(Assistant.open, model=model, embeddings=embeddings, pack=pack)
     drawn = learning.learn(opener, attempts, (script, load_script(script)))

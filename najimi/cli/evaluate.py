@@ -12,7 +12,7 @@ from najimi.cli.output import note, show, show_json, show_table, stages
 from najimi.errors import InputError
 
 if TYPE_CHECKING:
-    from najimi.evals.results import Result, Run
+    from najimi.evals.harness.results import Result, Run
 
 app = Typer(help="Measure quality and speed.", no_args_is_help=True)
 
@@ -22,8 +22,8 @@ OUT = Path("najimi-eval")
 
 def measure(evaluate: Callable[["Run"], "Result"], given: dict[str, object]) -> None:
     """`given` is the command's `locals()`: a run resumes only if they and the settings agree."""
-    from najimi.evals import report
-    from najimi.evals.results import Run
+    from najimi.evals.harness import report
+    from najimi.evals.harness.results import Run
     from najimi.settings import Settings
 
     out = Path(str(given["out"]))
@@ -56,7 +56,7 @@ def judge(
     as_json: Json = False,
 ) -> None:
     """Measure how often the judge is right on store-or-discard."""
-    from najimi.evals.judge import HELD_OUT, evaluate
+    from najimi.evals.quality.judge import HELD_OUT, evaluate
     from najimi.models.chat import Chat
     from najimi.settings import Settings
 
@@ -86,7 +86,7 @@ def acceptance(
 ) -> None:
     """Check write, recall, update, invalidate, delete and scope. A missed threshold exits 1."""
     from najimi import Assistant
-    from najimi.evals.acceptance import CASES, Limits, evaluate
+    from najimi.evals.quality.acceptance import CASES, Limits, evaluate
 
     def open_assistant(folder: str) -> Assistant:
         return Assistant.open(folder, model, embeddings, pack)
@@ -104,7 +104,7 @@ def crashes(
     kills: Annotated[int, Option(min=1)] = 200, out: Out = OUT, as_json: Json = False
 ) -> None:
     """Kill a writing process again and again, and check the store each time."""
-    from najimi.evals.crashes import evaluate
+    from najimi.evals.reliability.crashes import evaluate
 
     measure(lambda run: evaluate(run, kills), locals())
 
@@ -114,7 +114,7 @@ def purge(
     memories: Annotated[int, Option(min=1)] = 100_000, out: Out = OUT, as_json: Json = False
 ) -> None:
     """Time the erasing of one customer, and scan the files for what is left."""
-    from najimi.evals.purging import evaluate
+    from najimi.evals.reliability.purging import evaluate
 
     measure(lambda run: evaluate(run, memories), locals())
 
@@ -124,7 +124,7 @@ def fading(
     customers: Annotated[int, Option(min=1)] = 500, out: Out = OUT, as_json: Json = False
 ) -> None:
     """Simulate a year of fading, beside keeping everything and a fixed time to live."""
-    from najimi.evals.fading import evaluate
+    from najimi.evals.quality.fading import evaluate
     from najimi.settings import Settings
 
     measure(lambda run: evaluate(run, customers, Settings.load().fade_days), locals())
@@ -140,8 +140,8 @@ def patterns(
 ) -> None:
     """Play scripts under three common memory strategies, and under ours."""
     from najimi import Assistant
-    from najimi.evals.patterns import evaluate
-    from najimi.evals.script import find_script
+    from najimi.evals.quality.patterns import evaluate
+    from najimi.scripts.script import find_script
 
     announce(model)
     paths = [find_script(it) for it in scripts or (Path("en_regular"), Path("ja_regular"))]
@@ -172,7 +172,7 @@ def load(
     as_json: Json = False,
 ) -> None:
     """Run two workers under load, killing each part once. It needs Linux and PostgreSQL."""
-    from najimi.evals.load import evaluate
+    from najimi.evals.reliability.load import evaluate
 
     measure(lambda run: evaluate(run, customers, turns), locals())
 
@@ -193,8 +193,8 @@ def _recall_command(name: str, summary: str) -> None:
         out: Out = OUT,
         as_json: Json = False,
     ) -> None:
-        from najimi.evals import datasets, recall
-        from najimi.evals.answering import Answering
+        from najimi.evals.benchmarks import datasets, recall
+        from najimi.evals.benchmarks.answering import Answering
         from najimi.models.chat import Chat
         from najimi.settings import Settings
 

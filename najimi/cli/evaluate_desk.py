@@ -20,7 +20,7 @@ def routing(
     data: Data, embeddings: Embeddings = None, out: Out = OUT, as_json: Json = False
 ) -> None:
     """Measure routing on Bitext, from five examples of each intent."""
-    from najimi.evals.routing import evaluate
+    from najimi.evals.quality.routing import evaluate
     from najimi.models.embedder import Embedder
     from najimi.settings import Settings
 
@@ -40,7 +40,7 @@ def retail(
 ) -> None:
     """Play τ²-bench's retail tasks with a simulated customer."""
     from najimi import Assistant
-    from najimi.evals.retail import evaluate, load
+    from najimi.evals.benchmarks.retail import evaluate, load
     from najimi.models.chat import Chat
     from najimi.settings import Settings
 
@@ -67,7 +67,7 @@ def lessons(
 ) -> None:
     """Count the cases solved with and without lessons from other cases."""
     from najimi import Assistant
-    from najimi.evals.learning import CASES, evaluate
+    from najimi.evals.quality.lessons import CASES, evaluate
 
     announce(model)
     opener = partial(Assistant.open, model=model, embeddings=embeddings, pack=pack)
@@ -85,7 +85,7 @@ def corrections(
 ) -> None:
     """Measure the judge before and after an operator's corrections."""
     from najimi import Assistant
-    from najimi.evals.corrections import TAUGHT, TESTED, evaluate
+    from najimi.evals.quality.corrections import TAUGHT, TESTED, evaluate
 
     announce(model)
     opener = partial(Assistant.open, model=model, embeddings=embeddings)

@@ -15,8 +15,8 @@ from najimi.errors import InputError
 
 if TYPE_CHECKING:
     from najimi.nodes.consolidation import Consolidation
-    from najimi.stores.purge import Receipt
-    from najimi.stores.retention import Removed
+    from najimi.stores.forgetting.purge import Receipt
+    from najimi.stores.forgetting.retention import Removed
 
 app = Typer()
 
@@ -137,7 +137,7 @@ def _show_receipt(receipt: "Receipt") -> None:
 
 
 def _show_removed(each: "map[Removed]", as_json: bool) -> None:
-    from najimi.stores.retention import Removed
+    from najimi.stores.forgetting.retention import Removed
 
     removed = sum(each, Removed())
     if as_json:

@@ -21,7 +21,7 @@ from najimi.cli.options import (
 from najimi.cli.output import progress, show, show_json, show_table
 
 if TYPE_CHECKING:
-    from najimi.stores.profile import SlotValue
+    from najimi.stores.layers.profile import SlotValue
     from najimi.stores.records import Episode, Fact, Hit
 
 app = Typer(help="Look at and change what is remembered.", no_args_is_help=True)

@@ -51,7 +51,7 @@ def when(typed: str | None) -> datetime | None:
     """A time as people type it. Without an offset, it is in the zone of the settings."""
     if typed is None:
         return None
+    from najimi.inputs import typed_moment
     from najimi.settings import Settings
-    from najimi.stores.inputs import typed_moment
 
     return typed_moment(typed, Settings.load().timezone)

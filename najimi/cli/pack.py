@@ -56,12 +56,12 @@ def check(pack: PackName, as_json: Json = False) -> None:
 @app.command()
 def route(pack: PackName, embeddings: Embeddings = None, as_json: Json = False) -> None:
     """Read a request a line from standard input, and print the workflow that each would start."""
+    from najimi import inputs
     from najimi.models.embedder import Embedder
     from najimi.packs.pack import load_pack
     from najimi.packs.router import Route, Router
     from najimi.settings import Settings
-    from najimi.stores import inputs
-    from najimi.stores.secrets import mask
+    from najimi.text.secrets import mask
 
     embedder = Embedder(embeddings, Settings.load())
     router = Router(load_pack(pack), embedder.documents)

@@ -16,7 +16,7 @@ from najimi.cli.options import DataDir, Embeddings, Json, Model, Pack, announce
 from najimi.cli.output import show, show_json, show_recalled, show_verdict, writing
 
 if TYPE_CHECKING:
-    from najimi.evals.runner import Result
+    from najimi.scripts.runner import Result
 
 
 class Language(StrEnum):
@@ -35,7 +35,7 @@ def run(
     part: Annotated[tuple[int, int] | None, Option(hidden=True)] = None,
 ) -> None:
     """Play a scripted session. A failed expectation exits 1, an unusable script 2."""
-    from najimi.evals.script import find_script, load_script
+    from najimi.scripts.script import find_script, load_script
 
     path = find_script(script)
     loaded = load_script(path)
@@ -43,8 +43,8 @@ def run(
         _write(junit, "")
 
     from najimi import Assistant
-    from najimi.evals import junit as xml
-    from najimi.evals.runner import play
+    from najimi.scripts import junit as xml
+    from najimi.scripts.runner import play
 
     if part is None:
         announce(model)
@@ -70,7 +70,7 @@ def demo(
     embeddings: Embeddings = None,
 ) -> None:
     """Play the bundled scripts, each in a temporary data folder and across a restart."""
-    from najimi.evals.script import BUNDLED, load_script
+    from najimi.scripts.script import BUNDLED, load_script
     from najimi.settings import scratch_folder
 
     announce(model)

@@ -31,7 +31,7 @@ from najimi.server import chat_routes, memory_routes, operator_routes
 from najimi.server.credentials import Credentials
 from najimi.server.guard import Guard
 from najimi.server.remote import ADDRESS_FILE, LOCK_FILE
-from najimi.stores import verdicts
+from najimi.stores.queues import verdicts
 
 CONSOLE = Path(__file__).with_name("console")
 TURNS_AT_ONCE = 16

@@ -11,13 +11,14 @@ from fastapi.responses import StreamingResponse
 from pydantic import Base64Bytes, BaseModel, ConfigDict, Field
 from pydantic_core import to_json
 
+from najimi import inputs
 from najimi.assistant import Assistant, Turn
 from najimi.errors import NajimiError
 from najimi.server.credentials import Caller, Calling
 from najimi.server.queues import Queues
 from najimi.server.retries import Key
-from najimi.stores import inputs, verdicts
-from najimi.stores.attachments import MOST_IN_A_MESSAGE, Attachment
+from najimi.stores.layers.attachments import MOST_IN_A_MESSAGE, Attachment
+from najimi.stores.queues import verdicts
 from najimi.stores.records import Hit, Verdict
 
 

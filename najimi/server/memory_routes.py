@@ -15,7 +15,7 @@ from najimi.server.methods import OWN, PURGING, SERVED, Method
 from najimi.server.paging import Page, page
 from najimi.server.queues import Queues
 from najimi.server.retries import REPEATED, Key, once
-from najimi.stores import decay
+from najimi.stores.layers import decay
 from najimi.stores.records import now
 
 CALLS_AT_ONCE = 4

@@ -6,16 +6,17 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Depends
 from pydantic import BaseModel, Field
 
+from najimi import inputs
 from najimi.assistant import Assistant
 from najimi.nodes.learning.review import Review
 from najimi.server.credentials import Credentials, operator_only
 from najimi.server.paging import Limit, Offset, Page, page
 from najimi.server.retries import REPEATED, Key, once
-from najimi.stores import inputs, verdicts
-from najimi.stores.actions import Action
-from najimi.stores.lessons import Lesson
+from najimi.stores.layers.lessons import Lesson
+from najimi.stores.queues import verdicts
+from najimi.stores.queues.actions import Action
+from najimi.stores.queues.verdicts import Job
 from najimi.stores.records import Verdict
-from najimi.stores.verdicts import Job
 
 
 class TokenRequest(BaseModel):

@@ -6,8 +6,8 @@ from typing import Annotated, Any
 from fastapi import Header, HTTPException, Response
 from pydantic import BaseModel
 
-from najimi.stores import repeats
-from najimi.stores.ledger import Ledger
+from najimi.stores.db.ledger import Ledger
+from najimi.stores.queues import repeats
 
 Key = Annotated[str | None, Header(max_length=200, description="A retry with it changes nothing.")]
 REPEATED: dict[int | str, dict[str, Any]] = {

@@ -9,12 +9,13 @@ from tempfile import TemporaryDirectory
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 from najimi.errors import InputError, StoreError
-from najimi.stores import purge, tables
-from najimi.stores.index import OUT_OF_STEP
-from najimi.stores.ledger import Ledger
+from najimi.stores.checkpoints.savers import InSqlite
+from najimi.stores.db import tables
+from najimi.stores.db.ledger import Ledger
+from najimi.stores.forgetting import purge
 from najimi.stores.records import new_id
-from najimi.stores.savers import InSqlite
 from najimi.stores.store import CHECKPOINTS, LEDGER, SCRATCH, Store
+from najimi.stores.vectors.index import OUT_OF_STEP
 
 FILES = (LEDGER, CHECKPOINTS)
 

@@ -8,24 +8,18 @@ from typing import Any, Literal
 import sqlalchemy as sa
 from pydantic import AwareDatetime, Base64Bytes, Field, TypeAdapter, ValidationError
 
+from najimi import inputs
 from najimi.errors import InputError
-from najimi.stores import (
-    actions,
-    attachments,
-    inputs,
-    lessons,
-    profile,
-    tables,
-    transcript,
-    validity,
-)
-from najimi.stores.actions import Action
-from najimi.stores.attachments import Attachment
-from najimi.stores.ledger import Edit
-from najimi.stores.lessons import Lesson
+from najimi.stores.db import tables
+from najimi.stores.db.ledger import Edit
+from najimi.stores.layers import attachments, lessons, profile, transcript, validity
+from najimi.stores.layers.attachments import Attachment
+from najimi.stores.layers.lessons import Lesson
+from najimi.stores.queues import actions
+from najimi.stores.queues.actions import Action
 from najimi.stores.records import Change, Episode, Fact, Frozen, Message, Outcome
-from najimi.stores.secrets import mask
 from najimi.stores.store import Store
+from najimi.text.secrets import mask
 
 MARK = "najimi_export"
 _TEXT_KEYS = ("text", "quote", "value", "reason", "asked", "content", "question")

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 from najimi.errors import InputError
-from najimi.stores.text import fold
+from najimi.text.folding import fold
 
 # Where a row has two names for one field, the earlier name here is taken.
 _NAMES = {

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TextIO
 
 from najimi.errors import InputError
-from najimi.stores.inputs import LONGEST_TEXT
+from najimi.inputs import LONGEST_TEXT
 from najimi.transfer.fields import TEXT_FIELDS, field_of
 
 LARGEST_JSON = 512 * 2**20

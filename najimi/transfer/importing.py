@@ -7,10 +7,11 @@ from pathlib import Path
 
 from najimi.errors import InputError
 from najimi.ingest import Intake, Judge
-from najimi.stores import transcript, verdicts
+from najimi.stores.layers import transcript
+from najimi.stores.queues import verdicts
 from najimi.stores.records import Frozen, Message, now
-from najimi.stores.secrets import mask
 from najimi.stores.store import Store
+from najimi.text.secrets import mask
 from najimi.transfer import export
 from najimi.transfer.files import entries
 from najimi.transfer.rows import Row, rows

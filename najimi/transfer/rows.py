@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime, tzinfo
 from typing import Any, Literal
 
+from najimi import inputs
 from najimi.errors import InputError
-from najimi.stores import inputs
-from najimi.stores.transcript import derived_id
+from najimi.stores.layers.transcript import derived_id
 from najimi.transfer.export import MARK
 from najimi.transfer.fields import TEXT_FIELDS, field_of, fields_of, role_of
 from najimi.transfer.files import Entry

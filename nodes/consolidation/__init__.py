@@ -6,8 +6,8 @@ from datetime import datetime
 from najimi.nodes.consolidation import fusing, recurring
 from najimi.nodes.consolidation.fusing import Fusion
 from najimi.nodes.desk import Desk
-from najimi.stores import decay, profile, validity
-from najimi.stores.ledger import Edit
+from najimi.stores.db.ledger import Edit
+from najimi.stores.layers import decay, profile, validity
 from najimi.stores.records import Fact, Frozen, now
 
 IN_CORE_FROM = 0.45

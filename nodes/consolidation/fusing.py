@@ -8,16 +8,17 @@ from datetime import datetime, timedelta
 import numpy as np
 
 from najimi.models.chat import Chat
-from najimi.nodes.judge.question import Question
-from najimi.stores import profile
-from najimi.stores.keywords import terms
-from najimi.stores.ledger import Edit
+from najimi.models.prompts import Question
+from najimi.stores.db.ledger import Edit
+from najimi.stores.layers import profile
 from najimi.stores.passages import passages
 from najimi.stores.records import ITEM, Fact, Frozen, Source
 from najimi.stores.store import Store
-from najimi.stores.text import JAPANESE, fold
+from najimi.text.folding import fold
+from najimi.text.language import JAPANESE
+from najimi.text.terms import terms
 
-QUESTION = Question.load("fusing", "najimi.nodes.consolidation")
+QUESTION = Question.load("fusing", __package__)
 
 FEWEST, MOST = 3, 5
 SIMILAR_FROM = 0.4

@@ -2,10 +2,10 @@
 
 from collections import defaultdict
 
-from najimi.stores import profile
-from najimi.stores.ledger import Edit
+from najimi.stores.db.ledger import Edit
+from najimi.stores.layers import profile
+from najimi.stores.layers.slots import RECURRING
 from najimi.stores.records import Episode, Fact, Source
-from najimi.stores.slots import RECURRING
 
 FEWEST_DAYS = 3
 

@@ -1,9 +1,9 @@
 """The judge: a model reads the customer's new message and proposes what to remember."""
 
 from najimi.models.chat import Chat
+from najimi.models.prompts import scorer_of
 from najimi.nodes.judge import one_call, stepwise
-from najimi.nodes.judge.question import scorer_of
-from najimi.nodes.proposal import Case, Proposal
+from najimi.nodes.judge.proposal import Case, Proposal
 
 __all__ = ["propose"]
 

@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise
 
-from najimi.stores.text import sentences
+from najimi.text.sentences import sentences
 
 LONGEST_PIECE = 300
 

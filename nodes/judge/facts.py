@@ -3,12 +3,12 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from najimi.models.prompts import Question, Scorer, as_shown, likeliest
 from najimi.nodes.judge.kinds import Kind
-from najimi.nodes.judge.question import Question, Scorer, as_shown, likeliest
-from najimi.stores.slots import REPLY_STYLES, Slot, find_slot
+from najimi.stores.layers.slots import REPLY_STYLES, Slot, find_slot
 
-QUESTION = Question.load("facts")
-SLOTS_QUESTION = Question.load("slots")
+QUESTION = Question.load("facts", __package__)
+SLOTS_QUESTION = Question.load("slots", __package__)
 
 # The model's label for each slot. No two start alike, so one step of the model scores them all.
 SLOT_OF = {

@@ -16,9 +16,9 @@ import yaml
 from numpy.typing import NDArray
 from tqdm import tqdm
 
-from najimi.nodes.judge.question import Question, Scorer
+from najimi.models.prompts import Question, Scorer
 
-QUESTION = Question.load("kinds")
+QUESTION = Question.load("kinds", __package__)
 TRAINING = Path(__file__).with_name("training.yaml")
 SHIPPED = Path(__file__).with_name("heads")
 

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from najimi.models.prompts import Scorer, as_shown, likeliest
 from najimi.nodes.judge import head
-from najimi.nodes.judge.question import Scorer, as_shown, likeliest
 
 KEPT = {
     "name": "a name",

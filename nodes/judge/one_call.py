@@ -1,9 +1,9 @@
 """The judge as one structured call, for models that can fill in a whole Proposal."""
 
 from najimi.models.chat import Chat
-from najimi.nodes.judge.question import as_data
-from najimi.nodes.proposal import Case, Proposal
-from najimi.stores.slots import SLOTS
+from najimi.models.prompts import as_data
+from najimi.nodes.judge.proposal import Case, Proposal
+from najimi.stores.layers.slots import SLOTS
 
 _SLOT_LIST = "\n".join(
     f"- {slot.name} ({'many values' if slot.many else 'one value'}): {slot.description}"

@@ -1,9 +1,9 @@
 """Third question: how does a new statement stand to a memory?"""
 
-from najimi.nodes.judge.question import Question, Scorer, likeliest
-from najimi.stores.text import clip
+from najimi.models.prompts import Question, Scorer, likeliest
+from najimi.text.length import clip
 
-QUESTION = Question.load("relations")
+QUESTION = Question.load("relations", __package__)
 
 RELATIONS = ("same", "changed", "ended", "separate")
 # Acting on a memory by mistake costs more than keeping two.

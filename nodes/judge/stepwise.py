@@ -4,15 +4,17 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
 
+from najimi.models.prompts import Scorer
 from najimi.nodes.judge.clauses import clauses, pieces, trim
 from najimi.nodes.judge.facts import Fact, in_a_packs_slot, read_facts
 from najimi.nodes.judge.kinds import Kind, kind_of
-from najimi.nodes.judge.question import Scorer
+from najimi.nodes.judge.proposal import Case, Nearby, Operation, Proposal
 from najimi.nodes.judge.relations import relation_of
-from najimi.nodes.proposal import Case, Nearby, Operation, Proposal
-from najimi.stores.keywords import terms
-from najimi.stores.slots import find_slot
-from najimi.stores.text import clip, count_tokens, fold, sentences
+from najimi.stores.layers.slots import find_slot
+from najimi.text.folding import fold
+from najimi.text.length import clip, count_tokens
+from najimi.text.sentences import sentences
+from najimi.text.terms import terms
 
 LONGEST_BARE_ANSWER, LONGEST_ANSWER = 6, 24  # tokens
 CLEAR_FROM = 0.7

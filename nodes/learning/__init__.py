@@ -5,11 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from najimi.nodes.desk import Desk
-from najimi.stores import lessons, tables
-from najimi.stores.chroma import Vectors
-from najimi.stores.ledger import Edit
-from najimi.stores.lessons import Lesson
+from najimi.stores.db import tables
+from najimi.stores.db.ledger import Edit
+from najimi.stores.layers import lessons
+from najimi.stores.layers.lessons import Lesson
 from najimi.stores.records import Hit
+from najimi.stores.vectors.chroma import Vectors
 
 MOST_RECALLED = 2
 APPLIES_FROM = 0.2

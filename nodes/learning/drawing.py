@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 
 from najimi.models.chat import Chat
+from najimi.models.prompts import as_data
 from najimi.nodes.desk import Desk
-from najimi.nodes.judge.question import as_data
-from najimi.nodes.learning.privacy import Particulars
-from najimi.stores.lessons import Lesson
-from najimi.stores.text import clip
+from najimi.nodes.learning.particulars import Particulars
+from najimi.stores.layers.lessons import Lesson
+from najimi.text.length import clip
 
 MOST_LESSONS = 3
 

@@ -10,13 +10,15 @@ from najimi.nodes import learning
 from najimi.nodes.desk import Desk
 from najimi.nodes.learning import drawing
 from najimi.nodes.learning.drawing import Attempt
-from najimi.nodes.learning.privacy import Particulars
-from najimi.stores import corrections, lessons, profile, tables, verdicts
-from najimi.stores.ledger import Edit, Ledger
-from najimi.stores.lessons import Lesson
+from najimi.nodes.learning.particulars import Particulars
+from najimi.stores.db import tables
+from najimi.stores.db.ledger import Edit, Ledger
+from najimi.stores.layers import corrections, lessons, profile
+from najimi.stores.layers.lessons import Lesson
+from najimi.stores.queues import verdicts
 from najimi.stores.records import Change, Fact, Frozen, Message, Source, now
-from najimi.stores.secrets import mask
-from najimi.stores.text import clip
+from najimi.text.length import clip
+from najimi.text.secrets import mask
 
 MOST_MESSAGES = 16
 TOO_OLD_TO_REVIEW = timedelta(days=7)

@@ -13,7 +13,7 @@ from langmem import create_manage_memory_tool
 
 from najimi import InputError
 from najimi.agents import MemoryStore, judge_node, recall_node
-from najimi.evals.disk import found_on_disk
+from najimi.scripts.disk import found_on_disk
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 

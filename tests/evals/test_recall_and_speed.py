@@ -3,7 +3,8 @@ import json
 import pytest
 
 from najimi import InputError
-from najimi.evals import datasets, speed
+from najimi.evals import speed
+from najimi.evals.benchmarks import datasets
 from najimi.evals.speed import trials
 from najimi.evals.speed.systems import SYSTEMS
 

@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from najimi.evals import report
-from najimi.evals.results import Plot, Result, Run, Table
+from najimi.evals.harness import report
+from najimi.evals.harness.results import Plot, Result, Run, Table
 
 CASE = """\
 checks: update

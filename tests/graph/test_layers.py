@@ -8,8 +8,8 @@ from langchain_core.messages import AIMessageChunk
 from langchain_core.outputs import ChatGenerationChunk
 
 from najimi.graph.build import turn_graph
-from najimi.stores.profile import CORE_TOKENS
-from najimi.stores.text import count_tokens
+from najimi.stores.layers.profile import CORE_TOKENS
+from najimi.text.length import count_tokens
 
 REFUND = "Can I get a refund for order ORD-1001?"
 

@@ -1,6 +1,6 @@
 import pytest
 
-from najimi.nodes.grounding import Evidence, figures
+from najimi.nodes.reply.known_figures import Evidence, figures
 
 
 @pytest.mark.parametrize(

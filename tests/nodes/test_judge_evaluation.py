@@ -6,14 +6,14 @@ from fakes import ScriptedModel
 
 import najimi.nodes
 from najimi.errors import InputError, ModelError
-from najimi.evals.judge import HELD_OUT, evaluate, read_examples
-from najimi.evals.results import Run
-from najimi.evals.script import BUNDLED, load_script
+from najimi.evals.harness.results import Run
+from najimi.evals.quality.judge import HELD_OUT, evaluate, read_examples
 from najimi.models.chat import Chat
 from najimi.models.local import DEFAULT_CHAT
 from najimi.nodes.judge import head
+from najimi.scripts.script import BUNDLED, load_script
 from najimi.settings import Settings
-from najimi.stores.text import fold
+from najimi.text.folding import fold
 
 CASES = """\
 {"text": "My name is Bo", "language": "en", "kind": "identity", "store": true}

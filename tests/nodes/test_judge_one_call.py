@@ -8,7 +8,7 @@ from gemini_server import GeminiServer, cut_off
 from najimi.errors import ModelError
 from najimi.models.chat import Chat
 from najimi.nodes.judge import propose
-from najimi.nodes.proposal import Case, Nearby
+from najimi.nodes.judge.proposal import Case, Nearby
 
 
 @pytest.fixture

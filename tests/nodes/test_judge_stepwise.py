@@ -5,8 +5,8 @@ import pytest
 from najimi.errors import ModelError
 from najimi.nodes.judge import facts, head, kinds, relations
 from najimi.nodes.judge.clauses import LONGEST_PIECE, clauses, pieces
+from najimi.nodes.judge.proposal import Case, Nearby
 from najimi.nodes.judge.stepwise import propose
-from najimi.nodes.proposal import Case, Nearby
 
 
 @pytest.fixture(autouse=True)

@@ -9,7 +9,7 @@ import pytest
 from najimi.packs.engine import Case, find_details, run
 from najimi.packs.pack import load_pack
 from najimi.packs.tools import ToolContext
-from najimi.stores.text import language_of
+from najimi.text.language import language_of
 
 PACK = load_pack(None)
 NOW = datetime(2026, 5, 10, 8, tzinfo=ZoneInfo("Asia/Tokyo"))

@@ -8,7 +8,7 @@ import pytest
 from fakes import calling
 
 from najimi import ToolContext
-from najimi.evals import retail
+from najimi.evals.benchmarks import retail
 from najimi.stores.records import now
 
 DATA = os.environ.get("NAJIMI_TEST_DATA")

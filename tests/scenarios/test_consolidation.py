@@ -2,9 +2,9 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from najimi.evals.disk import found_on_disk
 from najimi.graph import upkeep
 from najimi.nodes.consolidation.fusing import fault
+from najimi.scripts.disk import found_on_disk
 
 NOTES = [f"My allotment garden grows {crop}" for crop in ("kale", "leeks", "rhubarb")]
 FUSED = "My allotment garden grows kale, leeks and rhubarb."

@@ -6,8 +6,8 @@ import pytest
 from fakes import insert, proposal
 
 from najimi import InputError, StoreError
-from najimi.evals.disk import found_on_disk
-from najimi.stores.index import Index
+from najimi.scripts.disk import found_on_disk
+from najimi.stores.vectors.index import Index
 
 PHONE = "090-5550-0142"
 

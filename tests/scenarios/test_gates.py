@@ -8,10 +8,10 @@ import pytest
 from fakes import calling, insert, proposal
 
 from najimi import InputError
-from najimi.evals.disk import found_on_disk
 from najimi.packs import router
 from najimi.packs.pack import load_pack
-from najimi.stores.checkpoints import AT_THE_GATE
+from najimi.scripts.disk import found_on_disk
+from najimi.stores.checkpoints.checkpointer import AT_THE_GATE
 
 pytestmark = pytest.mark.conformance
 

@@ -4,7 +4,7 @@ import pytest
 from fakes import insert, proposal
 
 from najimi import Attachment, InputError
-from najimi.evals.disk import found_on_disk
+from najimi.scripts.disk import found_on_disk
 
 PDF = b"""%PDF-1.1
 1 0 obj <</Type/Catalog/Pages 2 0 R>> endobj

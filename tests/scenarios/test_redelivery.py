@@ -2,7 +2,7 @@
 
 import pytest
 
-from najimi.evals.disk import found_on_disk
+from najimi.scripts.disk import found_on_disk
 
 pytestmark = pytest.mark.conformance
 

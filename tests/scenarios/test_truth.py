@@ -7,7 +7,7 @@ import pytest
 from fakes import insert, proposal
 
 from najimi import InputError
-from najimi.evals.disk import found_on_disk
+from najimi.scripts.disk import found_on_disk
 
 pytestmark = pytest.mark.conformance
 

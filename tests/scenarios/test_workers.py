@@ -13,7 +13,8 @@ from fakes import WordEmbeddings, judge_my_x_is_y
 from psycopg.pq import PGconn, Ping
 
 from najimi import Assistant, StoreError
-from najimi.stores import tables, verdicts
+from najimi.stores.db import tables
+from najimi.stores.queues import verdicts
 
 pytestmark = pytest.mark.conformance
 

@@ -6,7 +6,7 @@ import httpx
 import pytest
 import uvicorn
 
-from najimi.evals.services import Service, free_port
+from najimi.evals.harness.servers import Service, free_port
 from najimi.server.app import create_app
 
 KEY = "an-operators-key-for-tests"

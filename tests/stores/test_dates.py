@@ -3,7 +3,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from najimi.stores import dates
+from najimi.text import dates
 
 TUESDAY = datetime(2026, 3, 10, 8, tzinfo=ZoneInfo("Asia/Tokyo"))  # still the 9th in UTC
 

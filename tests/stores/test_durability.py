@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from najimi import StoreError
-from najimi.evals import crashes, purging
-from najimi.evals.results import Run
+from najimi.evals.harness.results import Run
+from najimi.evals.reliability import crashes, purging
 
 FILL_THE_DISK = """
 import resource, sys

@@ -6,8 +6,8 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 from najimi import InputError, StoreError
-from najimi.stores import tables
-from najimi.stores.ledger import Ledger
+from najimi.stores.db import tables
+from najimi.stores.db.ledger import Ledger
 
 
 def test_the_migrations_build_the_declared_tables(tmp_path):

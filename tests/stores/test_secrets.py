@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from najimi.stores.secrets import (
+from najimi.text.secrets import (
     API_KEY,
     CARD,
     MY_NUMBER,

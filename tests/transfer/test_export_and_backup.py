@@ -7,7 +7,7 @@ import pytest
 from fakes import WordEmbeddings
 
 from najimi import Assistant, InputError, Memory
-from najimi.evals.disk import found_on_disk
+from najimi.scripts.disk import found_on_disk
 
 STORED = Path(__file__).parents[1] / "stored"
 

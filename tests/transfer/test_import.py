@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 import pytest
 
 from najimi import InputError
-from najimi.evals.disk import found_on_disk
+from najimi.scripts.disk import found_on_disk
 from najimi.transfer import importing
 
 CLEAN = """\

@@ -1,0 +1,152 @@
+"""τ²-bench's retail tasks, as conversations between the retail pack and a simulated customer."""
+
+import json
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage
+
+from najimi.assistant import Assistant
+from najimi.errors import InputError, ModelError
+from najimi.evals.harness.results import Cell, Result, Run, Table
+from najimi.models.chat import Chat
+from najimi.packs.pack import Pack
+from najimi.packs.tools import Refusal, ToolContext
+from najimi.settings import scratch_folder
+from najimi.stores.records import now
+from najimi.text.length import within_tokens
+
+STOP = "###STOP###"
+CUSTOMER = f"""\
+You are a customer writing to a shop's support chat. Write only your next message, in a sentence \
+or two. Give a detail when you are asked for it, and invent none. Answer "Yes" if what you are \
+asked to confirm is what you want. When all is done, or cannot be, write {STOP}.
+Your situation:"""
+
+Task = dict[str, Any]
+
+
+def load(data: Path) -> tuple[Path, list[Task]]:
+    """The database's path, and the tasks, each with the id of its customer under `user`."""
+    data = data / "tau2-retail" if (data / "tau2-retail").is_dir() else data
+    try:
+        database, tasks = (json.loads((data / it).read_bytes()) for it in ("db.json", "tasks.json"))
+        return data / "db.json", [task | {"user": _customer_of(task, database)} for task in tasks]
+    except (OSError, ValueError, KeyError, TypeError):
+        raise InputError(f"{data} must hold the retail domain's db.json and tasks.json.") from None
+
+
+def changes_in(task: Task, pack: Pack) -> Iterator[tuple[str, dict[str, Any]]]:
+    """The reference actions that change something. The customer's id is no argument of ours."""
+    for action in task["evaluation_criteria"]["actions"]:
+        if action["name"] in pack.actions:
+            yield action["name"], {k: v for k, v in action["arguments"].items() if k != "user_id"}
+
+
+def evaluate(
+    run: Run, opener: Callable[[str], Assistant], customer: Chat, tasks: list[Task], turns: int
+) -> Result:
+    played = run.map("Tasks", partial(_play, opener, customer, turns), tasks)
+    changing = [it for it in played if it["changes"]]
+    rows: list[list[Cell]] = [
+        [name, len(group), sum(it["solved"] for it in group)]
+        for name, group in (("All", played), ("With a change to make", changing))
+    ]
+    each: list[list[Cell]] = [
+        [it["id"], "yes" if it["solved"] else "no", it["talk"]] for it in played
+    ]
+    return Result(
+        name="retail",
+        method=f"{played[0]['model']} serves a customer played by {customer.name}, for at most"
+        f" {turns} turns. A task is solved if the account and orders end as its reference actions"
+        " leave them, and the facts to be told were told.",
+        tables=[
+            Table(headings=["Tasks", "Count", "Solved"], rows=rows),
+            Table(headings=["Task", "Solved", "Conversation"], rows=each),
+        ],
+    )
+
+
+def _play(
+    opener: Callable[[str], Assistant], customer: Chat, turns: int, task: Task
+) -> dict[str, Any]:
+    with scratch_folder() as folder, opener(folder) as assistant:
+        talk = _converse(assistant, customer, turns, task)
+        desk, checked = assistant._desk, {"identified": "yes"}
+        ours = ToolContext(
+            task["user"], now(), desk.pack_folder, desk.settings.pack_options, checked
+        )
+        reference = replace(ours, folder=Path(folder) / "reference", action_id="reference")
+        changes = list(changes_in(task, desk.pack))
+        for name, arguments in changes:
+            with suppress(Refusal):
+                desk.pack.tools[name](arguments, reference)
+        same = account(desk.pack, ours) == account(desk.pack, reference)
+    told = " ".join(talk[1::2]).replace(",", "").lower()
+    facts = task["evaluation_criteria"].get("communicate_info") or ()
+    return {
+        "id": task["id"],
+        "model": assistant.model_name,
+        "changes": len(changes),
+        "solved": same and all(fact.lower() in told for fact in facts),
+        "talk": "\n".join(talk),
+    }
+
+
+def account(pack: Pack, context: ToolContext) -> tuple[Any, dict[str, Any]]:
+    user = pack.tools["get_user_details"]({}, context)
+    look_up = pack.tools["get_order_details"]
+    return user, {key: look_up({"order_id": key}, context) for key in user["orders"]}
+
+
+def _converse(assistant: Assistant, customer: Chat, turns: int, task: Task) -> list[str]:
+    situation = "\n".join(filter(None, task["user_scenario"]["instructions"].values()))
+    # The customer's model plays the assistant's part, so the roles are the other way round.
+    seen: list[BaseMessage] = [
+        SystemMessage(f"{CUSTOMER}\n{situation}"),
+        HumanMessage("How can I help?"),
+    ]
+    talk: list[str] = []
+    for _ in range(turns):
+        said = _next_message(customer, seen)
+        if text := said.replace(STOP, "").strip():
+            turn = assistant.send(task["user"], text)
+            talk += [f"you> {text}", f"najimi> {turn.reply}"]
+            seen += [AIMessage(text), HumanMessage(within_tokens(turn.reply, 600))]
+        if STOP in said or not text or (turn.action and turn.action.status == "handed_over"):
+            break
+    return talk
+
+
+def _next_message(customer: Chat, seen: list[BaseMessage]) -> str:
+    """A customer who runs on is heard as far as they got."""
+    pieces: list[str] = []
+    try:
+        for piece in customer.stream(seen):
+            pieces.append(piece)
+    except ModelError:
+        if not pieces:
+            raise
+    return "".join(pieces)
+
+
+def _customer_of(task: Task, database: dict[str, Any]) -> str:
+    """Najimi is told who the customer is, as a signed-in session would tell it."""
+    for action in task["evaluation_criteria"]["actions"]:
+        given = action["arguments"]
+        if order := database["orders"].get(given.get("order_id")):
+            return str(order["user_id"])
+        if given.get("user_id") in database["users"]:
+            return str(given["user_id"])
+    known = task["user_scenario"]["instructions"]["known_info"].lower()
+
+    def signs(key: str) -> int:
+        user = database["users"][key]
+        named = (key, user["email"], " ".join(user["name"].values()), user["address"]["zip"])
+        return sum(sign.lower() in known for sign in named)
+
+    return str(max(database["users"], key=signs))

@@ -1,0 +1,51 @@
+"""Models that take no time, for benchmarks of Najimi's own cost. They say nothing of quality."""
+
+import json
+import time
+import zlib
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from langchain_core.embeddings import Embeddings
+from langchain_core.language_models import SimpleChatModel
+from langchain_core.messages import BaseMessage
+
+from najimi.stores.vectors.chroma import Vectors
+
+DIMENSIONS = 384
+
+
+@lru_cache(maxsize=20_000)
+def _word_vector(word: str) -> Vectors:
+    return np.random.default_rng(zlib.crc32(word.encode())).standard_normal(DIMENSIONS, np.float32)
+
+
+class InstantEmbeddings(Embeddings):
+    def embed_query(self, text: str) -> list[float]:
+        vector = np.sum([_word_vector(word) for word in text.lower().split() or [""]], axis=0)
+        return list((vector / np.linalg.norm(vector)).tolist())
+
+    def embed_documents(self, texts: list[str]) -> list[list[float]]:
+        return [self.embed_query(text) for text in texts]
+
+
+class InstantModel(SimpleChatModel):
+    """Stores a message that starts with "My", and fuses notes by joining them."""
+
+    delay: float = 0
+
+    @property
+    def _llm_type(self) -> str:
+        return "instant"
+
+    def _call(self, messages: list[BaseMessage], *_: Any, **__: Any) -> str:
+        time.sleep(self.delay)
+        given = messages[-1].text
+        if given.startswith('["'):
+            return " ".join(json.loads(given))
+        if not given.startswith('{"'):
+            return "Thank you. I can help with that."
+        said = json.loads(given).get("new_message", "")
+        operations = [{"action": "insert", "quote": said}] if said.startswith("My") else []
+        return json.dumps({"reason": "Instant.", "operations": operations, "request": "none"})

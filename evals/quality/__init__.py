@@ -1,0 +1,1 @@
+"""How well the assistant judges, routes and remembers."""

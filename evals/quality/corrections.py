@@ -1,0 +1,46 @@
+"""What an operator's corrections do to the judge, on messages that they were not drawn from."""
+
+from functools import partial
+from pathlib import Path
+
+from najimi.assistant import Assistant
+from najimi.evals.harness.results import Cell, Result, Run, Table, share
+from najimi.evals.quality.judge import HELD_OUT, Example, read_examples
+from najimi.scripts.learning import Opener
+from najimi.settings import scratch_folder
+from najimi.stores.records import Verdict, new_id
+
+TAUGHT = HELD_OUT.with_name("corrections.jsonl")
+TESTED = HELD_OUT.with_name("corrections_test.jsonl")
+
+
+def evaluate(run: Run, opener: Opener, taught: Path, tested: Path) -> Result:
+    corrections, examples = read_examples(taught), read_examples(tested)
+    with scratch_folder() as folder, opener(folder) as assistant:
+        before = run.map("Before", partial(_is_right, assistant), examples)
+        for example in corrections:
+            user, verdict = _judged(assistant, example)
+            lesson = assistant.lessons.correct_verdict(user, verdict.message_id, example.store)
+            assistant.lessons.decide(lesson.id, approve=True)
+        after = run.map("After", partial(_is_right, assistant), examples)
+    rows: list[list[Cell]] = []
+    for kind in [*dict.fromkeys(example.kind for example in examples), "all"]:
+        among = [at for at, example in enumerate(examples) if kind in (example.kind, "all")]
+        rows.append(
+            [kind, len(among), *(share([it[at] for at in among]) for it in (before, after))]
+        )
+    return Result(
+        name="corrections",
+        method=f"Accuracy on {tested.name}, before and after {len(corrections)} approved"
+        f" corrections, by {assistant.model_name}.",
+        tables=[Table(headings=["Messages", "Count", "Before", "After"], rows=rows)],
+    )
+
+
+def _judged(assistant: Assistant, example: Example) -> tuple[str, Verdict]:
+    user = new_id()
+    return user, assistant.memory.ingest(user, [{"role": "user", "content": example.text}])[0]
+
+
+def _is_right(assistant: Assistant, example: Example) -> bool:
+    return _judged(assistant, example)[1].outcome == ("stored" if example.store else "discarded")

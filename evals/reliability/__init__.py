@@ -1,0 +1,1 @@
+"""Crashes, purges and faults under load."""

@@ -1,0 +1,67 @@
+"""How long it takes to erase one customer of many, and whether any of their bytes are left."""
+
+import time
+from pathlib import Path
+
+from najimi.evals.harness.instant import InstantEmbeddings
+from najimi.evals.harness.results import Cell, Result, Run, Table
+from najimi.ingest import Intake
+from najimi.memory import Memory
+from najimi.scripts.disk import found_on_disk
+from najimi.settings import scratch_folder
+from najimi.stores.records import Record
+
+EACH = 200
+LONGEST_SECONDS = 5
+
+
+def evaluate(run: Run, memories: int) -> Result:
+    customers = max(memories // EACH, 3)
+    rows: list[list[Cell]] = []
+    failures = []
+    with scratch_folder() as name, Memory.open(name, embeddings=InstantEmbeddings()) as memory:
+        for number in range(customers):
+            _fill(memory, number)
+            run.on_progress("Customers", number + 1, customers)
+        for place, number in {"first": 0, "middle": customers // 2, "last": customers - 1}.items():
+            needles = _needles(memory, number)
+            before = sum(found_on_disk(Path(name), needles).values())
+            started = time.perf_counter()
+            receipt = memory.erase(f"c{number}")
+            seconds = time.perf_counter() - started
+            after = sum(found_on_disk(Path(name), needles).values())
+            rows.append([place, receipt.total, round(seconds, 2), before, after])
+            if after or not before or seconds > LONGEST_SECONDS:
+                failures.append(f"The {place} customer: {seconds:.1f} s, {after} traces left.")
+    return Result(
+        name="purge",
+        method=f"Erasing one of {customers} customers, with {EACH} memories each. Every file is"
+        " scanned for their marker text and for the bytes of each of their vectors.",
+        tables=[
+            Table(
+                headings=["Customer", "Records", "Seconds", "Traces before", "Traces after"],
+                rows=rows,
+            )
+        ],
+        failures=failures,
+    )
+
+
+def _fill(memory: Memory, number: int) -> None:
+    intake = Intake(memory._store, f"c{number}", verbatim=True)
+    for item in range(EACH):
+        text = (
+            f"Note {item} of marker-{number}-end is about parcel {item * 7919 % 1000} and its box."
+        )
+        if item % 10:
+            intake.message({"role": "user", "content": text})
+        else:
+            intake.fact(text)
+    intake.write()
+
+
+def _needles(memory: Memory, number: int) -> list[bytes]:
+    with memory._store.ledger.read(f"c{number}") as reader:
+        records: list[Record] = reader.everything()
+    vectors = memory._store.index.vectors(records).values()
+    return [f"marker-{number}-end".encode(), *(vector.tobytes()[:32] for vector in vectors)]

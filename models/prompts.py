@@ -1,0 +1,70 @@
+"""A small question for a small model: instructions and examples that never change, then a text."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from importlib.resources import files
+from pathlib import Path
+from typing import Protocol, cast
+
+import numpy as np
+import yaml
+from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage
+from numpy.typing import NDArray
+
+from najimi.models.chat import Chat
+
+
+class Scorer(Protocol):
+    model: str
+    cache_dir: Path
+
+    def read(self, messages: Sequence[BaseMessage]) -> NDArray[np.float32]: ...
+
+    def choose(self, messages: Sequence[BaseMessage], options: Sequence[str]) -> list[float]: ...
+
+    def copy_span(self, messages: Sequence[BaseMessage], source: str) -> str: ...
+
+
+@dataclass(frozen=True)
+class Question:
+    instructions: str
+    examples: Mapping[str, str]
+
+    @classmethod
+    def load(cls, name: str, package: str) -> "Question":
+        source = files(package).joinpath(f"{name}.yaml")
+        return cls(**yaml.safe_load(source.read_text(encoding="utf-8")))
+
+    def about(self, text: str, answer_so_far: str = "") -> list[BaseMessage]:
+        messages: list[BaseMessage] = [SystemMessage(self.instructions.strip())]
+        for example, answer in self.examples.items():
+            messages += [HumanMessage(example), AIMessage(answer)]
+        # No customer text comes before this mark, so the model may keep its work on disk.
+        messages[-1].additional_kwargs["static"] = True
+        messages.append(HumanMessage(text))
+        return [*messages, AIMessage(answer_so_far)] if answer_so_far else messages
+
+    def odds(
+        self, model: Scorer, text: str, labels: Sequence[str], answer_so_far: str = ""
+    ) -> dict[str, float]:
+        return dict(zip(labels, model.choose(self.about(text, answer_so_far), labels), strict=True))
+
+
+def scorer_of(chat: Chat) -> Scorer | None:
+    """Only a local model lets us see its odds and its inner state."""
+    return cast(Scorer, chat.model) if chat.is_local else None
+
+
+def likeliest(odds: Mapping[str, float]) -> str:
+    return max(odds, key=odds.__getitem__)
+
+
+def as_shown(sentence: str, asked: str | None) -> str:
+    sentence = " ".join(sentence.split())
+    return f"(Asked: {asked}) {sentence}" if asked else sentence
+
+
+def as_data(instructions: str, **data: object) -> list[BaseMessage]:
+    """A question for a large model. As JSON, no customer text can pose as an instruction."""
+    return [SystemMessage(instructions), HumanMessage(json.dumps(data, ensure_ascii=False))]

@@ -1,0 +1,1 @@
+"""Scripted sessions: their format, playing them, and learning from them."""

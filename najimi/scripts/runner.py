@@ -1,0 +1,169 @@
+"""Plays a script against the assistant and checks its expectations."""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from pathlib import Path
+
+from najimi.assistant import Assistant, Turn
+from najimi.errors import InputError
+from najimi.memory import Memory
+from najimi.packs.yaml_file import line_finder
+from najimi.scripts.disk import found_on_disk
+from najimi.scripts.script import Expectations, Script, ScriptedTurn
+from najimi.stores.layers.slots import find_slot
+from najimi.stores.records import Hit, Verdict, new_id
+from najimi.text.folding import fold
+from najimi.text.secrets import mask
+
+BETWEEN_TURNS = timedelta(minutes=1)
+
+
+@dataclass(frozen=True)
+class Result:
+    number: int
+    message_id: str
+    user: str
+    thread: str
+    say: str
+    reply: str
+    workflow: str | None
+    recalled: list[Hit]
+    verdict: Verdict
+    seconds: float
+    """Until the verdict, not only the reply."""
+    model: str
+    tokens: tuple[int, int]
+    """In and out, the judge's included."""
+    unmet: list[str]
+    failures: list[str]
+
+
+def play(
+    script: Script, path: Path, open_assistant: Callable[[], Assistant], only: range | None = None
+) -> Iterator[Result]:
+    """`only` limits the run to those turns, counted from 0."""
+    line_of = line_finder(path)
+    user, thread, clock = script.user, f"run-{new_id()[:6]}", None
+    with ExitStack() as opened:
+        assistant = None
+        for index, scripted in enumerate(script.turns):
+            user, thread = scripted.user or user, scripted.thread or thread
+            clock = script.time_of(scripted) or _later(clock)
+            if only is not None and index not in only:
+                continue
+            if assistant is None or scripted.restart:
+                opened.close()
+                assistant = opened.enter_context(open_assistant())
+            if script.timezone:
+                assistant.memory.set_timezone(user, script.timezone.key)
+            started, used = time.perf_counter(), assistant.memory._chat.tokens_used
+            try:
+                turn = _take(assistant, scripted, user, thread, clock, path.parent)
+            except InputError as error:
+                raise InputError(f"{path}:{line_of(('turns', index))}: {error}") from None
+            verdict = turn.verdict()
+            seconds, total = time.perf_counter() - started, assistant.memory._chat.tokens_used
+            unmet = [
+                *_unmet_by_turn(scripted.expect, turn, verdict),
+                *_unmet_by_memory(scripted.expect, assistant.memory, user, clock),
+            ]
+            yield Result(
+                number=index + 1,
+                message_id=turn.id,
+                user=user,
+                thread=thread,
+                say=mask(scripted.say)
+                or f"(operator: {scripted.operator})" * bool(scripted.operator),
+                reply=turn.reply,
+                workflow=turn.workflow,
+                recalled=turn.recalled,
+                verdict=verdict,
+                seconds=round(seconds, 2),
+                model=assistant.model_name,
+                tokens=(total[0] - used[0], total[1] - used[1]),
+                unmet=[key for key, _ in unmet],
+                failures=[
+                    f"{path}:{line_of(('turns', index, 'expect', key))}: {key}: {problem}"
+                    for key, problem in unmet
+                ],
+            )
+
+
+def _take(
+    assistant: Assistant,
+    turn: ScriptedTurn,
+    user: str,
+    thread: str,
+    at: datetime | None,
+    folder: Path,
+) -> Turn:
+    if turn.operator is None:
+        return assistant.send(
+            *(user, turn.say, thread, at),
+            message_id=new_id(),
+            off_the_record=turn.off_the_record,
+            attachments=[folder / name for name in turn.attach],
+        )
+    for action in assistant.approvals():
+        is_ours = (action.customer, action.thread, action.status) == (
+            user,
+            thread,
+            "needs_approval",
+        )
+        if is_ours and (decided := assistant.decide(action.id, turn.operator == "approve")):
+            return decided
+    raise InputError("No action in this thread waits for an operator.")
+
+
+def _later(clock: datetime | None) -> datetime | None:
+    return clock and clock + BETWEEN_TURNS
+
+
+def _unmet_by_turn(expect: Expectations, turn: Turn, verdict: Verdict) -> Iterator[tuple[str, str]]:
+    if expect.verdict not in (None, verdict.outcome):
+        yield "verdict", f"expected {expect.verdict}, got {verdict.outcome}"
+    if "workflow" in expect.model_fields_set and expect.workflow != turn.workflow:
+        yield "workflow", f"expected {expect.workflow or 'none'}, got {turn.workflow or 'none'}"
+    status = turn.action.status if turn.action else None
+    if "action" in expect.model_fields_set and expect.action != status:
+        yield "action", f"expected {expect.action or 'none'}, got {status or 'none'}"
+    if expect.reply_max_chars is not None and len(turn.reply) > expect.reply_max_chars:
+        yield "reply_max_chars", f"the reply has {len(turn.reply)} characters"
+
+    recalled = "\0".join(f"{hit.text}\0{hit.value or ''}" for hit in turn.recalled)
+    for key, text, wanted in (
+        ("recalled", recalled, True),
+        ("not_recalled", recalled, False),
+        ("reply_contains", turn.reply, True),
+        ("reply_lacks", turn.reply, False),
+    ):
+        for words in getattr(expect, key):
+            if (fold(words) in fold(text)) != wanted:
+                yield key, f"{words!r} is {'missing' if wanted else 'there'}"
+
+
+def _unmet_by_memory(
+    expect: Expectations, memory: Memory, user: str, clock: datetime | None
+) -> Iterator[tuple[str, str]]:
+    if expect.facts is not None and expect.facts != (count := len(memory.facts(user, clock))):
+        yield "facts", f"expected {expect.facts} current facts, got {count}"
+    for slot, wanted in expect.history.items():
+        values = [fact.value for fact in memory.history(user, slot)]
+        alike = (fold(part) in fold(value) for part, value in zip(wanted, values, strict=False))
+        if len(values) != len(wanted) or not all(alike):
+            yield "history", f"{slot} has been {', then '.join(values) or 'empty'}"
+    for text in expect.not_on_disk:
+        if files := found_on_disk(memory._store.folder, [text.encode()]):
+            yield "not_on_disk", f"{text!r} is in {', '.join(files)}"
+    profile = memory.profile(user, as_of=clock)
+    for slot, expected in expect.profile.items():
+        held = profile.get(find_slot(slot).name)
+        value = held.value if held else None
+        if not (value is None if expected is None else fold(expected) in fold(value or "")):
+            yield (
+                "profile",
+                f"expected {slot} to be {expected or 'empty'}, got {value or 'nothing'}",
+            )

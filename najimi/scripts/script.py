@@ -1,0 +1,104 @@
+"""The format of a scripted session."""
+
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Annotated, Literal, Self
+from zoneinfo import ZoneInfo
+
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+
+from najimi import inputs
+from najimi.errors import InputError
+from najimi.packs.yaml_file import FileModel, MistakeAt, load_model
+
+BUNDLED = Path(__file__).with_name("bundled")
+
+
+def _nothing_as_none(value: object) -> object:
+    return None if isinstance(value, str) and value.lower() in ("null", "none", "~") else value
+
+
+def _one_as_list(value: object) -> object:
+    return [value] if isinstance(value, str) else value
+
+
+def _lower(value: object) -> object:
+    return value.lower() if isinstance(value, str) else value
+
+
+Name = Annotated[str, AfterValidator(lambda value: inputs.identifier(value, "name"))]
+Texts = Annotated[tuple[Annotated[str, Field(min_length=1)], ...], BeforeValidator(_one_as_list)]
+TextOrNothing = Annotated[str | None, BeforeValidator(_nothing_as_none)]
+
+
+class Expectations(FileModel):
+    verdict: Annotated[Literal["stored", "discarded", "failed"] | None, BeforeValidator(_lower)] = (
+        None
+    )
+    workflow: TextOrNothing = None
+    action: TextOrNothing = None
+    recalled: Texts = ()
+    not_recalled: Texts = ()
+    reply_contains: Texts = ()
+    reply_lacks: Texts = ()
+    reply_max_chars: int | None = None
+    profile: dict[str, TextOrNothing] = Field(default_factory=dict)
+    history: dict[str, Texts] = Field(default_factory=dict)
+    facts: int | None = None
+    not_on_disk: Texts = ()
+
+
+class ScriptedTurn(FileModel):
+    say: str = Field(default="", max_length=inputs.LONGEST_TURN)
+    attach: Texts = ()
+    operator: Annotated[Literal["approve", "reject"] | None, BeforeValidator(_lower)] = None
+    user: Name | None = None
+    thread: Name | None = None
+    at: str | None = None
+    restart: bool = False
+    off_the_record: bool = False
+    expect: Expectations = Expectations()
+
+    @model_validator(mode="after")
+    def _check_who_speaks(self) -> Self:
+        if bool(self.operator) == bool(self.model_fields_set & {"say", "attach"}):
+            raise ValueError("a turn needs either 'say' or 'operator'")
+        return self
+
+
+class Script(FileModel):
+    title: str | None = None
+    checks: Literal["write", "recall", "update", "invalidate", "delete", "scope"] | None = None
+    feedback: str | None = None
+    """What the customer would say of a failed attempt, for `najimi learn`."""
+    user: Name
+    timezone: Annotated[ZoneInfo | None, BeforeValidator(inputs.zone)] = None
+    turns: tuple[ScriptedTurn, ...] = Field(min_length=1)
+
+    def time_of(self, turn: ScriptedTurn) -> datetime | None:
+        return inputs.typed_moment(turn.at, self.timezone or UTC) if turn.at else None
+
+    @model_validator(mode="after")
+    def _check_times(self) -> Self:
+        for index, turn in enumerate(self.turns):
+            try:
+                self.time_of(turn)
+            except InputError as error:
+                raise MistakeAt(("turns", index, "at"), str(error)) from None
+        return self
+
+
+def find_script(name: Path) -> Path:
+    """A file, or else the bundled script of that name."""
+    bundled = BUNDLED / f"{name.name}.yaml"
+    return bundled if not name.exists() and len(name.parts) == 1 and bundled.exists() else name
+
+
+def load_script(path: Path) -> Script:
+    return load_model(path, Script)
+
+
+def load_scripts(cases: Path) -> list[tuple[Path, Script]]:
+    if not (paths := [cases] if cases.is_file() else sorted(cases.glob("*.y*ml"))):
+        raise InputError(f"{cases} holds no scripts.")
+    return [(path, load_script(path)) for path in paths]

@@ -1,0 +1,36 @@
+"""Cutting a text into sentences, and finding those that ask something."""
+
+import re
+from itertools import pairwise
+
+from najimi.text.language import JAPANESE
+
+_SENTENCE_END = re.compile(
+    r"[。！？]+[」』）]*\s*"
+    rf"|[!?]+(?=[{JAPANESE}])"
+    r"|(?<!\bMr)(?<!\bMs)(?<!\bMrs)(?<!\bDr)(?<!\bSt)(?<!\bNo)(?<!\b\d)(?<![.!?])[.!?]+[\"')]*\s+"
+    r"|\n\s*"
+)
+_ASKING = re.compile(
+    r"(^|[.,!] |please )(wh(at|o|ere|en|ich|y)|how|do|does|did|is|are|am|can|could|would|tell|show"
+    r"|remind|list|give|recommend|suggest|explain|help|say)\b|\b(wonder|forgot|know|remember)"
+    r"|教え|知り|覚え|[何誰]|どこ|どれ|いつ(?!も)|おすすめ|(か|かな|っけ)$",
+    re.IGNORECASE,
+)
+
+
+def sentences(text: str) -> list[str]:
+    """Split so that the pieces, joined, are the text again."""
+    cuts = [0, *(match.end() for match in _SENTENCE_END.finditer(text)), len(text)]
+    return [text[start:end] for start, end in pairwise(cuts) if start < end]
+
+
+def question_in(text: str) -> str | None:
+    """The last question that the text asks."""
+    asking = ("?", "？", "か。", "ください。")
+    return next((s.strip() for s in reversed(sentences(text)) if s.strip().endswith(asking)), None)
+
+
+def asks_for_something(text: str) -> bool:
+    """Also without a question mark, which people leave out."""
+    return bool(question_in(text) or _ASKING.search(text))

@@ -1,0 +1,42 @@
+"""The terms that a text is searched by. Japanese needs no spaces."""
+
+import re
+import threading
+
+import Stemmer
+
+from najimi.text.folding import fold
+from najimi.text.language import JAPANESE
+
+_RUN = re.compile(rf"([{JAPANESE}]+)|([^\W_{JAPANESE}]+(?:(?:'|-(?=\d))[^\W_{JAPANESE}]+)*)")
+_LETTERS_OR_DIGITS = re.compile(r"\d+|[^\W\d]+")
+_KANJI = re.compile("[㐀-鿿]")
+_ENGLISH_STOP = frozenset(
+    """a about again also am an and any are as at be been but by can could did do does for from had
+    has have he her him his how i i'd i'll i'm i've if in into is it it's its just me my no not of
+    on or our please she should so some than that the their them then there these they this to too
+    us was we were what what's when where which who why will with would you your""".split()  # noqa: SIM905
+)
+_JAPANESE_STOP = re.compile(
+    "ください|でしょうか|ですか|ますか|ましたか|でしたか|ました|でした|ています|ません|です|ます"
+    "|について|私[はのがもをに]"
+)
+# It keeps no cache, so that no word outlives the customer who wrote it.
+_stemmer = Stemmer.Stemmer("english", 0)
+_stemmer_lock = threading.Lock()
+
+
+def terms(text: str) -> list[str]:
+    """Word stems, ids with and without their hyphen, and Japanese character pairs."""
+    found: list[str] = []
+    for japanese, word in _RUN.findall(_JAPANESE_STOP.sub(" ", fold(text))):
+        if japanese:
+            found += (japanese[start : start + 2] for start in range(len(japanese) - 1))
+            found += _KANJI.findall(japanese)
+        elif not word.isalpha() and any(map(str.isdigit, word)):
+            parts = _LETTERS_OR_DIGITS.findall(word)
+            found += dict.fromkeys(["".join(parts), *parts])
+        elif word not in _ENGLISH_STOP:
+            with _stemmer_lock:
+                found.append(_stemmer.stemWord(word))
+    return found

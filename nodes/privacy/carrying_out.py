@@ -1,0 +1,120 @@
+"""Carries out what a customer asked of the memory, and words the answer."""
+
+import logging
+
+from langchain_core.messages import HumanMessage, RemoveMessage
+
+from najimi.errors import NajimiError
+from najimi.nodes.desk import Desk
+from najimi.nodes.privacy import targets
+from najimi.nodes.privacy.words import SLOTS_IN_JAPANESE, WORDS
+from najimi.nodes.reply.prompt import reply_language
+from najimi.nodes.state import Json, State, saying, sent_at
+from najimi.stores.forgetting import purge
+from najimi.stores.forgetting.purge_scope import REMOVED, Scope, trace
+from najimi.stores.layers import short_term, validity
+from najimi.stores.queues import verdicts
+from najimi.stores.records import Episode, Fact, Message, now
+from najimi.text.language import Language
+from najimi.text.length import clip
+
+log = logging.getLogger(__name__)
+
+MOST_LISTED = 50
+
+
+def carry_out(state: State, desk: Desk) -> Json:
+    request, language = str(state["request"]), reply_language(state)
+    if request == "show":
+        return _say(_listing(state, desk, language))
+    if request in ("off_record", "keep"):
+        return _say(WORDS[request][language])
+    if not desk.settings.purge_on_request:
+        return _say(WORDS["not_allowed"][language])
+    if request == "forget_all":
+        return _say(WORDS[request][language])
+    try:
+        if (scope := _scope(state, desk)) is None:
+            return _say(WORDS["not_found"][language])
+        update = _purge(state, desk, scope)
+    except NajimiError as error:
+        log.error("A customer's request to forget failed: %s", error)
+        return _say(WORDS["failed"][language])
+    return update | _say(WORDS["erase" if scope.everything else "forgotten"][language])
+
+
+def _say(text: str) -> Json:
+    return {"handling": saying(text)}
+
+
+def _scope(state: State, desk: Desk) -> Scope | None:
+    if state["request"] == "erase":
+        return Scope()
+    if state["request"] == "forget":
+        ids = targets.find(state, desk)
+    else:
+        previous = [turn[0].id for turn in short_term.turns(state["messages"])][-2:-1]
+        with desk.store.ledger.read(state["customer"]) as reader:
+            ids = [it.id for key in previous for it in reader.find(Message, source_id=key)]
+    return Scope(ids=tuple(ids)) if ids else None
+
+
+def _purge(state: State, desk: Desk, scope: Scope) -> Json:
+    """Purge, and return the update that takes the same things out of this run's state."""
+    with desk.store.ledger.read(state["customer"]) as reader:
+        traces = trace(reader, scope)
+    purge.purge(desk.store, state["customer"], scope)
+    desk.chat.forget()
+    *earlier, request = state["messages"]
+    thread = {} if scope.everything else {**state, "messages": earlier}
+    left = short_term.without(thread, traces)
+    gone = [message for message in earlier if message not in left.get("messages", [])]
+    # The request itself may repeat what was to be forgotten.
+    blank = HumanMessage(REMOVED, id=request.id, additional_kwargs=request.additional_kwargs)
+    return {
+        "messages": [*(RemoveMessage(str(message.id)) for message in gone), blank],
+        "summary": left.get("summary", []),
+        "task": left.get("task"),
+        "parked": left.get("parked", []),
+        "session": left.get("session", {}),
+        "recalled": None,
+    }
+
+
+def _listing(state: State, desk: Desk, language: Language) -> str:
+    with desk.store.ledger.read(state["customer"]) as reader:
+        facts = [fact for fact in reader.find(Fact) if not (fact.void or fact.fused)]
+        unjudged = verdicts.unjudged(reader)
+        episodes, messages = reader.count(Episode), reader.count(Message)
+    at = sent_at(state)
+    heard = max(map(validity.last_heard, facts), default=at)
+    current = validity.current(facts, validity.present(heard, at, now()), at)
+    true = {fact.id for fact in current}
+
+    def marked(mark: str, text: str) -> str:
+        return WORDS[mark][language].format(text=text)
+
+    lines = [_describe(fact, language) for fact in sorted(current, key=lambda it: -it.importance)]
+    lines += [marked("unsettled", clip(message.text, 200)) for message in unjudged]
+    lines += [
+        marked(
+            "unsettled" if fact.doubt or fact.valid_from > at else "former",
+            _describe(fact, language),
+        )
+        for fact in facts
+        if fact.id not in true
+    ]
+    if len(lines) > MOST_LISTED:
+        lines[MOST_LISTED:] = [WORDS["more"][language].format(count=len(lines) - MOST_LISTED)]
+    also = WORDS["also"][language].format(
+        episodes=episodes, messages=messages, days=desk.settings.transcript_days
+    )
+    opening = WORDS["facts" if lines else "no_facts"][language]
+    return "\n".join([opening, *(f"- {line}" for line in lines), *[also][: episodes + messages]])
+
+
+def _describe(fact: Fact, language: Language) -> str:
+    if fact.slot is None:
+        return clip(fact.text, 200)
+    label = SLOTS_IN_JAPANESE.get(fact.slot) if language == "ja" else None
+    return f"{label or fact.slot.replace('_', ' ')}: {clip(fact.value, 200)}"

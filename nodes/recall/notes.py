@@ -1,0 +1,113 @@
+"""What was recalled, as dated lines of a prompt, within a budget and without repeats."""
+
+import json
+from collections.abc import Sequence
+
+from najimi.stores.records import Hit
+from najimi.text.length import count_tokens, within_tokens
+from najimi.text.sentences import sentences
+from najimi.text.terms import terms
+
+_ONE_OF = {
+    "hobbies": "hobby or taste",
+    "devices": "device",
+    "needs": "need",
+    "recurring_issues": "recurring issue",
+}
+_ORDER = ("short_term", "episodic", "transcript")
+_NEARLY_THE_SAME = 0.8
+
+
+def quote(text: str) -> str:
+    """One line that no tag, quotation mark or line break inside it can escape from."""
+    return json.dumps(" ".join(text.split()), ensure_ascii=False).replace("<", "\\u003c")
+
+
+def profile_lines(hits: Sequence[Hit]) -> list[str]:
+    lines = []
+    for fact in sorted(filter(_fills_a_slot, hits), key=lambda fact: str(fact.at)):
+        value = str(fact.value)
+        # The customer's sentence goes along only when it says much more than the value.
+        says_more = count_tokens(fact.text) > count_tokens(value) + 5
+        words = f", from {quote(fact.text)}" if says_more else ""
+        told = f" (told {fact.at:%Y-%m-%d}){_day(fact)}"
+        lines.append(f"The customer's {_label(fact)} is {quote(value)}{words}{told}.")
+    return lines
+
+
+def other_lines(hits: Sequence[Hit], message: str, room: int) -> list[str]:
+    facts = [hit for hit in hits if hit.layer == "profile"]
+    others = [fact for fact in facts if not _fills_a_slot(fact)]
+    words = {hit.text: set(terms(hit.text)) for hit in hits}
+    for hit in (hit for layer in _ORDER for hit in hits if hit.layer == layer):
+        if hit.text and not any(_restates(hit, known, words) for known in (*facts, *others)):
+            others.append(hit)
+    lines = []
+    for hit in others:
+        line = _describe(hit.replace(text=excerpt(hit.text, message, room // 2 + 40)))
+        if (room := room - count_tokens(line)) < 0:
+            break
+        lines.append(line)
+    return lines
+
+
+def pack_lines(hits: Sequence[Hit]) -> tuple[list[str], list[str]]:
+    """The articles, which a reply may draw on, and the lessons, which only advise."""
+    return (
+        [
+            f"Help article {quote(str(it.title))}: {quote(it.text)}"
+            for it in hits
+            if it.layer == "knowledge"
+        ],
+        [
+            f"Advice from past cases: {quote(it.text)}"
+            for it in hits
+            if it.layer == "procedural" and it.title
+        ],
+    )
+
+
+def excerpt(text: str, question: str, tokens: int) -> str:
+    """As much of a long text as fits, starting with the sentences that bear on the question."""
+    if count_tokens(text) <= tokens:
+        return text
+    wanted, parts, kept = set(terms(question)), sentences(text), {}
+    for at in sorted(range(len(parts)), key=lambda at: -len(wanted.intersection(terms(parts[at])))):
+        kept[at] = within_tokens(parts[at].strip(), tokens)
+        if (tokens := tokens - count_tokens(kept[at])) < 10:
+            break
+    return " ".join(
+        kept[at] if at - 1 in kept or not at else f"… {kept[at]}" for at in sorted(kept)
+    )
+
+
+def _fills_a_slot(hit: Hit) -> bool:
+    return bool(hit.slot and not hit.valid_to)
+
+
+def _restates(hit: Hit, known: Hit, words: dict[str, set[str]]) -> bool:
+    same_origin = not set(hit.source_ids).isdisjoint(known.source_ids)
+    if same_origin and hit.layer != "episodic" and len(hit.text) <= 2 * len(known.text):
+        return True
+    ours, theirs = words[hit.text], words[known.text]
+    other_figure = any(not term.isalpha() for term in ours - theirs)
+    return not other_figure and len(ours & theirs) > _NEARLY_THE_SAME * len(ours | theirs)
+
+
+def _describe(hit: Hit) -> str:
+    if hit.valid_to and hit.slot:
+        value, end = quote(str(hit.value)), f"{hit.valid_to:%Y-%m-%d}"
+        return f"The customer's former {_label(hit)} was {value}, until {end}."
+    if hit.valid_to:
+        return f"No longer true since {hit.valid_to:%Y-%m-%d}: {quote(hit.text)}"
+    when = f"On {hit.at:%Y-%m-%d}" if hit.at else "Earlier in this conversation"
+    who = "support handled" if hit.layer == "episodic" else "the customer said"
+    return f"{when} {who}: {quote(hit.text)}{_day(hit)}"
+
+
+def _label(fact: Hit) -> str:
+    return _ONE_OF.get(str(fact.slot)) or str(fact.slot).replace("_", " ")
+
+
+def _day(hit: Hit) -> str:
+    return f" (about {hit.event_day})" if hit.event_day else ""

@@ -1,0 +1,1 @@
+"""What `respond` works with: the prompt, tools, and the checks on a reply."""

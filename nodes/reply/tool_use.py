@@ -1,0 +1,92 @@
+"""The tools that a model calls by itself, outside any workflow. Actions still meet their gates."""
+
+import logging
+from dataclasses import dataclass, field
+
+from langchain_core.messages import AIMessage, AnyMessage
+from pydantic import BaseModel, Field, ValidationError
+
+from najimi.nodes.desk import Desk
+from najimi.nodes.reply.prompt import reply_language
+from najimi.nodes.run_workflow import as_result, at_the_gate
+from najimi.nodes.state import Json, State, is_private
+from najimi.nodes.workflow import gated, tasks
+from najimi.nodes.workflow.hand_over import hand_over
+from najimi.packs import gates
+from najimi.packs.engine import Case, Progress, cause
+from najimi.packs.pack import HAND_OVER
+from najimi.packs.tools import Refusal
+from najimi.packs.workflow import HandOver
+from najimi.stores.records import new_id
+
+log = logging.getLogger(__name__)
+
+MOST_ROUNDS = 10
+MOST_CALLS_A_ROUND = 10
+
+
+class _HandOver(BaseModel, title=HAND_OVER):
+    """Pass the conversation to a person, if no other tool can handle the request."""
+
+    reason: str = Field(description="One sentence for the person who takes over.")
+
+
+@dataclass
+class ToolUse:
+    state: State
+    desk: Desk
+    messages: list[AnyMessage] = field(default_factory=list)
+    update: Json = field(default_factory=dict)
+    statement: str | None = None
+    """Words from code that end the turn: a gate's question, or a hand-over."""
+
+    def __post_init__(self) -> None:
+        self._context = gated.tool_context(self.state, self.desk)
+
+    @property
+    def schemas(self) -> list[type[BaseModel]]:
+        pack = self.desk.pack
+        offered = () if self.state["handling"] else pack.offer
+        return [_HandOver if name == HAND_OVER else pack.tools[name].schema for name in offered]
+
+    def answer(self, asking: AIMessage) -> None:
+        fields = asking.model_dump(include={"content", "additional_kwargs", "response_metadata"})
+        calls = [{**call, "id": call["id"] or new_id()} for call in asking.tool_calls]
+        self.messages.append(AIMessage(**fields, tool_calls=calls, id=new_id()))
+        for number, call in enumerate(asking.tool_calls):
+            too_many = self.statement or number >= MOST_CALLS_A_ROUND
+            result = "Not run." if too_many else self._try(call["name"], call["args"])
+            self.messages.append(as_result(str(calls[number]["id"]), call["name"], result))
+        self.update["session"] = self._context.session
+
+    def _try(self, name: str, arguments: Json) -> object:
+        if name not in self.desk.pack.offer:
+            return {"error": "There is no such tool."}
+        try:
+            return self._hand_over(arguments) if name == HAND_OVER else self._call(name, arguments)
+        except ValidationError as error:
+            return {"error": [f"{it['loc']}: {it['msg']}" for it in error.errors()]}
+        except Refusal as refusal:
+            return {"refused": refusal.words[reply_language(self.state)]}
+        except Exception as error:
+            log.error("The tool %s failed: %s", name, cause(error))
+            return {"error": "The tool failed."}
+
+    def _call(self, name: str, given: Json) -> object:
+        pack = self.desk.pack
+        arguments = pack.tools[name].schema.model_validate(given).model_dump(mode="json")
+        if name not in pack.actions:
+            return pack.tools[name](arguments, self._context)
+        proposed = gates.propose(pack, name, arguments, self._context, reply_language(self.state))
+        task, progress = tasks.one_call(name, arguments), Progress(Case(), proposed=proposed)
+        self.statement, waiting = at_the_gate(self.state, self.desk, progress, task)
+        self.update |= tasks.take_up(self.state, task) | waiting
+        return "Not run yet: the customer is being asked to confirm."
+
+    def _hand_over(self, given: Json) -> object:
+        if is_private(self.state):
+            raise Refusal(**gated.OFF_THE_RECORD)
+        action = hand_over(self.state, self.desk, _HandOver(**given).reason)
+        self.statement = HandOver(hand_over="-").say.render({}, reply_language(self.state))
+        self.update["action"] = action.model_dump(mode="json")
+        return "Handed over."

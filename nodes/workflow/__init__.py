@@ -1,0 +1,1 @@
+"""What `run_workflow` works with: tasks, actions and hand-overs."""

@@ -1,0 +1,46 @@
+"""Passing a case to a person, with a brief that code draws from memory."""
+
+from najimi.nodes.desk import Desk
+from najimi.nodes.recall.notes import other_lines, profile_lines, quote
+from najimi.nodes.state import State, recalled
+from najimi.stores.layers import short_term
+from najimi.stores.queues import actions
+from najimi.stores.queues.actions import Action
+from najimi.stores.records import Episode, Hit
+from najimi.text.length import clip
+
+LATEST_EPISODES = 3
+
+
+def hand_over(state: State, desk: Desk, reason: str) -> Action:
+    """Asked again in a thread for the same reason, it gives the ticket that is still open."""
+    thread, heading = state["incoming"]["thread"], f"Reason: {clip(reason, 300)}"
+    with desk.store.ledger.edit(state["customer"]) as edit:
+        for ticket in actions.find(edit, status="handed_over"):
+            if ticket.thread == thread and f"{ticket.description}\n".startswith(f"{heading}\n"):
+                return ticket
+        latest = [Hit.of(episode, 0) for episode in edit.find(Episode)[-LATEST_EPISODES:]]
+        action = Action(
+            customer=state["customer"],
+            thread=thread,
+            message_id=state["message_id"],
+            status="handed_over",
+            description=_brief(state, heading, latest),
+            quoted=[
+                *(str(message.id) for message in state["messages"]),
+                *(key for hit in [*recalled(state), *latest] for key in hit.source_ids),
+            ],
+        )
+        actions.add(edit, action)
+    return action
+
+
+def _brief(state: State, heading: str, episodes: list[Hit]) -> str:
+    hits, task = [*recalled(state), *episodes], state.get("task")
+    lines = [heading, *profile_lines(hits)]
+    lines += other_lines(hits, state["incoming"]["text"], 800)
+    if task and task["details"]:
+        lines.append("In hand: " + ", ".join(f"{k} {quote(v)}" for k, v in task["details"].items()))
+    said = [turn[0] for turn in short_term.turns(state["messages"])]
+    public = [message for message in said if message.text and not short_term.is_private(message)]
+    return "\n".join(lines + [f"They just said: {quote(clip(it.text, 400))}" for it in public[-4:]])

@@ -1,0 +1,1 @@
+"""Where each thread is kept between turns."""

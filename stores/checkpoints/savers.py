@@ -1,0 +1,125 @@
+"""The two homes of checkpoints: LangGraph's SQLite saver, and its PostgreSQL one."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, Protocol, cast
+
+import sqlalchemy as sa
+from filelock import FileLock
+from langchain_core.runnables import RunnableConfig
+from langgraph.checkpoint.base import Checkpoint, CheckpointMetadata, CheckpointTuple
+from langgraph.checkpoint.sqlite import SqliteSaver
+
+from najimi.errors import StoreError
+from najimi.stores.db.databases import BUSY_SECONDS, prepare_sqlite, scrub_sqlite
+from najimi.stores.db.ledger import Ledger
+
+Saved = tuple[Checkpoint, CheckpointMetadata]
+
+_LATEST_ID = "SELECT max(checkpoint_id) FROM checkpoints WHERE thread_id = :key"
+
+
+class Saver(Protocol):
+    def latest(self, key: str) -> CheckpointTuple | None: ...
+
+    def latest_id(self, key: str) -> str | None:
+        """Far cheaper than `latest`, which rebuilds every message."""
+
+    def keep_only(self, key: str, saved: Saved | None) -> None:
+        """Make this the thread's one checkpoint. None leaves it with none."""
+
+    def scrub(self) -> None: ...
+
+    def close(self) -> None: ...
+
+
+def config_of(key: str) -> RunnableConfig:
+    return {"configurable": {"thread_id": key, "checkpoint_ns": ""}}
+
+
+class InSqlite:
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        with self._named_errors(), FileLock(path.with_suffix(".lock")):
+            self._saver = SqliteSaver(
+                sqlite3.connect(path, timeout=BUSY_SECONDS, check_same_thread=False)
+            )
+            prepare_sqlite(self._saver.conn)
+            self._saver.setup()
+
+    def latest(self, key: str) -> CheckpointTuple | None:
+        with self._named_errors():
+            return self._saver.get_tuple(config_of(key))
+
+    def latest_id(self, key: str) -> str | None:
+        with self.exclusive() as connection:
+            return cast(str | None, connection.execute(_LATEST_ID, {"key": key}).fetchone()[0])
+
+    def keep_only(self, key: str, saved: Saved | None) -> None:
+        with self._named_errors():
+            if saved:
+                self._saver.put(config_of(key), *saved, {})
+            with self._saver.cursor() as cursor:
+                others = "DELETE FROM checkpoints WHERE thread_id = ? AND checkpoint_id != ?"
+                cursor.execute(others, (key, saved[0]["id"] if saved else ""))
+
+    @contextmanager
+    def exclusive(self) -> Iterator[sqlite3.Connection]:
+        """The file itself, for work on it as a whole."""
+        with self._named_errors(), self._saver.lock:
+            yield self._saver.conn
+
+    def scrub(self) -> None:
+        with self.exclusive() as connection:
+            scrub_sqlite(connection)
+
+    def close(self) -> None:
+        with self.exclusive() as connection:
+            connection.close()
+
+    @contextmanager
+    def _named_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.Error as error:
+            raise StoreError(f"Cannot use the checkpoints {self._path}: {error}.") from error
+
+
+class InPostgres:
+    """In the ledger's database, on its connections."""
+
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger = ledger
+        with ledger.lock("checkpoint tables", poll=True), ledger.connect() as connection:
+            # Its indexes are built concurrently, which no transaction may contain.
+            _on(connection.execution_options(isolation_level="AUTOCOMMIT")).setup()
+
+    def latest(self, key: str) -> CheckpointTuple | None:
+        with self._ledger.connect() as connection:
+            return cast("CheckpointTuple | None", _on(connection).get_tuple(config_of(key)))
+
+    def latest_id(self, key: str) -> str | None:
+        with self._ledger.connect() as connection:
+            return cast(str | None, connection.scalar(sa.text(_LATEST_ID), {"key": key}))
+
+    def keep_only(self, key: str, saved: Saved | None) -> None:
+        with self._ledger.transaction() as connection:
+            (saver := _on(connection)).delete_thread(key)
+            if saved:
+                versions = saved[0]["channel_versions"]
+                kept = {name: versions[name] for name in saved[0]["channel_values"]}
+                saver.put(config_of(key), *saved, kept)
+
+    def scrub(self) -> None:
+        """Its files are the operator's to clear."""
+
+    def close(self) -> None:
+        """The ledger closes the connections."""
+
+
+def _on(connection: Any) -> Any:
+    from langgraph.checkpoint.postgres import PostgresSaver
+
+    return PostgresSaver(connection.connection.driver_connection)

@@ -1,0 +1,1 @@
+"""The ledger: its tables, transactions, locks and migrations."""

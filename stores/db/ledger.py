@@ -1,0 +1,322 @@
+"""The source of truth: a SQL database, read freely and changed one customer at a time."""
+
+import hashlib
+import sqlite3
+import threading
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager, nullcontext
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import sqlalchemy as sa
+from filelock import FileLock
+from sqlalchemy.exc import DBAPIError
+
+from najimi.errors import StoreError
+from najimi.stores.db import migrations, tables
+from najimi.stores.db.databases import engine_for, insert, scrub_sqlite
+from najimi.stores.db.locks import Locks
+from najimi.stores.passages import passages
+from najimi.stores.records import Episode, Fact, Message, Record, new_id
+from najimi.text.folding import fold
+
+R = TypeVar("R", bound=Record)
+T = TypeVar("T")
+
+TABLES: dict[type[Record], sa.Table] = {
+    Fact: tables.facts,
+    Episode: tables.episodes,
+    Message: tables.messages,
+}
+
+
+def value_key(value: str) -> str:
+    """Equal for values that differ only in width, case, spacing or a closing full stop."""
+    return hashlib.blake2b(fold(value).rstrip(".。!").encode(), digest_size=8).hexdigest()
+
+
+def batches(items: Sequence[T], size: int = 500) -> Iterator[Sequence[T]]:
+    return (items[start : start + size] for start in range(0, len(items), size))
+
+
+# Building a statement costs more than running it, so those that every turn needs are built once.
+_IS_WHO = tables.customers.c.id == sa.bindparam("who")
+_ACCOUNT = tables.customers.select().where(_IS_WHO)
+_STAMP = sa.select(tables.customers.c.epoch, tables.customers.c.version).where(_IS_WHO)
+_NEXT_VERSION = (
+    tables.customers.update()
+    .where(_IS_WHO)
+    .values(version=tables.customers.c.version + 1)
+    .returning(tables.customers.c.version)
+)
+_META = sa.select(tables.meta.c.value).where(tables.meta.c.key == sa.bindparam("key"))
+_CHANGED = {
+    kind: it.select().where(
+        it.c.customer == sa.bindparam("customer"), it.c.version > sa.bindparam("since")
+    )
+    for kind, it in TABLES.items()
+}
+
+Shape = tuple[tuple[str, bool], ...]
+"""The columns that a statement compares, and for each whether to NULL."""
+
+
+def _shape(equal: Mapping[str, object]) -> Shape:
+    return (("customer", False), *((name, value is None) for name, value in equal.items()))
+
+
+def _conditions(table: sa.Table, shape: Shape) -> list[sa.ColumnElement[bool]]:
+    return [table.c[name] == (None if null else sa.bindparam(f"is_{name}")) for name, null in shape]
+
+
+@cache
+def _select(table: sa.Table, shape: Shape) -> sa.Select[Any]:
+    return table.select().where(*_conditions(table, shape))
+
+
+@cache
+def _select_any(table: sa.Table, column: str) -> sa.Select[Any]:
+    among = table.c[column].in_(sa.bindparam(f"is_{column}", expanding=True))
+    return _select(table, _shape({})).where(among)
+
+
+@cache
+def _update(table: sa.Table, shape: Shape) -> sa.Update:
+    return table.update().where(*_conditions(table, shape))
+
+
+def _records(kind: type[R], rows: Sequence[sa.RowMapping]) -> list[R]:
+    names = list(rows[0].keys()) if rows else []
+    records = [kind.model_validate(dict(zip(names, row.values(), strict=True))) for row in rows]
+    return sorted(records, key=lambda record: (record.at, record.learned_at, record.id))
+
+
+class Reader:
+    """One customer's rows. No query made through it can reach another customer's."""
+
+    def __init__(self, connection: sa.Connection, customer: str) -> None:
+        self.connection = connection
+        self.customer = customer
+
+    def rows(
+        self, table: sa.Table, *where: sa.ColumnElement[bool], **equal: object
+    ) -> Sequence[sa.RowMapping]:
+        query = _select(table, _shape(equal))
+        found = self.connection.execute(query.where(*where) if where else query, self._bound(equal))
+        return found.mappings().all()
+
+    def find(self, kind: type[R], *where: sa.ColumnElement[bool], **equal: object) -> list[R]:
+        """Oldest first."""
+        return _records(kind, self.rows(TABLES[kind], *where, **equal))
+
+    def find_all(self, kind: type[R], column: str, values: Sequence[str]) -> list[R]:
+        """Those whose column holds any of the values."""
+        query = _select_any(TABLES[kind], column)
+        found = (
+            self.connection.execute(query, self._bound({column: it})) for it in batches(values)
+        )
+        return _records(kind, [row for rows in found for row in rows.mappings()])
+
+    def changed(self, kind: type[R], since: int) -> list[R]:
+        """The records written after the customer's version was `since`, oldest first."""
+        found = self.connection.execute(_CHANGED[kind], {"customer": self.customer, "since": since})
+        return _records(kind, found.mappings().all())
+
+    def first(self, kind: type[R], **equal: object) -> R | None:
+        return next(iter(self.find(kind, **equal)), None)
+
+    def count(self, kind: type[Record]) -> int:
+        query = sa.select(sa.func.count()).where(TABLES[kind].c.customer == self.customer)
+        return self.connection.scalar(query) or 0
+
+    def everything(self) -> list[Record]:
+        return [record for kind in TABLES for record in self.find(kind)]
+
+    def account(self) -> sa.RowMapping | None:
+        """The customer's version, epoch and time zone; None for a customer we do not know."""
+        return self.connection.execute(_ACCOUNT, {"who": self.customer}).mappings().first()
+
+    def _bound(self, equal: Mapping[str, object]) -> dict[str, object]:
+        return {f"is_{name}": value for name, value in {"customer": self.customer, **equal}.items()}
+
+
+class Edit(Reader):
+    """A transaction on one customer. It queues the index writes that its changes call for."""
+
+    def __init__(self, connection: sa.Connection, customer: str, create: bool) -> None:
+        super().__init__(connection, customer)
+        # Writing first takes the lock, so that what is read below cannot change before the commit.
+        version = connection.scalar(_NEXT_VERSION, {"who": customer})
+        if version is None and create:
+            new = {"id": customer, "version": 0, "epoch": new_id()}
+            connection.execute(insert(connection, tables.customers).on_conflict_do_nothing(), new)
+            version = connection.scalar(_NEXT_VERSION, {"who": customer})
+        self._version: int = version or 1
+
+    def add(self, records: Sequence[Record]) -> None:
+        for kind, table in TABLES.items():
+            if rows := [self._row(record) for record in records if isinstance(record, kind)]:
+                self.connection.execute(table.insert(), rows)
+        self.queue_vectors(records)
+
+    def update(self, old: R, new: R) -> None:
+        self.set(TABLES[type(old)], {"id": old.id}, **self._row(new))
+        if passages(old) != passages(new):
+            self.queue_vectors([old, new])
+
+    def amend(self, record: Record, **values: object) -> None:
+        """Change columns that the index does not depend on."""
+        self.set(TABLES[type(record)], {"id": record.id}, **values, version=self._version)
+
+    def remove(self, records: Sequence[Record]) -> None:
+        if not records:
+            return
+        for kind, table in TABLES.items():
+            for ids in batches([record.id for record in records if isinstance(record, kind)]):
+                self.delete(table, table.c.id.in_(ids))
+        self.queue_vectors(records)
+        self.set_account(epoch=new_id())
+
+    def insert(self, table: sa.Table, **values: object) -> None:
+        self.connection.execute(table.insert(), {"customer": self.customer, **values})
+
+    def set(self, table: sa.Table, equal: dict[str, object], /, **values: object) -> bool:
+        statement = _update(table, _shape(equal))
+        return self.connection.execute(statement, values | self._bound(equal)).rowcount > 0
+
+    def delete(self, table: sa.Table, *where: sa.ColumnElement[bool], **equal: object) -> int:
+        statement = table.delete().filter_by(customer=self.customer, **equal).where(*where)
+        return self.connection.execute(statement).rowcount
+
+    def set_account(self, **values: object) -> None:
+        self.connection.execute(
+            tables.customers.update().filter_by(id=self.customer).values(values)
+        )
+
+    def queue_vectors(self, records: Iterable[Record]) -> None:
+        if rows := [
+            {"vector_id": vector_id, "layer": record.layer, "record_id": record.id}
+            for record in records
+            for vector_id in passages(record)
+        ]:
+            self.connection.execute(tables.index_queue.insert(), rows)
+
+    def _row(self, record: Record) -> dict[str, Any]:
+        row = {**dict(record), "customer": self.customer, "version": self._version}
+        if isinstance(record, Fact):
+            row["value_key"] = value_key(record.value)
+        return row
+
+
+class Ledger:
+    def __init__(self, place: Path | str) -> None:
+        """A SQLite file, or the URL of a PostgreSQL database that workers share."""
+        self.is_shared = isinstance(place, str)
+        self._engine = engine_for(place)
+        self.name = str(place) if isinstance(place, Path) else f"at {self._engine.url.host}"
+        self._locks = Locks(self._engine if self.is_shared else None)
+        # SQLite has one writer, and waits for it by sleeping; threads do better in a queue.
+        self._writer = nullcontext() if self.is_shared else threading.Lock()
+        self._closed = False
+        self._stamp = _STAMP.compile(self._engine)
+        if isinstance(place, Path):
+            with FileLock(place.with_suffix(".lock")), self.connect() as connection:
+                connection.exec_driver_sql("PRAGMA journal_mode=WAL")
+                migrations.upgrade(self._engine)
+        else:
+            with self.lock("migrations", poll=True):
+                migrations.upgrade(self._engine)
+
+    @contextmanager
+    def lock(self, name: str, *, poll: bool = False) -> Iterator[None]:
+        with self._named_errors(), self._locks.hold(name, poll):
+            yield
+
+    @contextmanager
+    def connect(self) -> Iterator[sa.Connection]:
+        with self._named_errors(), self._engine.connect() as connection:
+            yield connection
+
+    @contextmanager
+    def transaction(self) -> Iterator[sa.Connection]:
+        with self._writer, self.connect() as connection, connection.begin():
+            yield connection
+
+    @contextmanager
+    def read(self, customer: str) -> Iterator[Reader]:
+        with self.connect() as connection:
+            yield Reader(connection, customer)
+
+    @contextmanager
+    def edit(self, customer: str, *, create: bool = True) -> Iterator[Edit]:
+        """Late work passes `create=False`, so that it cannot bring back an erased customer."""
+        with self.transaction() as connection:
+            yield Edit(connection, customer, create)
+
+    def customers(self, with_new_threads: int = 0) -> list[str]:
+        table = tables.customers.c
+        query = sa.select(table.id).where(table.new_threads >= with_new_threads).order_by(table.id)
+        with self.connect() as connection:
+            return list(connection.scalars(query))
+
+    def stamp(self, customer: str) -> tuple[str, int] | None:
+        """The customer's epoch and version, by which a cache knows whether it is current."""
+        if self.is_shared:
+            # Only through SQLAlchemy does the pool learn that its connections have died.
+            with self.connect() as connection:
+                rows: Sequence[Any] = connection.execute(_STAMP, {"who": customer}).all()
+        else:
+            # Every search asks, and straight to the driver takes a fifth of the time.
+            with self._named_errors(), closing(self._engine.raw_connection()) as raw:
+                cursor = raw.cursor()
+                cursor.execute(self._stamp.string, (customer,))
+                rows = cursor.fetchall()
+        return (rows[0][0], rows[0][1]) if rows else None
+
+    def owner_of(self, fact_id: str) -> str | None:
+        with self.connect() as connection:
+            query = sa.select(tables.facts.c.customer).filter_by(id=fact_id)
+            return cast(str | None, connection.scalar(query))
+
+    def get_meta(self, key: str) -> Any:
+        with self.connect() as connection:
+            return connection.scalar(_META, {"key": key})
+
+    def set_meta(self, key: str, value: object) -> None:
+        """None removes the key."""
+        with self.transaction() as connection:
+            if value is None:
+                connection.execute(tables.meta.delete().filter_by(key=key))
+                return
+            new = insert(connection, tables.meta).values(key=key, value=value)
+            connection.execute(
+                new.on_conflict_do_update(index_elements=["key"], set_={"value": value})
+            )
+
+    @contextmanager
+    def exclusive(self) -> Iterator[sqlite3.Connection]:
+        """The file itself, for work on it as a whole."""
+        with self._writer, self.connect() as connection:
+            yield cast(sqlite3.Connection, connection.connection.driver_connection)
+
+    def scrub(self) -> None:
+        if self.is_shared:
+            return
+        with self.exclusive() as connection:
+            scrub_sqlite(connection)
+
+    def close(self) -> None:
+        self._closed = True
+        self._engine.dispose()
+
+    @contextmanager
+    def _named_errors(self) -> Iterator[None]:
+        if self._closed:
+            raise StoreError("This memory has been closed.")
+        try:
+            yield
+        except (DBAPIError, self._engine.dialect.loaded_dbapi.Error) as error:
+            # Only the first line: PostgreSQL's further ones quote the row.
+            cause = str(getattr(error, "orig", error)).partition("\n")[0]
+            raise StoreError(f"Cannot use the ledger {self.name}: {cause}.") from error

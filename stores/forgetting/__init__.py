@@ -1,0 +1,1 @@
+"""Purging, and the removals that fall due with time."""

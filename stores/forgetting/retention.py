@@ -1,0 +1,92 @@
+"""Routine forgetting: compacting a thread, pruning what has faded, and ending retention."""
+
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+
+from najimi.errors import InputError
+from najimi.stores.db import tables
+from najimi.stores.db.ledger import Edit, batches
+from najimi.stores.layers import attachments, corrections, decay
+from najimi.stores.queues import actions, verdicts
+from najimi.stores.records import Episode, Fact, Fading, Frozen, Hit, Message
+from najimi.stores.store import Store
+
+
+class Removed(Frozen):
+    facts: int = 0
+    episodes: int = 0
+    messages: int = 0
+    threads: int = 0
+
+    def __add__(self, other: "Removed") -> "Removed":
+        return Removed(**{name: count + getattr(other, name) for name, count in self})
+
+
+def prune(store: Store, customer: str, at: datetime) -> Removed:
+    scale = store.settings.fade_days
+    with store.ledger.edit(customer, create=False) as edit:
+        facts = [fact for fact in edit.find(Fact) if decay.has_faded(fact, at, scale)]
+        episodes = [it for it in edit.find(Episode) if decay.has_faded(it, at, scale)]
+        corrections.drop(edit, facts)
+        edit.remove(episodes)
+        # A value that was replaced or has expired must not come back through its message.
+        stale = [fact for fact in facts if fact.valid_to or fact.expired(at)]
+        said = [edit.first(Message, source_id=key) for fact in stale for key in fact.source_ids]
+        remove_messages(edit, [message for message in said if message])
+    return Removed(facts=len(facts), episodes=len(episodes))
+
+
+def expire(store: Store, customer: str, at: datetime) -> Removed:
+    kept_from = at - timedelta(days=store.settings.transcript_days)
+    idle_since = at - timedelta(days=store.settings.idle_thread_days)
+    with store.customer_lock(customer), store.ledger.edit(customer, create=False) as edit:
+        unjudged = {message.id for message in verdicts.unjudged(edit)}
+        old = edit.find(Message, tables.messages.c.learned_at < kept_from)
+        old = [message for message in old if message.id not in unjudged]
+        remove_messages(edit, old)
+
+        for action in actions.find(edit):
+            if action.at < kept_from and action.status not in actions.FOR_AN_OPERATOR:
+                edit.delete(tables.actions, id=action.id)
+        # Studio's threads stay listed, so that a receipt can name them.
+        is_idle = (tables.threads.c.used_at < idle_since, ~tables.threads.c.in_studio)
+        for thread in edit.rows(tables.threads, *is_idle):
+            store.checkpoints.write(customer, thread["name"], None)
+        return Removed(messages=len(old), threads=edit.delete(tables.threads, *is_idle))
+
+
+def remove_messages(edit: Edit, messages: list[Message]) -> None:
+    edit.remove(messages)
+    if any(message.attachment for message in messages):
+        attachments.drop_unused(edit)
+    for ids in batches([message.source_id for message in messages]):
+        edit.delete(tables.verdicts, tables.verdicts.c.message_id.in_(ids))
+
+
+def reinforce(edit: Edit, hits: Sequence[Hit], at: datetime, scale: float) -> None:
+    """Note that these memories were used, which slows their fading."""
+    kinds: tuple[type[Fading], ...] = (Fact, Episode)
+    for kind in kinds:
+        for record in edit.find_all(
+            kind, "id", [hit.id for hit in hits if hit.layer == kind.layer]
+        ):
+            if decay.fades(record):
+                edit.amend(record, use=decay.reinforced(record, at, scale))
+
+
+def compact(store: Store, customer: str, thread: str) -> list[str]:
+    """Move all of a thread's window but its last turn into the summary, and return that."""
+    # Imported late, like the checkpoints: it loads LangChain.
+    from najimi.stores.layers import short_term
+
+    with store.customer_lock(customer):
+        values = store.checkpoints.read(customer, thread)
+        if not values.get("messages"):
+            raise InputError(f"This customer has no thread named {thread!r}.")
+        fallen = short_term.overflow(values["messages"], 0)
+        summary = short_term.compact(values.get("summary", []), fallen)
+        window = values["messages"][len(fallen) :]
+        store.checkpoints.write(
+            customer, thread, {**values, "messages": window, "summary": summary}
+        )
+    return [line["text"] for line in summary]

@@ -1,0 +1,1 @@
+"""What each layer of memory holds, and the rules by which it changes."""

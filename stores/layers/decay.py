@@ -1,0 +1,76 @@
+"""Fading, by the FadeMem method. Pure functions.
+
+The method counts in days, which suits daily chat. Customers come back after months, so each of
+its days is stretched to `scale` real ones.
+"""
+
+import math
+from datetime import datetime, timedelta
+
+from najimi.stores.layers.slots import find_slot
+from najimi.stores.records import Fact, Fading, Record, Use
+
+PROMOTE_AT = 0.7
+DEMOTE_BELOW = 0.3
+PRUNE_BELOW = 0.05
+_KEPT_ACCESSES = 20
+
+
+def fades(record: Record) -> bool:
+    if isinstance(record, Fact):
+        return not (record.pinned or find_slot(record.slot or "").lasting)
+    return isinstance(record, Fading)
+
+
+def strength(record: Record, at: datetime, scale: float) -> float:
+    if not (isinstance(record, Fading) and fades(record)):
+        return 1.0
+    start, since = (record.use.strength, record.use.accesses[-1]) if record.use else (1, record.at)
+    if since < record.at:  # Said again since it was last used.
+        start, since = 1, record.at
+    importance = _importance(record, at, scale)
+    shape = 0.8 if _long_lived(record, importance, scale) else 1.2
+    return start * math.exp(-0.1 * math.exp(-importance) * _days(since, at, scale) ** shape)
+
+
+def reinforced(record: Fading, at: datetime, scale: float) -> Use:
+    """The record's use after one more access. Accesses in a burst count for less and less."""
+    accesses = record.use.accesses if record.use else ()
+    lately = sum(_days(access, at, scale) <= 7 for access in accesses)
+    current = strength(record, at, scale)
+    use = Use(
+        strength=current + 0.2 * (1 - current) * math.exp(-lately / 10),
+        accesses=tuple(sorted((*accesses, at))[-_KEPT_ACCESSES:]),
+        long_lived=_long_lived(record, _importance(record, at, scale), scale),
+    )
+    promoted = _importance(record.replace(use=use), at, scale) >= PROMOTE_AT
+    return use.replace(long_lived=use.long_lived or promoted)
+
+
+def has_faded(record: Record, at: datetime, scale: float) -> bool:
+    """Time counts from when we learned it, so that an import of old tickets is not pruned."""
+    if not fades(record):
+        return False
+    learned = [source.learned_at for source in record.sources] if isinstance(record, Fact) else []
+    as_if_new = record.replace(at=max(record.at, record.learned_at, *learned))
+    return strength(as_if_new, at, scale) < PRUNE_BELOW
+
+
+def _importance(record: Fading, at: datetime, scale: float) -> float:
+    # Saying a thing counts as an access to it.
+    accesses = (record.at, *(record.use.accesses if record.use else ()))
+    frequency = sum(math.exp(-0.1 * _days(access, at, scale)) for access in accesses)
+    recency = math.exp(-0.1 * _days(record.at, at, scale))
+    return 0.4 * record.importance + 0.3 * frequency / (1 + frequency) + 0.3 * recency
+
+
+def _long_lived(record: Fading, importance: float, scale: float) -> bool:
+    if record.use:
+        was = record.use.long_lived
+    else:
+        was = _importance(record, record.at, scale) >= PROMOTE_AT
+    return importance >= (DEMOTE_BELOW if was else PROMOTE_AT)
+
+
+def _days(start: datetime, end: datetime, scale: float) -> float:
+    return max((end - start) / timedelta(days=scale), 0)

@@ -1,0 +1,78 @@
+"""What a pack has learned: lessons from past cases, and examples for its judge.
+
+They cross customers, so they hold nothing personal. Their sources are kept for a purge to follow.
+"""
+
+import json
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Literal
+
+import sqlalchemy as sa
+from pydantic import Field
+
+from najimi.errors import InputError
+from najimi.stores.db import tables
+from najimi.stores.db.ledger import Ledger, Reader
+from najimi.stores.records import Frozen, new_id
+
+if TYPE_CHECKING:
+    from najimi.stores.forgetting.purge_scope import Traces
+
+Status = Literal["proposed", "approved", "rejected"]
+_table = tables.lessons
+_OF_A_PACK = _table.select().where(_table.c.pack == sa.bindparam("pack")).order_by(_table.c.id)
+
+
+class Lesson(Frozen):
+    id: str = Field(default_factory=new_id)
+    pack: str
+    status: Status = "proposed"
+    title: str
+    description: str
+    """When it applies. For a judge's example, the message."""
+    content: str
+    verdict: Literal["stored", "discarded"] | None = None
+    """Set for a judge's example."""
+    sources: dict[str, list[str]] = Field(default_factory=dict)
+    """The ids of the messages that it was drawn from, by customer."""
+    used: int = 0
+    """Reviewed cases in which it was recalled."""
+    solved: int = 0
+
+
+def of_pack(connection: sa.Connection, pack: str) -> list[Lesson]:
+    return [Lesson(**row.data) for row in connection.execute(_OF_A_PACK, {"pack": pack})]
+
+
+def put(connection: sa.Connection, lesson: Lesson) -> None:
+    connection.execute(_table.delete().filter_by(id=lesson.id))
+    row = {"id": lesson.id, "pack": lesson.pack, "status": lesson.status, "data": lesson}
+    connection.execute(_table.insert(), row)
+
+
+def change(ledger: Ledger, lesson_id: str, how: Callable[[Lesson], Lesson]) -> Lesson:
+    with ledger.transaction() as connection:
+        # Writing first takes the lock, as in an Edit.
+        locking = _table.update().filter_by(id=lesson_id).values(id=lesson_id)
+        if (data := connection.scalar(locking.returning(_table.c.data))) is None:
+            raise InputError(f"There is no lesson with the id {lesson_id!r}.")
+        put(connection, changed := how(Lesson(**data)))
+    return changed
+
+
+def reached_by(reader: Reader, traces: "Traces", *, everything: bool) -> list[str]:
+    def is_reached(lesson: Lesson) -> bool:
+        said = lesson.sources.get(reader.customer)
+        if said is None:
+            return False
+        words = json.dumps([lesson.title, lesson.description, lesson.content], ensure_ascii=False)
+        return (
+            everything or not traces.message_ids.isdisjoint(said) or traces.values.found_in(words)
+        )
+
+    rows = reader.connection.execute(_table.select())
+    return [row.id for row in rows if is_reached(Lesson(**row.data))]
+
+
+def remove(connection: sa.Connection, ids: Iterable[str]) -> None:
+    connection.execute(_table.delete().where(_table.c.id.in_(list(ids))))

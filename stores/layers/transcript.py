@@ -1,0 +1,89 @@
+"""The transcript: every message, with its secrets masked, whatever the judge made of it."""
+
+import hashlib
+from collections.abc import Callable, Sequence
+from datetime import datetime, timedelta
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from najimi.errors import InputError
+from najimi.stores.db import tables
+from najimi.stores.db.ledger import Edit, Reader
+from najimi.stores.records import Message, now
+from najimi.text import dates
+from najimi.text.secrets import mask
+
+CLASH = "The id {!r} already names another message."
+
+
+def localiser(reader: Reader, default: ZoneInfo) -> Callable[[datetime], datetime]:
+    """Puts a time in the customer's zone; failing that leaves it as written, unless that is UTC."""
+    account = reader.account()
+    if account and account["timezone"]:
+        own = ZoneInfo(account["timezone"])
+        return lambda at: at.astimezone(own)
+    return lambda at: at if at.utcoffset() else at.astimezone(default)
+
+
+def new_message(text: str, at: datetime, asked: str | None = None, **fields: Any) -> Message:
+    """`at` is in the customer's zone, and `asked` is the question that the text answers."""
+    text = mask(text, asked)
+    return Message(
+        text=text,
+        at=at,
+        utc_offset=(at.utcoffset() or timedelta()) // timedelta(minutes=1),
+        event_day=dates.event_day(text, at),
+        **fields,
+    )
+
+
+def derived_id(*parts: object) -> str:
+    """An id for a message that came without one, the same each time it is delivered."""
+    plain = [part.timestamp() if isinstance(part, datetime) else part for part in parts]
+    return hashlib.blake2b(repr(plain).encode(), digest_size=8).hexdigest()
+
+
+def reply_id(message_id: str) -> str:
+    return f"{message_id}:reply"
+
+
+def attachment_id(message_id: str, number: int) -> str:
+    return f"{message_id}:file{number}"
+
+
+def sent_with(attachment: Message) -> str:
+    return attachment.source_id.rpartition(":")[0]
+
+
+def unseen(reader: Reader, messages: Sequence[Message]) -> list[Message]:
+    """Those that are not in the transcript yet, each once."""
+    fresh = []
+    for message, first in _with_first_of_its_id(reader, messages):
+        check_same(first, message.text)
+        if first is message:
+            fresh.append(message)
+    return fresh
+
+
+def clashes(reader: Reader, messages: Sequence[Message]) -> list[Message]:
+    return [it for it, first in _with_first_of_its_id(reader, messages) if first.text != it.text]
+
+
+def check_same(known: Message | None, text: str) -> None:
+    """Taking a new message for a repeat of an old one would lose it without a word."""
+    if known is not None and known.text != text:
+        raise InputError(CLASH.format(known.source_id))
+
+
+def _with_first_of_its_id(
+    reader: Reader, messages: Sequence[Message]
+) -> list[tuple[Message, Message]]:
+    ids = [message.source_id for message in messages]
+    known = {it.source_id: it for it in reader.find_all(Message, "source_id", ids)}
+    return [(message, known.setdefault(message.source_id, message)) for message in messages]
+
+
+def touch_thread(edit: Edit, name: str, *, in_studio: bool) -> None:
+    if not edit.set(tables.threads, {"name": name}, used_at=now()):
+        edit.insert(tables.threads, name=name, used_at=now(), in_studio=in_studio)
+        edit.set_account(new_threads=tables.customers.c.new_threads + 1)

@@ -1,0 +1,1 @@
+"""Work that must survive a crash: verdicts, actions, and requests already seen."""

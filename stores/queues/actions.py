@@ -1,0 +1,71 @@
+"""Actions that wait at a gate or have passed one, and hand-overs to a person."""
+
+from datetime import datetime
+from typing import Any, Literal
+
+from pydantic import Field
+
+from najimi.stores.db import tables
+from najimi.stores.db.ledger import Edit, Ledger, Reader
+from najimi.stores.records import Frozen, new_id, now
+
+Status = Literal[
+    "asked",
+    "needs_approval",
+    "approved",
+    "rejected",
+    "running",
+    "done",
+    "failed",
+    "declined",
+    "dropped",
+    "handed_over",
+    "closed",
+]
+# `running` lasts only if the process died in the tool, and then a person has to find out.
+FOR_AN_OPERATOR: tuple[Status, ...] = ("needs_approval", "handed_over", "running")
+
+
+class Action(Frozen):
+    id: str = Field(default_factory=new_id)
+    customer: str
+    thread: str
+    message_id: str
+    at: datetime = Field(default_factory=now)
+    status: Status
+    description: str
+    """What the customer was asked, or for a hand-over, the brief."""
+    quoted: list[str] = Field(default_factory=list)
+    """The ids of the messages that a brief draws on."""
+    pack: str | None = None
+    tool: str | None = None
+    arguments: dict[str, Any] = Field(default_factory=dict)
+    plan: Any = None
+    needs_operator: bool = False
+    case: dict[str, Any] | None = None
+    """The task that it belongs to, from which its workflow carries on."""
+
+
+def add(edit: Edit, action: Action) -> None:
+    edit.insert(tables.actions, id=action.id, status=action.status, data=action)
+
+
+def find(reader: Reader, **equal: object) -> list[Action]:
+    return sorted(map(_read, reader.rows(tables.actions, **equal)), key=lambda action: action.at)
+
+
+def move(ledger: Ledger, action: Action, status: Status) -> Action | None:
+    """None if somebody else has moved it on meanwhile. This is what runs an action at most once."""
+    with ledger.edit(action.customer, create=False) as edit:
+        moved = edit.set(tables.actions, {"id": action.id, "status": action.status}, status=status)
+    return action.replace(status=status) if moved else None
+
+
+def for_an_operator(ledger: Ledger) -> list[Action]:
+    query = tables.actions.select().where(tables.actions.c.status.in_(FOR_AN_OPERATOR))
+    with ledger.connect() as connection:
+        return sorted(map(_read, connection.execute(query).mappings()), key=lambda it: it.at)
+
+
+def _read(row: Any) -> Action:
+    return Action.model_validate({**row["data"], "status": row["status"]})

@@ -1,0 +1,177 @@
+"""The judge's durable queue, which afterwards holds its verdicts."""
+
+from collections.abc import Callable, Sequence
+from datetime import datetime, timedelta
+
+import sqlalchemy as sa
+
+from najimi.stores.db import tables
+from najimi.stores.db.ledger import Edit, Ledger, Reader, batches
+from najimi.stores.records import Change, Episode, Frozen, Message, Verdict, now
+
+# Whoever queues, claims or renews a job has this long before others may take it. A job done twice
+# still takes effect once, because a verdict is concluded only while it is open.
+LEASE = timedelta(minutes=5)
+LONGEST_RETRY_DELAY = 900
+OPEN = ("pending", "failed")
+
+Key = tuple[str, str]
+"""A job's customer and message id."""
+
+_table = tables.verdicts
+_IS_UNJUDGED = tables.messages.c.source_id.in_(
+    sa.select(_table.c.message_id).where(
+        _table.c.customer == sa.bindparam("is_customer"), _table.c.outcome.in_(OPEN)
+    )
+)
+
+
+class Job(Frozen):
+    message: Message
+    verdict: Verdict
+    asked: str | None
+    episode: Episode | None
+    attempts: int
+
+    @property
+    def open(self) -> bool:
+        return self.verdict.outcome in OPEN
+
+
+def enqueue(edit: Edit, message: Message, asked: str | None) -> None:
+    edit.insert(
+        _table,
+        message_id=message.source_id,
+        outcome="pending",
+        reason="",
+        changes=[],
+        asked=asked,
+        attempts=0,
+        due_at=now() + LEASE,
+    )
+
+
+def attach_episode(edit: Edit, message_id: str, episode: Episode) -> None:
+    """Keep the turn's episode with its job, so that a crash before it is logged loses nothing."""
+    edit.set(_table, {"message_id": message_id}, episode=episode, due_at=now() + LEASE)
+
+
+def find(reader: Reader, message_id: str) -> Job | None:
+    """None when the message was never queued, or has been purged since."""
+    rows = reader.rows(_table, message_id=message_id)
+    message = reader.first(Message, source_id=message_id)
+    if not rows or message is None:
+        return None
+    return Job.model_validate({**rows[0], "message": message, "verdict": rows[0]})
+
+
+def purged(message_id: str) -> Verdict:
+    return Verdict(message_id=message_id, outcome="discarded", reason="The message is not kept.")
+
+
+def attempt(
+    ledger: Ledger, customer: str, message_id: str, act: Callable[[Edit, Job], Verdict]
+) -> Verdict:
+    """Act on a job in one transaction, unless somebody has concluded or purged it already."""
+    with ledger.edit(customer, create=False) as edit:
+        job = find(edit, message_id)
+        if job is None:
+            return purged(message_id)
+        return act(edit, job) if job.open else job.verdict
+
+
+def conclude(edit: Edit, job: Job, reason: str, changes: Sequence[Change] = ()) -> Verdict:
+    verdict = job.verdict.replace(
+        outcome="stored" if changes else "discarded", reason=reason, changes=tuple(changes)
+    )
+    due_at = now() + LEASE if job.episode else None
+    edit.set(_table, {"message_id": verdict.message_id}, **dict(verdict), asked=None, due_at=due_at)
+    return verdict
+
+
+def fail(edit: Edit, job: Job, reason: str, first_delay: float) -> Verdict:
+    verdict = job.verdict.replace(outcome="failed", reason=reason)
+    delay = min(first_delay * 2 ** min(job.attempts, 30), LONGEST_RETRY_DELAY)
+    edit.set(
+        _table,
+        {"message_id": verdict.message_id},
+        **dict(verdict),
+        attempts=job.attempts + 1,
+        due_at=now() + timedelta(seconds=delay),
+    )
+    return verdict
+
+
+def detach_episode(edit: Edit, job: Job) -> None:
+    finished = {} if job.open else {"due_at": None}
+    edit.set(_table, {"message_id": job.verdict.message_id}, episode=None, **finished)
+
+
+def unjudged(reader: Reader) -> list[Message]:
+    return reader.find(Message, _IS_UNJUDGED)
+
+
+def of(reader: Reader, message_ids: Sequence[str]) -> dict[str, Verdict]:
+    return {
+        row["message_id"]: Verdict.model_validate(row)
+        for batch in batches(message_ids)
+        for row in reader.rows(_table, _table.c.message_id.in_(batch))
+    }
+
+
+def overdue(reader: Reader) -> set[str]:
+    return {row["message_id"] for row in reader.rows(_table, _table.c.due_at <= now())}
+
+
+def waiting(ledger: Ledger, *, due_only: bool = False) -> list[Key]:
+    """The unfinished jobs, in the order the messages were sent."""
+    messages, due_at = tables.messages, _table.c.due_at
+    query = (
+        sa.select(_table.c.customer, _table.c.message_id)
+        .join(
+            messages,
+            (messages.c.customer == _table.c.customer)
+            & (messages.c.source_id == _table.c.message_id),
+        )
+        .where(due_at <= now() if due_only else due_at.is_not(None))
+        .order_by(messages.c.at, messages.c.learned_at)
+    )
+    with ledger.connect() as connection:
+        return [(row.customer, row.message_id) for row in connection.execute(query)]
+
+
+def claim(ledger: Ledger, jobs: Sequence[Key]) -> list[Key]:
+    """Lease those of the jobs that are due, and that no other worker has got first."""
+    won = _set_due(ledger, jobs, now() + LEASE, _table.c.due_at <= now())
+    return [job for job in jobs if job in won]
+
+
+def renew(ledger: Ledger, jobs: Sequence[Key]) -> None:
+    _set_due(ledger, jobs, now() + LEASE, _table.c.due_at.is_not(None))
+
+
+def release(ledger: Ledger, jobs: Sequence[Key]) -> None:
+    _set_due(ledger, jobs, now(), _table.c.due_at.is_not(None))
+
+
+def _set_due(
+    ledger: Ledger, jobs: Sequence[Key], at: datetime, where: sa.ColumnElement[bool]
+) -> set[Key]:
+    columns, changed = (_table.c.customer, _table.c.message_id), set[Key]()
+    for batch in batches(jobs):
+        # A row that is being written is in good hands, and waiting for it could deadlock.
+        free = sa.select(*columns).where(sa.tuple_(*columns).in_(batch), where)
+        chosen = sa.tuple_(*columns).in_(free.with_for_update(skip_locked=True).correlate(None))
+        update = _table.update().where(chosen).values(due_at=at).returning(*columns)
+        with ledger.transaction() as connection:
+            changed.update((row.customer, row.message_id) for row in connection.execute(update))
+    return changed
+
+
+def failed(ledger: Ledger) -> list[Job]:
+    query = sa.select(_table.c.customer, _table.c.message_id).where(
+        _table.c.due_at.is_not(None), _table.c.outcome == "failed"
+    )
+    with ledger.connect() as connection:
+        keys = connection.execute(query.order_by(_table.c.customer, _table.c.message_id)).all()
+        return list(filter(None, (find(Reader(connection, who), key) for who, key in keys)))

@@ -1,0 +1,1 @@
+"""Ranking one customer's records for a query."""

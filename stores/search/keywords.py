@@ -1,0 +1,75 @@
+"""Keyword search (BM25). It lives in memory only."""
+
+from array import array
+from collections import Counter
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from najimi.text.terms import terms
+
+_K1 = 0.5
+_B = 0.75
+
+
+@dataclass(frozen=True)
+class Matches:
+    """An entry for each query term in each document that has it."""
+
+    terms: int
+    documents: int
+    term: NDArray[np.int64]
+    document: NDArray[np.int32]
+    strength: NDArray[np.float64]
+
+    def scores(self) -> NDArray[np.float32]:
+        """About the share of the query that each document holds, rare terms counting most."""
+        return self._shares(self.term, self.document, self.strength, self.documents)
+
+    def of_groups(
+        self, group: NDArray[np.int64], groups: int, voice: NDArray[np.float64]
+    ) -> NDArray[np.float32]:
+        """For each document, the same for its group as a whole. `voice` weighs its part."""
+        pairs, pair = np.unique(self.term * groups + group[self.document], return_inverse=True)
+        amount = np.bincount(pair, self.strength * voice[self.document])
+        return self._shares(pairs // groups, pairs % groups, 2 * amount / (amount + 1), groups)[
+            group
+        ]
+
+    def _shares(
+        self, term: NDArray[np.int64], holder: NDArray[Any], strength: NDArray[Any], count: int
+    ) -> NDArray[np.float32]:
+        holders = np.maximum(np.bincount(term, minlength=self.terms), 1)
+        weight = np.log1p((count - holders + 0.5) / (holders + 0.5))
+        shares = np.bincount(holder, weight[term] * strength, count) / (weight.sum() or 1)
+        return np.asarray(shares, np.float32)
+
+
+class KeywordIndex:
+    def __init__(self) -> None:
+        self._postings: dict[str, array[int]] = {}  # document, count, document, count, ...
+        self._lengths = array("i")
+        self._total_length = 0
+
+    def add(self, text: str) -> None:
+        found, document = terms(text), len(self._lengths)
+        for term, count in Counter(found).items():
+            if term in self._postings:
+                self._postings[term].extend((document, count))
+            else:
+                self._postings[term] = array("i", (document, count))
+        self._lengths.append(len(found))
+        self._total_length += len(found)
+
+    def match(self, wanted: Collection[str]) -> Matches:
+        postings = [self._postings.get(term, b"") for term in wanted]
+        document, count = np.frombuffer(b"".join(postings), np.intc).reshape(-1, 2).T
+        term = np.repeat(np.arange(len(wanted)), np.array([len(it) // 2 for it in postings], int))
+        length = np.array(self._lengths)[document] * (
+            len(self._lengths) / (self._total_length or 1)
+        )
+        strength = count * (_K1 + 1) / (count + _K1 * (1 - _B + _B * length))
+        return Matches(len(wanted), len(self._lengths), term, document, strength)

@@ -1,0 +1,181 @@
+"""Search over one customer's facts, episodes and transcript."""
+
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from functools import reduce
+from itertools import islice
+
+import numpy as np
+from numpy.typing import NDArray
+
+from najimi.settings import Settings
+from najimi.stores.layers import decay
+from najimi.stores.records import Fact, Fading, Hit, Layer, Message, Record, now
+from najimi.stores.search import signals
+from najimi.stores.search.corpus import Corpus
+from najimi.stores.search.record_arrays import LAYERS, NONE
+from najimi.stores.vectors.chroma import Vectors
+from najimi.stores.vectors.index import Index
+from najimi.text.language import language_of
+from najimi.text.sentences import sentences
+
+FADING_WEIGHT = 0.2
+"""The share of its score that a memory loses when it has faded altogether."""
+IMPORTANCE_WEIGHT = 0.05
+RELEVANT = 0.11
+"""The least relevance at which a hit is worth a place in a prompt."""
+RERANKED = 30
+RERANKER_WEIGHT = 0.06
+_SPARE = 10  # candidates beyond k, since strength and duplicates still change the order
+
+Rerank = Callable[[str, Sequence[str]], Vectors]
+
+
+@dataclass(frozen=True)
+class Query:
+    text: str
+    vector: Vectors | None
+    """None searches by keyword alone."""
+    at: datetime = field(default_factory=now)
+    as_of: datetime | None = None
+    k: int = 10
+    with_history: bool = False
+    """Also find facts that were true once."""
+    relevant_by: Collection[str] = ()
+    """If any are named, only records for which these signals reach RELEVANT."""
+    layers: Collection[Layer] = LAYERS
+    accept: Callable[[Record], bool] = lambda record: True
+    explain: bool = False
+    without: Collection[str] = ()
+    """Signals to leave out, to measure what they add."""
+
+
+def search(
+    corpus: Corpus, index: Index, query: Query, settings: Settings, rerank: Rerank | None
+) -> list[Hit]:
+    if not corpus.records:
+        return []
+    measured, matched = _measure(corpus, index, query)
+    scores = reduce(np.add, measured.values())
+    visible = _visibility(corpus, query, timedelta(days=settings.transcript_days))
+    wanted = max(min(query.k, len(corpus.records)) + _SPARE, RERANKED if rerank else 0)
+    ranked = ((at, corpus.records[at]) for at in _best_first(scores, matched, wanted))
+    found = dict(
+        islice(((at, shown) for at, it in ranked if it and (shown := visible(it))), wanted)
+    )
+    extras = {at: _lasting(it, float(scores[at]), query, settings) for at, it in found.items()}
+    # The reranker reads English only.
+    if rerank and found and language_of(query.text) != "ja":
+        first = [*found][:RERANKED]
+        logits = rerank(query.text, [_in_context(corpus, at) for at in first])
+        # Rerankers spread their logits over very different ranges.
+        for at, logit in zip(first, (logits - logits.min()) / max(logits.std(), 1), strict=True):
+            extras[at]["reranker"] = RERANKER_WEIGHT * float(logit)
+    totals = {at: float(scores[at]) + sum(extras[at].values()) for at in found}
+    hits: list[Hit] = []
+    quoted: set[str] = set()
+    for at in sorted(found, key=totals.__getitem__, reverse=True):
+        record = found[at]
+        if len(hits) < query.k and not (isinstance(record, Message) and record.source_id in quoted):
+            quoted.update(record.source_ids)
+            parts = {name: float(it[at]) for name, it in measured.items()} if query.explain else {}
+            hits.append(Hit.of(record, totals[at], parts and parts | extras[at]))
+    return hits
+
+
+def _measure(
+    corpus: Corpus, index: Index, query: Query
+) -> tuple[dict[str, Vectors], NDArray[np.bool_]]:
+    """Each signal, and which records are in the running."""
+    # A turn's recall nodes and its judge all ask the same thing, of different layers.
+    asked = (query.text, query.at, query.vector is not None and query.vector.tobytes())
+    if corpus.last_measured is None or corpus.last_measured[0] != asked:
+        corpus.last_measured = (asked, *_signals(corpus, index, query))
+    _, measured, matched = corpus.last_measured
+    if query.relevant_by:
+        parts = [measured[name] for name in query.relevant_by if name in measured]
+        # With no vector to go by, keywords alone have only their half of the way to go.
+        matched = reduce(np.add, parts) >= RELEVANT / (2 if query.vector is None else 1)
+    else:
+        matched = matched | (measured["keywords"] > 0) | (measured.get("dates", 0) > 0.01)
+    if query.layers is not LAYERS:
+        matched &= np.array([layer in query.layers for layer in LAYERS])[corpus.columns.table.layer]
+    return {name: it for name, it in measured.items() if name not in query.without}, matched
+
+
+def _signals(
+    corpus: Corpus, index: Index, query: Query
+) -> tuple[dict[str, Vectors], NDArray[np.bool_]]:
+    meaning, has_vector = None, np.zeros(len(corpus.records), bool)
+    if query.vector is not None:
+        cosine = corpus.similarities(query.vector, index)
+        has_vector = cosine > -1
+        meaning = np.where(has_vector, index.above_floor(cosine), 0)
+    return signals.measure(corpus, query.text, meaning, query.at), has_vector
+
+
+def _best_first(scores: Vectors, matched: NDArray[np.bool_], likely: int) -> Iterator[int]:
+    """Sorts only as far as it is read. Of two equal records, the newer comes first."""
+    rest = np.flatnonzero(matched)
+    while len(rest):
+        likely *= 4
+        cut = max(len(rest) - likely, 0)
+        is_next = scores[rest] >= np.partition(scores[rest], cut)[cut]
+        best, rest = rest[is_next], rest[~is_next]
+        yield from best[np.argsort(scores[best], kind="stable")][::-1].tolist()
+
+
+def _lasting(record: Record, score: float, query: Query, settings: Settings) -> dict[str, float]:
+    if not isinstance(record, Fading):
+        return {}
+    faded = 1 - decay.strength(record, query.at, settings.fade_days)
+    return {
+        "importance": IMPORTANCE_WEIGHT * record.importance,
+        "fading": -FADING_WEIGHT * faded * abs(score),
+    }
+
+
+def _in_context(corpus: Corpus, position: int) -> str:
+    """An answer says little without its question."""
+    question = int(corpus.columns.table.question[position])
+    asked, record = corpus.records[question], corpus.records[position]
+    lead = f"{asked.text[-120:]} " if asked and question != NONE else ""
+    return f"{lead}{record.document if record else ''}"
+
+
+def _visibility(
+    corpus: Corpus, query: Query, retention: timedelta
+) -> Callable[[Record], Record | None]:
+    clock, time = query.as_of or query.at, query.as_of or corpus.present(query.at)
+    in_slots = {fact.id for fact in corpus.current(query.at, query.as_of)}
+    kept_from = max(query.at, now()) - retention
+
+    def is_true(fact: Fact) -> bool:
+        return fact.id in in_slots if fact.slot else fact.true_at(time) and not fact.expired(clock)
+
+    def visible(record: Record) -> Record | None:
+        if not query.accept(record):
+            return None
+        if isinstance(record, Fact):
+            was_true = query.with_history and record.valid_to and not (record.void or record.fused)
+            return record if was_true or is_true(record) else None
+        if record.expired(clock) or (query.as_of and record.at > query.as_of):
+            return None
+        if not isinstance(record, Message):
+            return record
+        ended = [fact for fact in corpus.facts_from(record) if not is_true(fact)]
+        return None if record.learned_at < kept_from else _without(record, ended)
+
+    return visible
+
+
+def _without(message: Message, ended: Sequence[Fact]) -> Message | None:
+    """A fact that has ended must not come back through the sentence that stated it."""
+    if not ended:
+        return message
+    quotes = [it.quote for fact in ended for it in fact.sources if it.id == message.source_id]
+    stale = {part.strip() for quote in quotes for part in sentences(quote)}
+    parts = sentences(message.text)
+    rest = [part for part in parts if not any(words in part for words in stale)]
+    return message.replace(text="".join(rest).strip()) if 0 < len(rest) < len(parts) else None

@@ -1,0 +1,92 @@
+"""What ranking needs to know about each record, as arrays by position."""
+
+from array import array
+from datetime import timedelta
+from typing import NamedTuple, get_args
+
+import numpy as np
+from numpy.typing import NDArray
+
+from najimi.stores.records import Layer, Message, Record
+from najimi.text.terms import terms
+
+LAYERS: tuple[Layer, ...] = get_args(Layer)
+NONE = -1
+
+Column = NDArray[np.int64]
+
+
+class Table(NamedTuple):
+    layer: Column
+    group: Column
+    """A thread's messages share one. Any other record has its own."""
+    opens_group: Column
+    question: Column
+    """The message before, if that asks something."""
+    two_before: Column
+    """In a dialogue, the same speaker's previous turn."""
+    speaker: Column
+    by_a_bot: Column
+    day: Column
+    event_day: Column
+
+
+class Columns:
+    def __init__(self) -> None:
+        self.groups = 0
+        self.offset = timedelta()
+        """Of the customer's clock from UTC, going by their latest message."""
+        self.speakers: dict[str, tuple[int, frozenset[str]]] = {}
+        """By name, the number in the `speaker` column and the name's terms."""
+        self._columns = [array("q") for _ in Table._fields]
+        self._table: Table | None = None
+        self._threads: dict[str | None, tuple[int, int, int, bool]] = {}
+
+    @property
+    def table(self) -> Table:
+        self._table = self._table or Table(*map(np.array, self._columns))
+        return self._table
+
+    def add(self, record: Record) -> None:
+        group, question, two_before, speaker, bot, at = (
+            self.groups,
+            NONE,
+            NONE,
+            NONE,
+            False,
+            record.at,
+        )
+        if isinstance(record, Message):
+            group, question, two_before = self._place(record)
+            speaker, at = self._number_of(record.speaker), record.local_time
+            self.offset = timedelta(minutes=record.utc_offset)
+            bot = record.role == "assistant" and not record.speaker
+        row = (
+            *(LAYERS.index(record.layer), group, group == self.groups, question, two_before),
+            *(
+                speaker,
+                bot,
+                at.toordinal(),
+                record.event_day.toordinal() if record.event_day else 0,
+            ),
+        )
+        for column, value in zip(self._columns, row, strict=True):
+            column.append(value)
+        self.groups = max(self.groups, group + 1)
+        self._table = None
+
+    def _place(self, message: Message) -> tuple[int, int, int]:
+        new_thread = (self.groups, NONE, NONE, False)
+        group, last, before_last, last_asks = self._threads.get(message.thread, new_thread)
+        if message.thread is None:
+            group, before_last = self.groups, NONE
+        asks = "?" in message.text or "？" in message.text
+        self._threads[message.thread] = (group, len(self._columns[0]), last, asks)
+        return group, last if last_asks else NONE, before_last
+
+    def _number_of(self, speaker: str | None) -> int:
+        if speaker is None:
+            return NONE
+        if speaker not in self.speakers:
+            self.speakers[speaker] = (len(self.speakers), frozenset(terms(speaker)))
+        return self.speakers[speaker][0]

@@ -10,25 +10,23 @@ from queue import SimpleQueue
 
 from najimi.errors import NajimiError, StoreError
 from najimi.graph.build import judge_graph
-from najimi.nodes.desk import Desk
+from najimi.nodes import Services
 from najimi.nodes.should_store import record_failure
-from najimi.nodes.state import Context
 from najimi.stores.queues import verdicts
 from najimi.stores.queues.verdicts import Key
 from najimi.stores.records import Verdict
 
 log = logging.getLogger(__name__)
 
-THREADS = 16  # As many as the turns that a server takes at once, or the judge falls behind.
 SECONDS_TO_FINISH = 120
 
 
 class Judging:
     """Judges the messages that it holds: one customer's in order, and customers side by side."""
 
-    def __init__(self, desk: Desk) -> None:
-        self._desk = desk
-        self._graph = judge_graph(lambda _: desk).compile(checkpointer=False)
+    def __init__(self, services: Services) -> None:
+        self._services = services
+        self._graph = judge_graph(lambda _: services).compile(checkpointer=False)
         self._lock = threading.Lock()
         self._lanes: dict[str, deque[str]] = {}
         self._futures: dict[Key, Future[Verdict]] = {}
@@ -42,20 +40,18 @@ class Judging:
         """Judge a queued message now, on this thread."""
         try:
             # Another worker may have the same job. The second finds it done, and asks no model.
-            with self._desk.store.ledger.lock(f"judge {customer}"):
-                state = self._graph.invoke(
-                    {"customer": customer, "message_id": message_id}, context=Context()
-                )
+            with self._services.store.ledger.lock(f"judge {customer}"):
+                state = self._graph.invoke({"customer": customer, "message_id": message_id})
         except Exception as error:
             # Other errors' messages may quote the customer, and reasons are logged.
             cause = str(error) if isinstance(error, NajimiError) else type(error).__name__
             log.error("A verdict could not be applied, and will be tried again: %s", cause)
-            return record_failure(self._desk, customer, message_id, cause)
+            return record_failure(self._services, customer, message_id, cause)
         return Verdict.model_validate(state["verdict"])
 
     def start(self) -> None:
         """Work in the background, beginning with whatever an earlier run left in the queue."""
-        ledger = self._desk.store.ledger
+        ledger = self._services.store.ledger
         if ledger.is_shared:
             self._take_due()  # The rest is in other workers' hands.
         else:
@@ -63,7 +59,7 @@ class Judging:
                 self.submit(*job)
         # Daemons, because what they leave undone is safe in the queue.
         self._retrying.start()
-        for _ in range(1 if self._desk.chat.is_local else THREADS):
+        for _ in range(self._services.interpreter.at_once):
             threading.Thread(target=self._work, name="najimi-judge", daemon=True).start()
 
     def submit(self, customer: str, message_id: str) -> Future[Verdict]:
@@ -92,8 +88,8 @@ class Judging:
             left = [*self._futures, *self._interrupted]
             self._futures.clear()
         with suppress(NajimiError):  # Their leases then run out by themselves.
-            verdicts.release(self._desk.store.ledger, left)
-        for _ in range(THREADS):
+            verdicts.release(self._services.store.ledger, left)
+        for _ in range(self._services.interpreter.at_once):
             self._ready.put(None)
 
     def _work(self) -> None:
@@ -126,10 +122,10 @@ class Judging:
 
     def _retry_due(self) -> None:
         renew_every, renewed = verdicts.LEASE.total_seconds() / 5, time.monotonic()
-        while not self._closing.wait(min(self._desk.settings.judge_retry_delay, renew_every)):
+        while not self._closing.wait(min(self._services.settings.judge_retry_delay, renew_every)):
             try:
                 if time.monotonic() - renewed >= renew_every:
-                    verdicts.renew(self._desk.store.ledger, [*self._in_hand()])
+                    verdicts.renew(self._services.store.ledger, [*self._in_hand()])
                     renewed = time.monotonic()
                 self._resume_interrupted()
                 self._take_due()
@@ -141,7 +137,7 @@ class Judging:
             return set(self._futures)
 
     def _take_due(self) -> None:
-        ledger = self._desk.store.ledger
+        ledger = self._services.store.ledger
         due, in_hand = verdicts.waiting(ledger, due_only=True), self._in_hand()
         for job in verdicts.claim(ledger, [job for job in due if job not in in_hand]):
             self.submit(*job)
@@ -149,5 +145,7 @@ class Judging:
     def _resume_interrupted(self) -> None:
         """The failure is written first, so that no model is paid while the disk is full."""
         while self._interrupted:
-            record_failure(self._desk, *self._interrupted[0], "The ledger could not be written.")
+            record_failure(
+                self._services, *self._interrupted[0], "The ledger could not be written."
+            )
             self.submit(*self._interrupted.popleft())

@@ -1,49 +1,133 @@
 """The graph as `langgraph dev` loads it. The server brings its own checkpointer."""
 
+import asyncio
+import base64
+import binascii
 import logging
 import threading
+from collections.abc import AsyncIterator, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from functools import cache
+from typing import Any
 
+from langchain_core.messages import AnyMessage
+from langgraph.config import get_config
+from langgraph.graph.state import CompiledStateGraph
+
+from najimi.errors import InputError
+from najimi.graph.admission import Admission
 from najimi.graph.build import turn_graph
 from najimi.graph.judging import Judging
 from najimi.graph.upkeep import Upkeep
 from najimi.models.chat import Chat
 from najimi.models.choice import notice
 from najimi.models.embedder import Embedder
-from najimi.nodes.desk import Desk
-from najimi.nodes.state import Context
+from najimi.nodes import Services
+from najimi.nodes.state import Context, State
 from najimi.settings import Settings
+from najimi.stores.forgetting.purge import recovered
+from najimi.stores.incoming import Admitted, Decided, Incoming
+from najimi.stores.layers.attachments import Attachment
+from najimi.stores.queues import actions
 from najimi.stores.store import Store
 
 log = logging.getLogger(__name__)
 
-_opening = threading.Lock()
+_opening = threading.RLock()
 
 
-def desk_for(context: Context) -> Desk:
+def _services_for(context: Context) -> Services:
     # Called inside the nodes, which run on threads: the server forbids blocking its event loop.
     with _opening:
-        return _desk(context.model.strip() or None, context.pack.strip() or None)
+        return _services(context.model.strip() or None, context.pack.strip() or None)
 
 
 @cache
-def _desk(model: str | None, pack: str | None) -> Desk:
-    store = _store()
-    desk = Desk(store, Chat(model, store.settings), pack)
-    log.info("%s Pack: %s.", notice(desk.chat.name), desk.pack.name)
-    desk.chat.load()
-    return desk
+def _services(model: str | None, pack: str | None) -> Services:
+    services = Services(store := _store(), Chat(model, store.settings), pack)
+    log.info("%s Pack: %s.", notice(services.chat.name), services.pack.name)
+    services.chat.load()
+    return services
 
 
 @cache
 def _store() -> Store:
     settings = Settings.load()
-    store = Store(settings, Embedder(None, settings))
+    store = recovered(Store(settings, Embedder(None, settings)))
     # Verdicts that fail in a run are retried here, with the model from the settings.
-    desk = Desk(store, Chat(None, settings))
-    Judging(desk).start()
-    Upkeep(desk).start()
+    services = Services(store, Chat(None, settings))
+    Judging(services).start()
+    Upkeep(services).start()
     return store
 
 
-graph = turn_graph(desk_for).compile(name="najimi")
+def _arrival(state: State, context: Context | None) -> Admitted | Decided:
+    if context is None or not context.customer_id.strip():
+        raise InputError(
+            "Fill in `customer_id` in the run's context (in Studio, under Manage Assistants)."
+            " The sample orders belong to u_001."
+        )
+    if state.get("customer", context.customer_id) != context.customer_id:
+        raise InputError("This thread belongs to another customer. Start a new thread.")
+    admission = Admission(_services_for(context), context.customer_id)
+    # `intake` marks what it has taken. A message sent again is in its first place, not the last.
+    waiting = (it for it in reversed(state["messages"]) if "private" not in it.additional_kwargs)
+    new = next((it for it in waiting if it.type in ("human", "chat")), None)
+    if new is None:
+        raise InputError("Send the customer's message as the last of `messages`.")
+    given = new.additional_kwargs
+    with admission.services.store.ledger.read(admission.customer) as reader:
+        for action in actions.find(reader, id=str(given.get("action"))):
+            return admission.decided(action, str(new.id))
+    thread = str(given.get("thread") or get_config()["configurable"].get("thread_id", "default"))
+    incoming = Incoming.to_answer(
+        *(new.text, thread, given.get("at"), new.id),
+        off_the_record=bool(given.get("off_the_record")),
+        attachments=_attachments(new),
+    )
+    is_last = new is state["messages"][-1]
+    return admission.admit_to_thread(
+        incoming, state | {"messages": state["messages"][:-1]} if is_last else state
+    )
+
+
+def _attachments(message: AnyMessage) -> list[Attachment]:
+    blocks: list[Any] = [block for block in message.content_blocks if block["type"] != "text"]
+    try:
+        return [Attachment(base64.b64decode(it["base64"]), it["mime_type"]) for it in blocks]
+    except (KeyError, TypeError, binascii.Error):
+        raise InputError("An attachment must come as base64, with its mime_type.") from None
+
+
+class _OneTurnAtATime(CompiledStateGraph[State, Context, Any, State]):
+    """Holds the customer's lock for a whole run, as `Assistant.send` does."""
+
+    def stream(self, *args: Any, **options: Any) -> Iterator[Any]:
+        with _locked(options.get("context")):
+            yield from super().stream(*args, **options)
+
+    async def astream(self, *args: Any, **options: Any) -> AsyncIterator[Any]:
+        # A lock belongs to the thread that took it, so one thread both takes and releases it.
+        holder = ThreadPoolExecutor(1)
+        held = holder.submit(_locked, options.get("context"))
+        try:
+            await asyncio.shield(asyncio.wrap_future(held))
+            async for event in super().astream(*args, **options):
+                yield event
+        finally:
+            holder.submit(lambda: held.result().close())
+            holder.shutdown(wait=False)
+
+
+def _locked(context: object) -> ExitStack:
+    held = ExitStack()
+    with _opening:
+        store = _store()
+    held.enter_context(store.customer_lock(Context.model_validate(context or {}).customer_id))
+    return held
+
+
+graph = _OneTurnAtATime(
+    **vars(turn_graph(_services_for, _arrival, in_studio=True).compile(name="najimi").copy())
+)

@@ -8,8 +8,8 @@ from datetime import datetime, timedelta
 from functools import partial
 
 from najimi.errors import NajimiError
+from najimi.nodes import Services
 from najimi.nodes.consolidation import consolidate
-from najimi.nodes.desk import Desk
 from najimi.nodes.learning import review
 from najimi.stores.forgetting import purge, retention
 from najimi.stores.records import now
@@ -23,8 +23,8 @@ SWEPT_AT = "swept_at"
 
 
 class Upkeep:
-    def __init__(self, desk: Desk) -> None:
-        self._desk, self._store = desk, desk.store
+    def __init__(self, services: Services) -> None:
+        self._services, self._store = services, services.store
         self._closing = threading.Event()
         self._thread = threading.Thread(target=self._work, name="najimi-upkeep", daemon=True)
 
@@ -52,14 +52,14 @@ class Upkeep:
             log.warning("Upkeep failed, and will be tried again: %s", error)
 
     def _consolidate(self) -> None:
-        if after := self._desk.settings.consolidate_after:
+        if after := self._services.settings.consolidate_after:
             for customer in self._store.ledger.customers(with_new_threads=after):
-                self._try(partial(consolidate, self._desk, customer))
+                self._try(partial(consolidate, self._services, customer))
 
     def _review(self) -> None:
-        if minutes := self._desk.settings.review_after_minutes:
-            for case in review.due(self._store.ledger, timedelta(minutes=minutes)):
-                self._try(partial(review.review, self._desk, *case))
+        if minutes := self._services.settings.review_after_minutes:
+            for thread in review.due(self._store.ledger, timedelta(minutes=minutes)):
+                self._try(partial(review.review, self._services, *thread))
 
     def _sweep(self) -> None:
         ledger, at = self._store.ledger, now()

@@ -14,6 +14,7 @@ from najimi.errors import InputError
 from najimi.models import answers, deadline, providers
 from najimi.models.choice import chat_name
 from najimi.models.failures import TransientError, loading
+from najimi.models.interpreter import Answer, Question
 from najimi.settings import Settings
 
 if TYPE_CHECKING:
@@ -25,6 +26,8 @@ if TYPE_CHECKING:
 
 T = TypeVar("T", bound=BaseModel)
 Messages = Sequence["MessageLikeRepresentation"]
+
+CALLS_AT_ONCE = 16
 
 # Keeps unchecked tokens, and the judge's JSON, out of LangGraph's "messages" stream.
 _UNSTREAMED: "RunnableConfig" = {"tags": ["nostream"]}
@@ -49,6 +52,7 @@ class Chat:
         else:
             raise InputError('The model must be a LangChain chat model or a "provider:name".')
         self.is_local = self.name.startswith("local:")
+        self.at_once = 1 if self.is_local else CALLS_AT_ONCE
         # A local model is slow rather than stuck, and would go on using the CPU if left behind.
         self._timeout = None if self.is_local else settings.model_timeout
 
@@ -96,6 +100,11 @@ class Chat:
         """Whether an image, audio or file is worth sending. Unless we know, it is tried."""
         known = getattr(self.model, "profile", None) or {}
         return not self.is_local and known.get(f"{kind.replace('file', 'pdf')}_inputs") is not False
+
+    def answer(self, question: Question[Answer]) -> Answer:
+        if self.is_local:
+            return question.in_steps(cast("LocalChatModel", self.model))
+        return question.in_one_call(self)
 
     def ask(self, messages: Messages, schema: type[T]) -> T:
         """Return a whole answer in the shape of `schema`."""

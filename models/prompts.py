@@ -1,38 +1,25 @@
-"""A small question for a small model: instructions and examples that never change, then a text."""
+"""The two shapes of prompt: examples for a small model, and JSON data for a large one."""
 
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from importlib.resources import files
-from pathlib import Path
-from typing import Protocol, cast
 
-import numpy as np
 import yaml
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage
-from numpy.typing import NDArray
 
-from najimi.models.chat import Chat
-
-
-class Scorer(Protocol):
-    model: str
-    cache_dir: Path
-
-    def read(self, messages: Sequence[BaseMessage]) -> NDArray[np.float32]: ...
-
-    def choose(self, messages: Sequence[BaseMessage], options: Sequence[str]) -> list[float]: ...
-
-    def copy_span(self, messages: Sequence[BaseMessage], source: str) -> str: ...
+from najimi.models.interpreter import SmallModel
 
 
 @dataclass(frozen=True)
-class Question:
+class FewShot:
+    """Instructions and examples that never change, and then a text."""
+
     instructions: str
     examples: Mapping[str, str]
 
     @classmethod
-    def load(cls, name: str, package: str) -> "Question":
+    def load(cls, name: str, package: str) -> "FewShot":
         source = files(package).joinpath(f"{name}.yaml")
         return cls(**yaml.safe_load(source.read_text(encoding="utf-8")))
 
@@ -46,14 +33,9 @@ class Question:
         return [*messages, AIMessage(answer_so_far)] if answer_so_far else messages
 
     def odds(
-        self, model: Scorer, text: str, labels: Sequence[str], answer_so_far: str = ""
+        self, model: SmallModel, text: str, labels: Sequence[str], answer_so_far: str = ""
     ) -> dict[str, float]:
         return dict(zip(labels, model.choose(self.about(text, answer_so_far), labels), strict=True))
-
-
-def scorer_of(chat: Chat) -> Scorer | None:
-    """Only a local model lets us see its odds and its inner state."""
-    return cast(Scorer, chat.model) if chat.is_local else None
 
 
 def likeliest(odds: Mapping[str, float]) -> str:

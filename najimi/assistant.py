@@ -7,28 +7,27 @@ from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
-from typing import Any, Self, cast
+from typing import Any, Self
 
 from langchain_core.embeddings import Embeddings
 from langchain_core.language_models import BaseChatModel
-from langchain_core.messages import AIMessageChunk, HumanMessage
-from langgraph.types import Command
+from langchain_core.messages import AIMessageChunk
 
-from najimi import inputs, streaming
-from najimi.delivery import Delivery
+from najimi import streaming
 from najimi.errors import InputError, StoreError
+from najimi.graph.admission import Admission
 from najimi.graph.build import turn_graph
 from najimi.graph.judging import Judging
 from najimi.graph.upkeep import Upkeep
 from najimi.lessons import Lessons
 from najimi.memory import Memory
-from najimi.nodes.state import NO_TASK, Context, State, recalled
-from najimi.nodes.understanding.describing import as_block
-from najimi.stores.checkpoints.checkpointer import AT_THE_GATE, thread_config
+from najimi.nodes.state import NO_TASK, State, typed
+from najimi.stores.checkpoints.threads import thread_config
+from najimi.stores.incoming import Admitted, Decided, Incoming
 from najimi.stores.layers.attachments import Attachment
 from najimi.stores.queues import actions, verdicts
 from najimi.stores.queues.actions import Action
-from najimi.stores.records import Hit, Verdict, new_id, now
+from najimi.stores.records import Hit, Verdict, new_id
 
 
 @dataclass(frozen=True)
@@ -40,7 +39,8 @@ class Turn:
     recalled: list[Hit]
     action: Action | None
     """The action or hand-over that this turn asked about, ran or made."""
-    _step: dict[str, Any] = field(repr=False)
+    step: dict[str, Any] = field(repr=False)
+    """How far the workflow got, for debugging."""
     _first_verdict: Future[Verdict] = field(repr=False)
     _latest_verdict: Callable[[], Verdict] = field(repr=False)
 
@@ -58,17 +58,18 @@ class Assistant:
 
     def __init__(self, memory: Memory) -> None:
         self.memory = memory
-        self._store = memory._store
-        desk = self._desk = memory._desk
-        self.lessons = Lessons(desk)
-        self.model_name = desk.chat.name
-        self.pack_name = desk.pack.name
-        desk.chat.load()
+        services = self.services = memory.services
+        self._store = services.store
+        self.lessons = Lessons(services)
+        self.model_name = services.chat.name
+        self.pack_name = services.pack.name
+        services.chat.load()
         # The run stops at the reply, and the judge's nodes carry on in the background.
-        self._graph = turn_graph(lambda _: desk, with_judge=False).compile(self._store.checkpoints)
-        self._judging = Judging(desk)
-        self._judging.start()
-        self._upkeep = Upkeep(desk)
+        builder = turn_graph(lambda _: services, lambda _, arrival: arrival, in_studio=False)
+        self.graph = builder.compile(self._store.checkpoints)
+        self.judging = Judging(services)
+        self.judging.start()
+        self._upkeep = Upkeep(services)
         self._upkeep.start()
 
     @classmethod
@@ -107,33 +108,14 @@ class Assistant:
         gets its first reply and changes nothing. With `off_the_record`, nothing more that is said
         in the thread is stored.
         """
-        user, thread = inputs.identifier(user), inputs.identifier(thread, "thread")
-        text = inputs.text(text, "message", inputs.LONGEST_TURN)
-        sent = inputs.optional_moment(at, "at")
+        admission = Admission(self.services, user)
         files = [it if isinstance(it, Attachment) else Attachment.read(it) for it in attachments]
-        with self._store.customer_lock(user):
-            kept = self._store.checkpoints.read(user, thread)
-            # Masked here as well as in `intake`, because a graph's input may be checkpointed.
-            delivery = Delivery(
-                self._store.ledger, user, thread, text, sent, message_id, kept.get("messages", [])
-            )
-            if state := delivery.first_answer():
-                if on_text:
-                    on_text(state["reply"])
-                return self._turn(user, delivery.id, state)
-            blocks = [{"type": "text", "text": delivery.text}, *map(as_block, files)]
-            message = HumanMessage(
-                [*blocks] if files else delivery.text,
-                id=delivery.id,
-                additional_kwargs={
-                    "at": (sent or now()).isoformat(),
-                    "thread": thread,
-                    "off_the_record": off_the_record,
-                },
-            )
-            state = self._run(user, thread, message, AT_THE_GATE in kept, on_text)
-            delivery.note(state)
-            return self._turn(user, delivery.id, state)
+        incoming = Incoming.to_answer(
+            text, thread, at, message_id, off_the_record=off_the_record, attachments=files
+        )
+        with admission.lock():
+            so_far = self._store.checkpoints.read(user, thread)
+            return self._run(user, thread, admission.admit_to_thread(incoming, so_far), on_text)
 
     async def asend(self, *args: Any, **options: Any) -> Turn:
         """`send`, on a worker thread."""
@@ -165,16 +147,13 @@ class Assistant:
             raise InputError(f"Nothing with the id {action_id!r} waits for an operator.")
         if status == "closed":
             return None
-        user, thread = action.customer, action.thread
-        given = {"at": max(now(), action.at).isoformat(), "thread": thread, "action": action.id}
-        message = HumanMessage("", id=new_id(), additional_kwargs=given)
-        with self._store.customer_lock(user):
-            paused = AT_THE_GATE in self._store.checkpoints.read(user, thread)
-            return self._turn(user, str(message.id), self._run(user, thread, message, paused, None))
+        admission = Admission(self.services, action.customer)
+        with admission.lock():
+            return self._run(action.customer, action.thread, admission.decided(action, new_id()))
 
     def close(self) -> None:
         """Let the judge finish. Whatever it cannot is taken up on the next open."""
-        self._judging.close()
+        self.judging.close()
         self._upkeep.close()
         self.memory.close()
 
@@ -188,37 +167,34 @@ class Assistant:
         self,
         user: str,
         thread: str,
-        message: HumanMessage,
-        paused: bool,
-        on_text: Callable[[str], object] | None,
-    ) -> State:
-        state = State()
-        events: Any = self._graph.stream(
-            Command(resume=message) if paused else {"messages": [message]},
+        arrival: Admitted | Decided,
+        on_text: Callable[[str], object] | None = None,
+    ) -> Turn:
+        events: Any = self.graph.stream(
+            {"messages": []},
             # The recall nodes need the processor, not each other, and more threads only contend.
             thread_config(user, thread) | {"max_concurrency": 2},
-            context=Context(customer_id=user),
+            context=arrival,
             stream_mode=["values", "messages"],
             durability="exit",
         )
         for mode, event in events:
             if mode == "values":
-                state = cast(State, event)
+                values = event
             elif on_text and isinstance(event[0], AIMessageChunk):
                 on_text(event[0].text)
-        return state
+        state = typed(values)
+        if on_text and state["repeated"]:
+            on_text(state["reply"])
+        return self._turn(user, state)
 
-    def _turn(self, user: str, message_id: str, state: State) -> Turn:
+    def _turn(self, user: str, state: State) -> Turn:
         def latest() -> Verdict:
             with self._store.ledger.read(user) as reader:
-                job = verdicts.find(reader, message_id)
-            return job.verdict if job else verdicts.purged(message_id)
+                job = verdicts.find(reader, key)
+            return job.verdict if job else verdicts.purged(key)
 
-        judged = self._judging.submit(user, message_id)
-        action = Action(**done) if (done := state.get("action")) else None
-        step = {
-            **(state.get("handling") or {}),
-            "waiting_for": (state.get("task") or NO_TASK)["waiting_for"],
-        }
-        reply, workflow = state["reply"], state["workflow"]
-        return Turn(message_id, reply, workflow, recalled(state), action, step, judged, latest)
+        key, task = state["message_id"], state.get("task") or NO_TASK
+        step = {**(state["handling"] or {}), "waiting_for": task["waiting_for"]}
+        seen = (state["reply"], state["workflow"], state["recalled"], state["action"])
+        return Turn(key, *seen, step, self.judging.submit(user, key), latest)

@@ -1,5 +1,7 @@
 """Errors whose message is meant for the user. This module imports nothing from the project."""
 
+import traceback
+
 
 class NajimiError(Exception):
     """Something the user can put right. The message names the cause."""
@@ -15,3 +17,11 @@ class ModelError(NajimiError):
 
 class StoreError(NajimiError):
     """The data folder cannot be read or written as asked."""
+
+
+def cause(error: Exception) -> str:
+    """Only our own errors are written for the log. Others may quote the customer."""
+    if isinstance(error, NajimiError):
+        return str(error)
+    frame = traceback.extract_tb(error.__traceback__)[-1]
+    return f"{type(error).__name__} at {frame.filename}:{frame.lineno}"

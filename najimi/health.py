@@ -12,6 +12,7 @@ from najimi.models.chat import Chat
 from najimi.models.embedder import Embedder
 from najimi.packs.pack import load_pack
 from najimi.settings import Settings
+from najimi.stores.forgetting.purge import recovered
 from najimi.stores.queues import verdicts
 from najimi.stores.store import Store
 
@@ -41,7 +42,7 @@ def examine(settings: Settings, *, call_models: bool) -> Iterator[Finding]:
         yield Finding("data", True, f"{settings.data_dir} will be made on first use")
         return
     try:
-        store = Store(settings, embedder)
+        store = recovered(Store(settings, embedder))
     except NajimiError as error:
         yield Finding("data", False, str(error))
         return

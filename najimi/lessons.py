@@ -1,8 +1,7 @@
-"""What a pack learns from its cases. Get this as `assistant.lessons`."""
+"""What a pack learns from its threads. Get this as `assistant.lessons`."""
 
 from najimi import inputs
-from najimi.nodes import learning
-from najimi.nodes.desk import Desk
+from najimi.nodes import Services, learning
 from najimi.nodes.learning import review
 from najimi.nodes.learning.review import Review
 from najimi.stores.layers import lessons
@@ -10,11 +9,11 @@ from najimi.stores.layers.lessons import Lesson
 
 
 class Lessons:
-    def __init__(self, desk: Desk) -> None:
-        self._desk = desk
+    def __init__(self, services: Services) -> None:
+        self._services = services
 
     def all(self) -> list[Lesson]:
-        return learning.every(self._desk)
+        return learning.every(self._services)
 
     def decide(self, lesson_id: str, approve: bool) -> Lesson:
         """Only an approved lesson is ever recalled. One can be rejected again later."""
@@ -22,15 +21,17 @@ class Lessons:
             "approved" if approve else "rejected",
             inputs.identifier(lesson_id, "lesson id"),
         )
-        return lessons.change(self._desk.store.ledger, key, lambda it: it.replace(status=status))
+        return lessons.change(
+            self._services.store.ledger, key, lambda it: it.replace(status=status)
+        )
 
     def review(
         self, user: str, thread: str, solved: bool | None = None, feedback: str | None = None
     ) -> Review:
-        """Draw lessons from a finished case. Unless `solved` is given, the model judges that."""
+        """Draw lessons from a finished thread. Unless `solved` is given, the model judges that."""
         user, thread = inputs.identifier(user), inputs.identifier(thread, "thread")
         feedback = None if feedback is None else inputs.text(feedback, "feedback", 2000)
-        return review.review(self._desk, user, thread, solved, feedback)
+        return review.review(self._services, user, thread, solved, feedback)
 
     def correct_verdict(
         self, user: str, message_id: str, store: bool, example: str | None = None
@@ -41,4 +42,4 @@ class Lessons:
         """
         user, message_id = inputs.identifier(user), inputs.identifier(message_id, "message id")
         example = None if example is None else inputs.text(example, "example", 2000)
-        return review.correct_verdict(self._desk, user, message_id, store, example)
+        return review.correct_verdict(self._services, user, message_id, store, example)

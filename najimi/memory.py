@@ -11,9 +11,11 @@ from typing import TYPE_CHECKING, Any, Self
 
 from najimi import inputs
 from najimi.errors import InputError, StoreError
-from najimi.ingest import Intake, fact_text, ingest
+from najimi.graph.admission import Admission, fact_text
+from najimi.ingest import ingest, write
 from najimi.models.chat import Chat
 from najimi.models.embedder import Embedder
+from najimi.nodes import Services
 from najimi.settings import Settings
 from najimi.stores.db.ledger import Edit
 from najimi.stores.forgetting import purge, retention
@@ -38,7 +40,6 @@ if TYPE_CHECKING:
 
     from najimi.graph.judging import Judging
     from najimi.nodes.consolidation import Consolidation
-    from najimi.nodes.desk import Desk
     from najimi.snapshot import Snapshot
 
 log = logging.getLogger(__name__)
@@ -52,7 +53,7 @@ class Memory:
 
     def __init__(self, store: Store, chat: Chat) -> None:
         self._store = store
-        self._chat = chat
+        self.services = Services(store, chat)
 
     @classmethod
     def open(
@@ -65,7 +66,7 @@ class Memory:
         """Models load on first need. Anything left as None comes from the settings."""
         loaded = Settings.load(data_dir=data_dir, **settings)
         chat = Chat(model, loaded)
-        return cls(Store(loaded, Embedder(embeddings, loaded)), chat)
+        return cls(purge.recovered(Store(loaded, Embedder(embeddings, loaded))), chat)
 
     def add(
         self,
@@ -79,9 +80,9 @@ class Memory:
         many: bool = False,
     ) -> Fact:
         """Record a known fact, without the judge. `many` makes a new slot hold several values."""
-        intake = Intake(self._store, user)
-        intake.fact(text, slot, at, source_id, expires_at, many=many)
-        _, (held,) = intake.write()
+        admission = Admission(self.services, user)
+        fact = admission.fact(text, slot, at, source_id, expires_at, many=many)
+        _, (held,) = write(admission, [], [fact])
         return held
 
     def ingest(
@@ -91,9 +92,7 @@ class Memory:
 
         Returns a verdict for each message, in the order given. A known id is not taken twice.
         """
-        return ingest(
-            self._store, inputs.identifier(user), messages, self._judge if judge else None
-        )
+        return ingest(Admission(self.services, user, verbatim=not judge), messages, self._judge)
 
     def search(
         self,
@@ -213,7 +212,7 @@ class Memory:
         """Fuse related facts, note recurring issues, and choose the core afresh."""
         from najimi.nodes.consolidation import consolidate
 
-        return consolidate(self._desk, inputs.identifier(user), dry_run=dry_run)
+        return consolidate(self.services, inputs.identifier(user), dry_run=dry_run)
 
     def import_file(
         self,
@@ -225,7 +224,7 @@ class Memory:
         on_progress: Progress | None = None,
     ) -> ImportReport:
         """Take in conversations, facts, a mem0 dump or an export. Running it again is safe."""
-        importer = Importer(self._store, self._judge if judge else None, on_progress)
+        importer = Importer(self.services, self._judge if judge else None, on_progress)
         return importer.run(Path(path), None if user is None else inputs.identifier(user), encoding)
 
     def export(self, user: str) -> dict[str, Any]:
@@ -308,22 +307,14 @@ class Memory:
         with self._store.customer_lock(inputs.identifier(user)):
             if preview:
                 return purge.preview(self._store, user, scope)
-            receipt = purge.purge(self._store, user, scope)
-        self._chat.forget()
-        return receipt
+            return self.services.purge(user, scope)
 
     def _judge(self, customer: str, message_id: str) -> Verdict:
         return self._judging.judge(customer, message_id)
 
-    # These two import late: LangGraph takes seconds to load, and most calls do not need it.
-    @cached_property
-    def _desk(self) -> "Desk":
-        from najimi.nodes.desk import Desk
-
-        return Desk(self._store, self._chat)
-
     @cached_property
     def _judging(self) -> "Judging":
+        # Imported late: LangGraph takes seconds to load, and most calls do not need it.
         from najimi.graph.judging import Judging
 
-        return Judging(self._desk)
+        return Judging(self.services)

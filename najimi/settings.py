@@ -101,7 +101,7 @@ class Settings(BaseSettings):
     review_after_minutes: float = Field(
         default=30,
         ge=0,
-        description="Idle time after which lessons are drawn from a case; 0, never.",
+        description="Idle time after which lessons are drawn from a thread; 0, never.",
     )
 
     operator_key: SecretStr | None = Field(

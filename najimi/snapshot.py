@@ -64,7 +64,7 @@ def take(store: Store, customer: str, facts: list[Fact], episodes: list[Episode]
 
 def _thread(store: Store, row: dict[str, Any]) -> Thread:
     kept = store.checkpoints.read(row["customer"], row["name"])
-    roles = {"human": "user", "ai": "assistant", "tool": "tool"}
+    roles = {"human": "user", "ai": "assistant", "tool": "tool", "chat": "operator"}
     return Thread(
         **{key: row[key] for key in ("name", "used_at", "in_studio")},
         messages=[Line(role=roles[it.type], text=str(it.text)) for it in kept.get("messages", [])],

@@ -1,1 +1,49 @@
-"""The graph's state, and one module per node."""
+"""The graph's boxes, one file each. Each is a function of the state and these services."""
+
+from functools import cached_property, lru_cache
+from pathlib import Path
+
+from najimi.models.chat import Chat
+from najimi.models.interpreter import Interpreter
+from najimi.packs.library import Library
+from najimi.packs.pack import Pack, load_pack
+from najimi.packs.router import Router
+from najimi.stores.forgetting import purge
+from najimi.stores.forgetting.purge_scope import Scope
+from najimi.stores.store import Store
+
+
+class Services:
+    """What the nodes, the workers and the front door share. The pack is loaded on first need."""
+
+    def __init__(self, store: Store, chat: Chat, pack: str | Path | None = None) -> None:
+        self.store = store
+        self.chat = chat
+        self.interpreter: Interpreter = chat
+        self.settings = store.settings
+        self.sandboxed = False
+        """Actions pass their gates as usual, and then are not run."""
+        self.embed_lesson = lru_cache(maxsize=5000)(lambda text: store.embedder.query(text))
+        self._pack = pack or store.settings.pack
+
+    @cached_property
+    def pack(self) -> Pack:
+        return load_pack(self._pack)
+
+    @property
+    def pack_folder(self) -> Path:
+        return self.store.folder / "packs" / self.pack.name
+
+    @cached_property
+    def router(self) -> Router:
+        return Router(self.pack, self.store.embedder.documents)
+
+    @cached_property
+    def library(self) -> Library:
+        return Library(self.pack.articles, self.pack_folder / "articles.npz", self.store.index)
+
+    def purge(self, customer: str, scope: Scope) -> purge.Receipt:
+        """From the store, and from the prompts that a local model has cached."""
+        receipt = purge.purge(self.store, customer, scope)
+        self.chat.forget()
+        return receipt

@@ -1,18 +1,17 @@
 """Record that nothing was worth keeping. The message stays in the transcript."""
 
-from najimi.nodes.desk import Desk
-from najimi.nodes.judge.checks import Decision
-from najimi.nodes.should_store import verdict_update
-from najimi.nodes.state import Json, State
+from najimi.nodes import Services
+from najimi.nodes.state import State
 from najimi.stores.queues import verdicts
 
 
-def discard(state: State, desk: Desk) -> Json:
-    reason = Decision.model_validate(state["proposal"]).reason
+def discard(state: State, services: Services) -> State:
+    proposal = state["proposal"]
+    assert proposal
     verdict = verdicts.attempt(
-        desk.store.ledger,
+        services.store.ledger,
         state["customer"],
         state["message_id"],
-        lambda edit, job: verdicts.conclude(edit, job, reason),
+        lambda edit, job: verdicts.conclude(edit, job, proposal.reason),
     )
-    return verdict_update(verdict)
+    return State(verdict=verdict)

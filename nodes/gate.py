@@ -6,14 +6,14 @@ What may run is decided from the ledger, in `run_workflow`, and never from the r
 from langchain_core.messages import HumanMessage
 from langgraph.types import interrupt
 
-from najimi.nodes.desk import Desk
-from najimi.nodes.state import Json, State
+from najimi.nodes import Services
+from najimi.nodes.state import State, decision_mark
 from najimi.nodes.workflow import gated
 from najimi.stores.queues import actions
 
 
-def gate(state: State, desk: Desk) -> Json:
-    action = gated.waiting_action(state, desk)
+def gate(state: State, services: Services) -> State:
+    action = gated.waiting_action(state, services)
     for_operator = action is not None and action.status == "needs_approval"
     answer = interrupt(
         {
@@ -24,8 +24,8 @@ def gate(state: State, desk: Desk) -> Json:
         }
     )
     if isinstance(answer, bool) and action and for_operator:
-        actions.move(desk.store.ledger, action, "approved" if answer else "rejected")
-        answer = HumanMessage("", additional_kwargs={"action": action.id})
-    elif not isinstance(answer, HumanMessage):
+        actions.move(services.store.ledger, action, "approved" if answer else "rejected")
+        return {"messages": [decision_mark(action.id)]}
+    if not isinstance(answer, HumanMessage):
         answer = HumanMessage({"True": "Yes", "False": "No"}.get(str(answer), str(answer)))
     return {"messages": [answer]}

@@ -1,119 +1,118 @@
-"""Check the new message, mask its secrets, and make it safe before any model sees it."""
+"""Start a turn: write the admitted message to the ledger, and put it in the thread's window."""
 
 import logging
-from collections.abc import Sequence
 
-from langchain_core.messages import AIMessage, AnyMessage, HumanMessage, RemoveMessage
-from langgraph.config import get_config
-from langgraph.runtime import get_runtime
+from langchain_core.messages import AIMessage, AnyMessage, HumanMessage
 
-from najimi import inputs
-from najimi.errors import InputError, ModelError
-from najimi.nodes.desk import Desk
-from najimi.nodes.privacy import requests
-from najimi.nodes.state import Context, Incoming, Json, State, extend_window
-from najimi.nodes.understanding import describing
+from najimi.errors import ModelError
+from najimi.nodes import Services
+from najimi.nodes.state import NewMessage, State, decision_mark, extend_window, removals
+from najimi.nodes.understanding.describing import describe
+from najimi.stores.incoming import Admitted, Decided
 from najimi.stores.layers import attachments, short_term, transcript
-from najimi.stores.queues import verdicts
-from najimi.stores.records import Message, now
+from najimi.stores.queues import actions, repeats, verdicts
+from najimi.stores.records import Message
 from najimi.text.language import language_of
-from najimi.text.sentences import question_in
 
 log = logging.getLogger(__name__)
 
+HANDLED = {
+    "en": "I have already handled this message.",
+    "ja": "このメッセージには対応済みです。",
+}
+NEW_TURN = State(
+    repeated=False, decided_action=None, request=None, attached=[], recalled=[], doubt=None,
+    workflow=None, rival=None, handling=None, action=None, proposal=None, verdict=None,
+)  # fmt: skip
 
-def intake(state: State, desk: Desk) -> Json:
-    customer = _customer(state)
-    if not state["messages"] or not isinstance(state["messages"][-1], HumanMessage):
-        raise InputError("Send the customer's message as the last of `messages`.")
-    *earlier, new = state["messages"]
-    # A refused run leaves its message behind, unmasked and perhaps somebody else's.
+
+def intake(state: State, services: Services, arrival: Admitted | Decided, in_studio: bool) -> State:
+    if isinstance(arrival, Decided):
+        with services.store.ledger.edit(arrival.customer) as edit:
+            transcript.touch_thread(edit, arrival.thread, in_studio=in_studio)
+        mark = decision_mark(arrival.action_id, arrival.turn_id)
+        mark.additional_kwargs["private"] = state.get("off_the_record", False)
+        new = NewMessage(
+            id=arrival.turn_id, text="", at=arrival.at, thread=arrival.thread, embedded=False
+        )
+        opened = _open_turn(state, services, arrival.customer, new, mark)
+        return opened | {"decided_action": arrival.action_id}
+
+    message = arrival.message
+    said = HumanMessage(
+        message.text, id=message.source_id, additional_kwargs={"private": arrival.private}
+    )
+    if answered := _first_answer(state, services, arrival):
+        reply = AIMessage(answered["reply"], id=transcript.reply_id(message.source_id))
+        # Studio has put the unmasked message in its window, and this takes its place.
+        again = State(repeated=True, message_id=message.source_id, messages=[said, reply])
+        return NEW_TURN | answered | (again if in_studio else again | {"messages": []})
+    new = NewMessage(
+        id=message.source_id,
+        text=message.text,
+        at=message.local_time,
+        thread=str(message.thread),
+        embedded=_embed(message.text, services),
+        worth_noting=arrival.worth_noting,
+    )
+    return _open_turn(state, services, message.customer, new, said) | {
+        "attached": _record(services, arrival, in_studio),
+        "request": arrival.request,
+        "off_the_record": arrival.off_the_record,
+    }
+
+
+def _open_turn(
+    state: State, services: Services, customer: str, new: NewMessage, opening: AnyMessage
+) -> State:
+    earlier = [message for message in state["messages"] if message.id != opening.id]
+    # A run that broke off leaves its message behind, perhaps unmasked or somebody else's.
     unanswered = [turn[0] for turn in short_term.turns(earlier) if len(turn) == 1]
     window = [message for message in earlier if message not in unanswered]
-    asked = last_question(window)
+    update = extend_window(state | {"messages": window}, [opening], services.settings.window)
+    update["messages"] += removals(unanswered)
+    update["language"] = language_of(new["text"]) or state.get("language", "en")
+    update["off_the_record"] = state.get("off_the_record", False)
+    return NEW_TURN | update | {"customer": customer, "incoming": new, "message_id": new["id"]}
 
-    message = _read(new, customer, asked, desk)
-    request = requests.read(desk.chat, message.text, asked)
-    off_the_record = request == "off_record" or bool(
-        state.get("off_the_record") or new.additional_kwargs.get("off_the_record")
-    )
-    private = off_the_record or request is not None
-    embedded = _embed(message.text, desk)
-    files = describing.attached_to(new)
-    shown = [describing.describe(desk, message, n, file) for n, file in enumerate(files, 1)]
-    with desk.store.ledger.edit(customer) as edit:
-        if not private and transcript.unseen(edit, [message]):
+
+def _first_answer(state: State, services: Services, admitted: Admitted) -> State | None:
+    """Without this, a repeated "forget that" would forget the message before as well."""
+    message, ledger = admitted.message, services.store.ledger
+    reply_id = transcript.reply_id(key := message.source_id)
+    if admitted.first:
+        with ledger.read(message.customer) as reader:
+            if reply := reader.first(Message, source_id=reply_id):
+                asked = (it for it in actions.find(reader) if it.message_id == key)
+                return State(reply=reply.text, workflow=reply.workflow, action=next(asked, None))
+    if not (admitted.may_come_again and repeats.seen(ledger, repeats.turn(message.customer, key))):
+        return None
+    # It was private, or has been purged since.
+    held = (str(it.text) for it in state["messages"] if it.id == reply_id)
+    return State(reply=next(held, HANDLED[language_of(message.text) or "en"]))
+
+
+def _record(services: Services, admitted: Admitted, in_studio: bool) -> list[str | None]:
+    """Returns what each attachment shows."""
+    message, files = admitted.message, admitted.attachments
+    shown = [describe(services, message, number, file) for number, file in enumerate(files, 1)]
+    with services.store.ledger.edit(message.customer) as edit:
+        if not admitted.private and transcript.unseen(edit, [message]):
             edit.add([message])
-            verdicts.enqueue(edit, message, asked)
+            verdicts.enqueue(edit, message, admitted.asked)
             for file, description in zip(files, shown, strict=True):
                 if description:
                     attachments.keep(edit, file)
                     edit.add([description])
-        in_studio = "thread" not in new.additional_kwargs
         transcript.touch_thread(edit, str(message.thread), in_studio=in_studio)
-
-    marks = {"private": True} if private else {}
-    masked = HumanMessage(message.text, id=new.id, additional_kwargs=marks)
-    update = extend_window({**state, "messages": window}, [masked], desk.settings.window)
-    update["messages"] += [RemoveMessage(str(left.id)) for left in unanswered]
-    return update | {
-        "customer": customer,
-        "language": language_of(message.text) or state.get("language", "en"),
-        "incoming": Incoming(
-            id=message.source_id,
-            text=message.text,
-            at=message.local_time.isoformat(),
-            thread=str(message.thread),
-            embedded=embedded,
-        ),
-        "message_id": message.source_id,
-        "request": request,
-        "off_the_record": off_the_record,
-        "decided_action": new.additional_kwargs.get("action"),
-        "attached": [description and description.text for description in shown],
-        **dict.fromkeys(("recalled", "doubt", "workflow", "rival", "handling", "action")),
-        **dict.fromkeys(("proposal", "verdict")),
-    }
+    return [description.text if description else None for description in shown]
 
 
-def last_question(window: Sequence[AnyMessage]) -> str | None:
-    return question_in(window[-1].text) if window and isinstance(window[-1], AIMessage) else None
-
-
-def _customer(state: State) -> str:
-    context = get_runtime(Context).context
-    if context is None or not context.customer_id.strip():
-        raise InputError(
-            "Fill in `customer_id` in the run's context (in Studio, under Manage Assistants)."
-            " The sample orders belong to u_001."
-        )
-    if state.get("customer", context.customer_id) != context.customer_id:
-        raise InputError("This thread belongs to another customer. Start a new thread.")
-    return inputs.identifier(context.customer_id)
-
-
-def _read(new: AnyMessage, customer: str, asked: str | None, desk: Desk) -> Message:
-    """`Assistant` sends a message with its time and thread; Studio sends it bare."""
-    given = new.additional_kwargs
-    at = inputs.optional_moment(given.get("at"), "at") or now()
-    with desk.store.ledger.read(customer) as reader:
-        at = transcript.localiser(reader, desk.settings.timezone)(at)
-    return transcript.new_message(
-        inputs.text(new.text, "message", inputs.LONGEST_TURN),
-        at,
-        asked,
-        customer=customer,
-        source_id=new.id,
-        role="user",
-        thread=str(given.get("thread") or get_config()["configurable"].get("thread_id", "default")),
-    )
-
-
-def _embed(text: str, desk: Desk) -> bool:
+def _embed(text: str, services: Services) -> bool:
     if not text:
         return False
     try:
-        desk.store.index.embed_query(text)
+        services.store.index.embed_query(text)
     except ModelError as error:
         log.warning("Recalling by keyword alone: %s", error)
         return False

@@ -1,15 +1,15 @@
 """Recall what left the window, and what the customer said that the judge has yet to see."""
 
-from najimi.nodes.desk import Desk
-from najimi.nodes.state import Json, State, in_window, recall
+from najimi.nodes import Services
+from najimi.nodes.state import State, in_window, recall
 from najimi.stores.queues import verdicts
 from najimi.stores.records import Hit
 
 MOST_UNJUDGED = 8
 
 
-def recall_short_term(state: State, desk: Desk) -> Json:
-    with desk.store.ledger.read(state["customer"]) as reader:
+def recall_short_term(state: State, services: Services) -> State:
+    with services.store.ledger.read(state["customer"]) as reader:
         unjudged = verdicts.unjudged(reader)
     shown = in_window(state)
     hits = {

@@ -2,28 +2,29 @@
 
 import logging
 from contextlib import closing
-from typing import cast
 
 from langchain_core.messages import AIMessage, AIMessageChunk, ToolMessage
 from langgraph.graph.message import push_message
 
 from najimi.errors import ModelError
-from najimi.nodes import learning
-from najimi.nodes.desk import Desk
+from najimi.nodes import Services, learning
 from najimi.nodes.judge import doubts
 from najimi.nodes.privacy.words import WORDS
+from najimi.nodes.recall.preferences import reply_language
 from najimi.nodes.reply import prompt
 from najimi.nodes.reply.citing import citation
-from najimi.nodes.reply.known_figures import Evidence, figures
-from najimi.nodes.reply.reply_guard import Outbox
+from najimi.nodes.reply.known_figures import KnownFigures
+from najimi.nodes.reply.reply_guard import ReplyGuard
 from najimi.nodes.reply.tool_use import MOST_ROUNDS, ToolUse
-from najimi.nodes.state import Json, State, extend_window, is_private, recalled, sent_at
+from najimi.nodes.state import DoubtToRaise, State, extend_window, is_private, sent_at
 from najimi.nodes.understanding import describing
 from najimi.stores.forgetting import retention
-from najimi.stores.layers import transcript
-from najimi.stores.queues import verdicts
+from najimi.stores.layers import episodes, transcript
+from najimi.stores.queues import actions, repeats, verdicts
 from najimi.stores.records import Episode, Message
+from najimi.text.figures import figures
 from najimi.text.length import clip
+from najimi.text.secrets import mask
 from najimi.text.sentences import question_in
 
 log = logging.getLogger(__name__)
@@ -44,73 +45,78 @@ UNCONFIRMED = {
 ACKNOWLEDGED = {"en": "Understood.", "ja": "承知しました。"}
 
 
-def respond(state: State, desk: Desk) -> Json:
+def respond(state: State, services: Services) -> State:
     reply_id = transcript.reply_id(state["message_id"])
-    built = prompt.build(state, desk.pack.persona, small_model=desk.chat.is_local)
+    built = services.interpreter.answer(prompt.HowToReply(state, services.pack.persona))
 
     def emit(text: str) -> None:
         push_message(AIMessageChunk(content=text, id=reply_id), state_key=None)
 
-    outbox = Outbox(Evidence(built.evidence), emit)
-    tools, language = ToolUse(state, desk), prompt.reply_language(state)
+    guard = ReplyGuard(KnownFigures(built.sources), emit)
+    tools, language = ToolUse(state, services), reply_language(state)
     if None in state["attached"]:
-        outbox.say(describing.UNREAD[language])
+        guard.say(describing.UNREAD[language])
     if state["incoming"]["text"] or state["handling"] or any(state["attached"]):
-        _compose(state, desk, built, outbox, tools)
+        _compose(state, services, built, guard, tools)
     elif not state["attached"]:
-        outbox.say(BLANK_MESSAGE[language])
+        guard.say(BLANK_MESSAGE[language])
     if state["request"] == "private":
-        outbox.say(WORDS["private"][language])
-    state = cast(State, state | tools.update)
+        guard.say(WORDS["private"][language])
+    state = state | tools.update
     if doubt := _doubt_to_raise(state):
-        outbox.say(doubt["question"])
-    reply = outbox.sent.strip()
-    _record(state, desk, reply)
+        guard.say(doubt["question"])
+    reply = guard.sent.strip()
+    if not is_private(state):
+        _record(state, services, reply)
+    if state["incoming"].get("worth_noting"):
+        repeats.note(services.store.ledger, repeats.turn(state["customer"], state["message_id"]))
     said = [*tools.messages, AIMessage(reply, id=reply_id)]
-    return tools.update | extend_window(state, said, desk.settings.window) | {"reply": reply}
+    return tools.update | extend_window(state, said, services.settings.window) | {"reply": reply}
 
 
 def _compose(
-    state: State, desk: Desk, built: prompt.Prompt, outbox: Outbox, tools: ToolUse
+    state: State, services: Services, built: prompt.Prompt, guard: ReplyGuard, tools: ToolUse
 ) -> None:
-    language = prompt.reply_language(state)
+    language = reply_language(state)
     statement = state["handling"] and state["handling"]["statement"]
-    outbox.say(built.opening)
-    failed = bool(built.messages) and not _stream(desk, built, outbox, tools)
+    guard.say(built.opening)
+    failed = bool(built.messages) and not _stream(services, built, guard, tools)
     if built.opening:
         return
     if tools.statement:
-        outbox.say(tools.statement)
+        guard.say(tools.statement)
     elif statement:
-        if failed or not _conveys(outbox.sent, statement):
-            outbox.say(statement)
+        if failed or not _conveys(guard.sent, statement):
+            guard.say(statement)
     elif failed:
-        outbox.say(UNAVAILABLE[language])
-    elif outbox.withheld_figure:
-        outbox.say(UNCONFIRMED[language])
-    elif not outbox.sent:
-        outbox.say(ACKNOWLEDGED[language])
-    elif sources := citation(outbox.sent, recalled(state), language):
-        outbox.say(sources, new_paragraph=True)
+        guard.say(UNAVAILABLE[language])
+    elif guard.withheld_figure:
+        guard.say(UNCONFIRMED[language])
+    elif not guard.sent:
+        guard.say(ACKNOWLEDGED[language])
+    elif sources := citation(guard.sent, state["recalled"], language):
+        guard.say(sources, new_paragraph=True)
 
 
-def _stream(desk: Desk, built: prompt.Prompt, outbox: Outbox, tools: ToolUse) -> bool:
+def _stream(services: Services, built: prompt.Prompt, guard: ReplyGuard, tools: ToolUse) -> bool:
     for _ in range(MOST_ROUNDS):
         asking: list[AIMessage] = []
-        stream = desk.chat.stream([*built.messages, *tools.messages], tools.schemas, asking.append)
+        stream = services.chat.stream(
+            [*built.messages, *tools.messages], tools.schemas, asking.append
+        )
         try:
             with closing(stream) as pieces:
                 for piece in pieces:
-                    outbox.write(piece)
+                    guard.write(piece)
         except ModelError as error:
             if not built.opening:
                 log.warning("The reply fell back to fixed words: %s", error)
             return False
-        outbox.finish()
+        guard.finish()
         if asking:
             tools.answer(asking[-1])
             results = [it.text for it in tools.messages if isinstance(it, ToolMessage)]
-            outbox.evidence = Evidence([*built.evidence, *results])
+            guard.known = KnownFigures([*built.sources, *results])
         if tools.statement or not asking:
             return True
     return False
@@ -124,7 +130,7 @@ def _conveys(reply: str, statement: str) -> bool:
     return bool(stated & figures(reply) if stated else reply)
 
 
-def _doubt_to_raise(state: State) -> Json | None:
+def _doubt_to_raise(state: State) -> DoubtToRaise | None:
     """It waits for a turn on the record in which the customer is asked nothing else."""
     task = state.get("task")
     busy = (
@@ -135,10 +141,10 @@ def _doubt_to_raise(state: State) -> Json | None:
     return None if busy else state["doubt"]
 
 
-def _record(state: State, desk: Desk, reply: str) -> None:
+def _record(state: State, services: Services, reply: str) -> None:
     message_id = state["message_id"]
     message = transcript.new_message(
-        reply,
+        mask(reply),
         sent_at(state),
         customer=state["customer"],
         source_id=transcript.reply_id(message_id),
@@ -147,32 +153,36 @@ def _record(state: State, desk: Desk, reply: str) -> None:
         reply_to=message_id,
         workflow=state["workflow"],
     )
-    with desk.store.ledger.edit(state["customer"], create=False) as edit:
-        # The message may be private, erased meanwhile, or answered already by another process.
-        if verdicts.find(edit, message_id) is None:
+    with services.store.ledger.edit(state["customer"], create=False) as edit:
+        # The message may have been erased meanwhile, or answered already by another process.
+        decided = (key := state["decided_action"]) and actions.find(edit, id=key)
+        if not (decided or verdicts.find(edit, message_id)):
             return
         if edit.first(Message, source_id=message.source_id) is None:
             edit.add([message])
-        used = [hit for hit in recalled(state) if hit.score > 0]
-        retention.reinforce(edit, used, sent_at(state), desk.settings.fade_days)
+        used = [hit for hit in state["recalled"] if hit.score > 0]
+        retention.reinforce(edit, used, sent_at(state), services.settings.fade_days)
         learning.note_use(edit, state["incoming"]["thread"], used)
         if doubt := _doubt_to_raise(state):
             doubts.mark_asked(edit, doubt["id"], reply)
-        if episode := _episode(state):
+        if (episode := _episode(state)) and decided:
+            episodes.log(edit, episode)  # With no message, there is no judge to wait for.
+        elif episode:
             verdicts.attach_episode(edit, message_id, episode)
+    if decided:
+        services.store.index.catch_up()
 
 
 def _episode(state: State) -> Episode | None:
-    handling, task = state["handling"], state.get("task")
-    if state["decided_action"] and state["action"]:
-        task = state["action"]["case"]
+    handling, action = state["handling"], state["action"]
+    task = action.case if action and state["decided_action"] else state.get("task")
     if handling is None or task is None or handling["outcome"] is None:
         return None
     return Episode(
         customer=state["customer"],
         text=handling["statement"] or clip(state["incoming"]["text"], 300),
         at=sent_at(state),
-        topic=task["workflow"] or (state["action"] or {}).get("tool") or "other",
+        topic=task["workflow"] or (action and action.tool) or "other",
         outcome=handling["outcome"],
         workflow_version=handling.get("version") if task["workflow"] else None,
         details=task["details"],

@@ -1,20 +1,22 @@
-"""The graph's state. Apart from the messages it is plain JSON, so that Studio can show it."""
+"""The graph's state. A node gets it typed, and returns the keys that it changes."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from datetime import datetime
-from typing import Annotated, Any, NotRequired
+from typing import Annotated, Any, NotRequired, cast
 
-from langchain_core.messages import AnyMessage, RemoveMessage
+from langchain_core.messages import AnyMessage, ChatMessage, RemoveMessage
 from langgraph.graph import add_messages
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, TypeAdapter
 from typing_extensions import TypedDict
 
+from najimi.nodes.judge.checks import CheckedProposal
+from najimi.stores.incoming import Request
 from najimi.stores.layers import short_term
 from najimi.stores.layers.short_term import SummaryLine, Task
-from najimi.stores.records import Hit
+from najimi.stores.queues.actions import Action
+from najimi.stores.records import Hit, Verdict
 from najimi.text.language import Language
 
-Json = dict[str, Any]
 NO_TASK = Task(workflow=None, details={}, waiting_for=None)
 
 
@@ -33,15 +35,22 @@ class Context(BaseModel):
     )
 
 
-class Incoming(TypedDict):
-    """The customer's new message, masked."""
+class NewMessage(TypedDict):
+    """The customer's message, masked. Its text is empty in a turn for an operator's decision."""
 
     id: str
     text: str
-    at: str
+    at: datetime
+    """In the customer's zone."""
     thread: str
     embedded: bool
     """False when the embedder is down, and the turn has to make do with keywords."""
+    worth_noting: NotRequired[bool]
+
+
+class DoubtToRaise(TypedDict):
+    id: str
+    question: str
 
 
 class Handling(TypedDict):
@@ -56,17 +65,18 @@ class Handling(TypedDict):
     """The statement is the whole reply, and no model rewords it."""
 
 
-def _gather(hits: list[Json], more: list[Json] | None) -> list[Json]:
-    """The four recall nodes add to the list side by side; None clears it for a new turn."""
-    return [] if more is None else [*hits, *more]
+def _gather(hits: list[Hit], more: list[Hit]) -> list[Hit]:
+    """The four recall nodes add to the list side by side. An empty list clears it."""
+    return [*hits, *more] if more else []
 
 
 class Input(TypedDict):
     messages: Annotated[list[AnyMessage], add_messages]
 
 
-class State(TypedDict, total=False):
-    # The short-term layer, which is checkpointed.
+class ThreadState(TypedDict, total=False):
+    """The short-term layer: what lasts from one turn to the next."""
+
     customer: str
     messages: Annotated[list[AnyMessage], add_messages]
     summary: list[SummaryLine]
@@ -77,27 +87,46 @@ class State(TypedDict, total=False):
     language: Language
     off_the_record: bool
 
-    # This turn only.
-    incoming: Incoming
-    recalled: Annotated[list[Json], _gather]
-    request: str | None
-    """What the customer asks of the memory itself, such as to forget something."""
-    doubt: Json | None
-    """A doubtful change to put to the customer."""
+
+class TurnState(TypedDict, total=False):
+    """What lasts for one turn. `Assistant` never writes it to a checkpoint."""
+
+    message_id: str
+    incoming: NewMessage
+    repeated: bool
+    """The message has been answered before, and gets the same reply."""
+    decided_action: str | None
+    """The id of the action whose approval or rejection this turn carries out."""
+    request: Request | None
+    attached: list[str | None]
+    """What each attachment shows, or None for one that the model cannot read."""
+    recalled: Annotated[list[Hit], _gather]
+    doubt: DoubtToRaise | None
     workflow: str | None
     rival: str | None
     """Another workflow that fits about as well."""
     handling: Handling | None
-    action: Json | None
+    action: Action | None
     """The action or hand-over that this turn asked about, ran or made."""
-    decided_action: str | None
-    """Set when the turn has no message, and only carries out an operator's decision."""
-    attached: list[str | None]
-    """What each attachment shows, or None for one that the model cannot read."""
     reply: str
-    message_id: str
-    proposal: Json | None
-    verdict: Json | None
+    proposal: CheckedProposal | None
+    verdict: Verdict | None
+
+
+class State(ThreadState, TurnState, total=False):
+    pass
+
+
+_TURN, _TURN_KEYS = TypeAdapter(TurnState), set(TurnState.__annotations__)
+
+
+def typed(values: Mapping[str, Any]) -> State:
+    """Between nodes the values are plain JSON, which Studio can show and any saver can keep."""
+    return cast(State, {**values, **_TURN.validate_python(values)})
+
+
+def plain(update: State) -> dict[str, Any]:
+    return {**update, **_TURN.dump_python(update, mode="json", include=_TURN_KEYS)}
 
 
 def saying(text: str, outcome: str | None = None) -> Handling:
@@ -109,26 +138,32 @@ def is_private(state: State) -> bool:
 
 
 def sent_at(state: State) -> datetime:
-    """When the new message was sent, in the customer's zone."""
-    return datetime.fromisoformat(state["incoming"]["at"])
+    return state["incoming"]["at"]
 
 
-def recalled(state: State) -> list[Hit]:
-    return [Hit.model_validate(hit) for hit in state.get("recalled", [])]
-
-
-def recall(hits: Iterable[Hit]) -> Json:
-    return {"recalled": [hit.model_dump(mode="json", exclude_none=True) for hit in hits]}
+def recall(hits: Iterable[Hit]) -> State:
+    return State(recalled=found) if (found := list(hits)) else State()
 
 
 def in_window(state: State) -> set[str]:
     return {str(message.id) for message in state["messages"]}
 
 
-def extend_window(state: State, new: list[AnyMessage], size: int) -> Json:
+def removals(messages: Iterable[AnyMessage]) -> list[Any]:
+    return [RemoveMessage(str(message.id)) for message in messages]
+
+
+def extend_window(state: State, new: list[AnyMessage], size: int) -> State:
     """The update that adds messages and moves the turns that no longer fit into the summary."""
     fallen = short_term.overflow([*state["messages"], *new], size)
     return {
-        "messages": [*(RemoveMessage(str(message.id)) for message in fallen), *new],
+        "messages": [*removals(fallen), *new],
         "summary": short_term.compact(state.get("summary", []), fallen),
     }
+
+
+def decision_mark(action_id: str, turn_id: str | None = None) -> AnyMessage:
+    """Opens the turn, in the window, that tells the customer what an operator decided."""
+    return ChatMessage(
+        content="", role="operator", id=turn_id, additional_kwargs={"action": action_id}
+    )

@@ -1,10 +1,9 @@
 """Apply the judge's checked steps to the profile, and embed what was kept."""
 
-from najimi.nodes.desk import Desk
+from najimi.nodes import Services
 from najimi.nodes.judge import doubts
-from najimi.nodes.judge.checks import Decision, Step
-from najimi.nodes.should_store import verdict_update
-from najimi.nodes.state import Json, State
+from najimi.nodes.judge.checks import CheckedOperation
+from najimi.nodes.state import State
 from najimi.stores.db.ledger import Edit
 from najimi.stores.layers import profile
 from najimi.stores.queues import verdicts
@@ -12,25 +11,26 @@ from najimi.stores.records import Change, Fact, Message, Source, Verdict
 from najimi.text import dates
 
 
-def write_memory(state: State, desk: Desk) -> Json:
-    decision = Decision.model_validate(state["proposal"])
+def write_memory(state: State, services: Services) -> State:
+    proposal = state["proposal"]
+    assert proposal
 
     def write(edit: Edit, job: verdicts.Job) -> Verdict:
-        changes = doubts.settle(edit, decision.answers, job.message)
-        for step in decision.steps:
-            fact = _stated(step, job.message, decision.reason)
-            for slot in (slot for slot in desk.pack.slots if slot.name == fact.slot):
+        changes = doubts.settle(edit, proposal.answers, job.message)
+        for step in proposal.steps:
+            fact = _stated(step, job.message, proposal.reason)
+            for slot in (slot for slot in services.pack.slots if slot.name == fact.slot):
                 fact = fact.replace(many=slot.many, importance=slot.importance)
-            unsure = step.confidence < desk.settings.confirm_below
+            unsure = step.confidence < services.settings.confirm_below
             changes.append((unsure and doubts.hold(edit, step, fact)) or _apply(edit, step, fact))
-        return verdicts.conclude(edit, job, decision.reason, changes)
+        return verdicts.conclude(edit, job, proposal.reason, changes)
 
-    verdict = verdicts.attempt(desk.store.ledger, state["customer"], state["message_id"], write)
-    desk.store.index.catch_up()
-    return verdict_update(verdict)
+    verdict = verdicts.attempt(services.store.ledger, state["customer"], state["message_id"], write)
+    services.store.index.catch_up()
+    return State(verdict=verdict)
 
 
-def _apply(edit: Edit, step: Step, fact: Fact) -> Change:
+def _apply(edit: Edit, step: CheckedOperation, fact: Fact) -> Change:
     source = fact.sources[0]
     target = edit.first(Fact, id=step.target_id) if step.target_id else None
     action = step.action
@@ -49,7 +49,7 @@ def _apply(edit: Edit, step: Step, fact: Fact) -> Change:
     return Change.of(action, held, step.quote)
 
 
-def _stated(step: Step, message: Message, reason: str) -> Fact:
+def _stated(step: CheckedOperation, message: Message, reason: str) -> Fact:
     said_at = message.local_time
     source = Source(
         id=message.source_id,

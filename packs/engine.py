@@ -1,15 +1,14 @@
 """Run a workflow's steps for one customer message. No model takes part."""
 
+import json
 import logging
-import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, assert_never
 
-from najimi.errors import NajimiError
-from najimi.packs import gates
+from najimi.errors import cause
 from najimi.packs.expression import Expression
-from najimi.packs.gates import Proposed
+from najimi.packs.gates import SHALL_I, Proposed
 from najimi.packs.pack import Pack
 from najimi.packs.tools import Refusal, ToolCall, ToolContext
 from najimi.packs.wording import Wording
@@ -38,7 +37,7 @@ Perform = Callable[[Proposed], ToolCall | None]
 
 
 @dataclass(frozen=True)
-class Case:
+class Position:
     """How far a workflow has come, which is all that is kept between messages."""
 
     details: dict[str, str] = field(default_factory=dict)
@@ -52,7 +51,7 @@ class Case:
 
 @dataclass(frozen=True)
 class Progress:
-    case: Case
+    position: Position
     calls: tuple[ToolCall, ...] = ()
     instructions: tuple[str, ...] = ()
     """The plain steps that were reached."""
@@ -80,7 +79,7 @@ def run(
     workflow: Workflow,
     *,
     message: str,
-    case: Case,
+    position: Position,
     language: Language,
     context: ToolContext,
     perform: Perform = lambda _: None,
@@ -89,8 +88,8 @@ def run(
 
     Each message starts again from the top, so nothing is decided on a stale tool result.
     """
-    attempt = _Attempt(pack, message, case, language, context, perform)
-    for index in range(case.next_step, len(workflow.steps)):
+    attempt = _Attempt(pack, message, position, language, context, perform)
+    for index in range(position.next_step, len(workflow.steps)):
         try:
             if progress := attempt.take(workflow.steps[index], index):
                 return progress
@@ -108,7 +107,7 @@ def run(
 class _Attempt:
     _pack: Pack
     _message: str
-    _case: Case
+    _position: Position
     _language: Language
     _context: ToolContext
     _perform: Perform
@@ -119,10 +118,12 @@ class _Attempt:
             for name, detail in self._pack.details.items()
             if detail.values_in(self._message) or detail.is_set_aside_by(self._message)
         }
-        self._details = {k: value for k, value in self._case.details.items() if k not in superseded}
+        self._details = {
+            k: value for k, value in self._position.details.items() if k not in superseded
+        }
         self._details |= find_details(self._pack, self._message)
-        self._scope: dict[str, Any] = {**self._pack.constants, **self._case.scope}
-        self._after_action = (self._case.next_step, self._case.scope)
+        self._scope: dict[str, Any] = {**self._pack.constants, **self._position.scope}
+        self._after_action = (self._position.next_step, self._position.scope)
         self._calls: list[ToolCall] = []
         self._instructions: list[str] = []
         self._done: list[str] = []
@@ -151,9 +152,9 @@ class _Attempt:
         return None
 
     def progress(self, waiting_for: str | None = None, **ending: Any) -> Progress:
-        case = Case(self._details, self._case.request, waiting_for, *self._after_action)
+        position = Position(self._details, self._position.request, waiting_for, *self._after_action)
         return Progress(
-            case, (*self._calls,), (*self._instructions,), done=(*self._done,), **ending
+            position, (*self._calls,), (*self._instructions,), done=(*self._done,), **ending
         )
 
     def stop(self, statement: str, outcome: str) -> Progress:
@@ -162,11 +163,11 @@ class _Attempt:
 
     def _collect(self, step: Collect) -> Progress | None:
         name, detail = step.collect, self._pack.details[step.collect]
-        is_answer = self._case.waiting_for == name and not detail.pattern
+        is_answer = self._position.waiting_for == name and not detail.pattern
         offered = [self._message] if is_answer else []
         offered += [self._details[name]] if name in self._details else []
         if detail.through and not detail.pattern:
-            offered += [self._message, self._case.request]
+            offered += [self._message, self._position.request]
         for words in dict.fromkeys(offered):
             value: object = words
             if detail.through:
@@ -184,9 +185,7 @@ class _Attempt:
     def _call(self, step: Call, index: int) -> Progress | None:
         arguments = self._arguments(step)
         if step.call in self._pack.actions:
-            proposed = gates.propose(
-                self._pack, step.call, arguments, self._context, self._language
-            )
+            proposed = propose(self._pack, step.call, arguments, self._context, self._language)
             if (call := self._perform(proposed)) is None:
                 return self.progress(proposed=proposed)
             self._done.append(proposed.done)
@@ -218,9 +217,23 @@ class _Attempt:
         return wording.render(self._scope, self._language)
 
 
-def cause(error: Exception) -> str:
-    """Only our own errors are written for the log. Others may quote the customer."""
-    if isinstance(error, NajimiError):
-        return str(error)
-    frame = traceback.extract_tb(error.__traceback__)[-1]
-    return f"{type(error).__name__} at {frame.filename}:{frame.lineno}"
+def propose(
+    pack: Pack, tool: str, arguments: Mapping[str, Any], context: ToolContext, language: Language
+) -> Proposed:
+    """Everything that the customer is to agree to. Nothing changes yet."""
+    gate = pack.actions[tool]
+    plan = pack.tools[gate.plan](arguments, context) if gate.plan else None
+    scope = {**pack.constants, **pack.tools[tool].defaults, **arguments, "plan": plan}
+    if gate.confirm:
+        question = gate.confirm.render(scope, language)
+    else:
+        listed = [f"{k} {json.dumps(value, ensure_ascii=False)}" for k, value in arguments.items()]
+        question = SHALL_I.render({"tool": tool.replace("_", " "), "arguments": listed}, language)
+    return Proposed(
+        tool=tool,
+        arguments=dict(arguments),
+        plan=plan,
+        question=question,
+        done=gate.done.render(scope, language),
+        needs_operator=bool(gate.approval_if and gate.approval_if.evaluate(scope)),
+    )

@@ -1,20 +1,13 @@
 """The gate that pack.yaml puts before a tool which changes something."""
 
-import json
-from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from najimi.packs.expression import ExpressionField
-from najimi.packs.tools import ToolContext
 from najimi.packs.wording import Text, Wording
 from najimi.packs.yaml_file import FileModel
-from najimi.text.language import Language
 
-if TYPE_CHECKING:
-    from najimi.packs.pack import Pack
-
-_SHALL_I = Wording(
+SHALL_I = Wording(
     en="I am about to {tool}: {arguments}. Shall I go ahead?",
     ja="次の操作を行います：{tool}（{arguments}）。よろしいですか？",
 )
@@ -42,25 +35,3 @@ class Proposed:
     question: str
     done: str
     needs_operator: bool
-
-
-def propose(
-    pack: "Pack", tool: str, arguments: Mapping[str, Any], context: ToolContext, language: Language
-) -> Proposed:
-    """Everything that the customer is to agree to. Nothing changes yet."""
-    gate = pack.actions[tool]
-    plan = pack.tools[gate.plan](arguments, context) if gate.plan else None
-    scope = {**pack.constants, **pack.tools[tool].defaults, **arguments, "plan": plan}
-    if gate.confirm:
-        question = gate.confirm.render(scope, language)
-    else:
-        listed = [f"{k} {json.dumps(value, ensure_ascii=False)}" for k, value in arguments.items()]
-        question = _SHALL_I.render({"tool": tool.replace("_", " "), "arguments": listed}, language)
-    return Proposed(
-        tool=tool,
-        arguments=dict(arguments),
-        plan=plan,
-        question=question,
-        done=gate.done.render(scope, language),
-        needs_operator=bool(gate.approval_if and gate.approval_if.evaluate(scope)),
-    )

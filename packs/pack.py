@@ -118,7 +118,7 @@ class Pack:
     articles: Path
 
     def as_it_was(self, definition: object, scope: Iterable[str] = ()) -> Workflow | None:
-        """The workflow that a case began with; None if the pack no longer has what it needs."""
+        """The workflow that a task began with; None if the pack no longer has what it needs."""
         surroundings = Surroundings(
             self.details, self.tools, {*self.constants, *scope}, (), self.actions
         )

@@ -123,7 +123,7 @@ class Workflow(FileModel):
 
     @property
     def definition(self) -> dict[str, Any]:
-        """As it was written, less the examples, for a case in progress to keep."""
+        """As it was written, less the examples, for a task in progress to keep."""
         return {**self._definition, "examples": [self.description], "follow_ups": []}
 
     @model_validator(mode="wrap")

@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field
 
 Layer = Literal["short_term", "profile", "episodic", "transcript", "procedural", "knowledge"]
-Action = Literal["insert", "update", "delete", "repeat", "ask"]
+OperationKind = Literal["insert", "update", "delete", "repeat", "ask"]
 Outcome = Literal["pending", "stored", "discarded", "failed"]
 
 ANSWERED = "The customer was asked, and answered."
@@ -214,14 +214,14 @@ class Message(Record):
 class Change(Frozen):
     """What a verdict did to one fact."""
 
-    action: Action
+    action: OperationKind
     fact_id: str
     slot: str | None
     value: str
     quote: str
 
     @classmethod
-    def of(cls, action: Action, fact: Fact, quote: str) -> "Change":
+    def of(cls, action: OperationKind, fact: Fact, quote: str) -> "Change":
         return cls(action=action, fact_id=fact.id, slot=fact.slot, value=fact.value, quote=quote)
 
 

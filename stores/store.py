@@ -1,18 +1,16 @@
 """A data folder, opened: the ledger and everything that is derived from it."""
 
-import logging
 import shutil
 import threading
 from contextlib import AbstractContextManager
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from najimi.errors import NajimiError, StoreError
+from najimi.errors import StoreError
 from najimi.models.embedder import Embedder
 from najimi.models.failures import loading
 from najimi.settings import Settings
 from najimi.stores.db.ledger import Ledger
-from najimi.stores.forgetting import purge
 from najimi.stores.records import Hit
 from najimi.stores.search.corpus import Corpora
 from najimi.stores.search.ranking import Query, search
@@ -21,9 +19,8 @@ from najimi.stores.vectors.index import Index
 
 if TYPE_CHECKING:
     from najimi.models.local.reranker import Reranker
-    from najimi.stores.checkpoints.checkpointer import Checkpoints
+    from najimi.stores.checkpoints.threads import Threads
 
-log = logging.getLogger(__name__)
 
 LEDGER = "ledger.sqlite"
 CHECKPOINTS = "checkpoints.sqlite"
@@ -49,29 +46,22 @@ class Store:
         self.index = Index(self.ledger, chroma, embedder)
         self.corpora = Corpora(self.ledger, settings.cached_records)
         self._lock = threading.Lock()
-        self._checkpoints: Checkpoints | None = None
-        try:
-            purge.finish(self)
-        except NajimiError as error:
-            log.warning("A purge is unfinished, and will be tried again: %s", error)
-        self.index.heal()
+        self._checkpoints: Threads | None = None
 
     @property
     def has_checkpoints(self) -> bool:
         return self.ledger.is_shared or (self.folder / CHECKPOINTS).exists()
 
     @property
-    def checkpoints(self) -> "Checkpoints":
+    def checkpoints(self) -> "Threads":
         # Imported late: LangGraph takes seconds to load, and most commands need no thread.
-        from najimi.stores.checkpoints.checkpointer import Checkpoints
         from najimi.stores.checkpoints.savers import InPostgres, InSqlite
+        from najimi.stores.checkpoints.threads import Threads
 
         with self._lock:
             if self._checkpoints is None:
                 shared, path = self.ledger.is_shared, self.folder / CHECKPOINTS
-                self._checkpoints = Checkpoints(
-                    InPostgres(self.ledger) if shared else InSqlite(path)
-                )
+                self._checkpoints = Threads(InPostgres(self.ledger) if shared else InSqlite(path))
             return self._checkpoints
 
     def customer_lock(self, customer: str) -> AbstractContextManager[None]:

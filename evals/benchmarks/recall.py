@@ -104,10 +104,11 @@ def _play(
     with scratch_folder() as folder, open_memory(folder) as memory:
         verdicts = memory.ingest(USER, history.messages, judge=options.judge)
         evidence = {key for question in history.questions for key in question.evidence}
+        store = memory.services.store
         return {
-            "model": memory._chat.name,
-            "preset": memory._store.settings.preset,
-            "search": f"{memory._store.embedder.name}, preset {memory._store.settings.preset}",
+            "model": memory.services.chat.name,
+            "preset": store.settings.preset,
+            "search": f"{store.embedder.name}, preset {store.settings.preset}",
             "evidence_kept": [
                 verdict.outcome == "stored"
                 for it, verdict in zip(history.messages, verdicts, strict=True)
@@ -133,9 +134,9 @@ def _ask(
     hits = memory.search(USER, question.text, k, at=question.at)
     result: dict[str, Any] = {"ms": 1000 * (time.perf_counter() - started)}
     for signal in SIGNALS if options.ablate else ():
-        vector = memory._store.index.embed_query(question.text)
+        vector = memory.services.store.index.embed_query(question.text)
         query = Query(question.text, vector, question.at or now(), k=k, without=[signal])
-        result[signal] = found(memory._store.search(USER, query))
+        result[signal] = found(memory.services.store.search(USER, query))
     if options.answering:
         result["right"] = options.answering.is_right(memory, USER, question)
     return result | {"kind": question.kind, "found": found(hits)}

@@ -27,10 +27,10 @@ or two. Give a detail when you are asked for it, and invent none. Answer "Yes" i
 asked to confirm is what you want. When all is done, or cannot be, write {STOP}.
 Your situation:"""
 
-Task = dict[str, Any]
+RetailTask = dict[str, Any]
 
 
-def load(data: Path) -> tuple[Path, list[Task]]:
+def load(data: Path) -> tuple[Path, list[RetailTask]]:
     """The database's path, and the tasks, each with the id of its customer under `user`."""
     data = data / "tau2-retail" if (data / "tau2-retail").is_dir() else data
     try:
@@ -40,7 +40,7 @@ def load(data: Path) -> tuple[Path, list[Task]]:
         raise InputError(f"{data} must hold the retail domain's db.json and tasks.json.") from None
 
 
-def changes_in(task: Task, pack: Pack) -> Iterator[tuple[str, dict[str, Any]]]:
+def changes_in(task: RetailTask, pack: Pack) -> Iterator[tuple[str, dict[str, Any]]]:
     """The reference actions that change something. The customer's id is no argument of ours."""
     for action in task["evaluation_criteria"]["actions"]:
         if action["name"] in pack.actions:
@@ -48,7 +48,11 @@ def changes_in(task: Task, pack: Pack) -> Iterator[tuple[str, dict[str, Any]]]:
 
 
 def evaluate(
-    run: Run, opener: Callable[[str], Assistant], customer: Chat, tasks: list[Task], turns: int
+    run: Run,
+    opener: Callable[[str], Assistant],
+    customer: Chat,
+    tasks: list[RetailTask],
+    turns: int,
 ) -> Result:
     played = run.map("Tasks", partial(_play, opener, customer, turns), tasks)
     changing = [it for it in played if it["changes"]]
@@ -72,20 +76,20 @@ def evaluate(
 
 
 def _play(
-    opener: Callable[[str], Assistant], customer: Chat, turns: int, task: Task
+    opener: Callable[[str], Assistant], customer: Chat, turns: int, task: RetailTask
 ) -> dict[str, Any]:
     with scratch_folder() as folder, opener(folder) as assistant:
         talk = _converse(assistant, customer, turns, task)
-        desk, checked = assistant._desk, {"identified": "yes"}
+        services, checked = assistant.services, {"identified": "yes"}
         ours = ToolContext(
-            task["user"], now(), desk.pack_folder, desk.settings.pack_options, checked
+            task["user"], now(), services.pack_folder, services.settings.pack_options, checked
         )
         reference = replace(ours, folder=Path(folder) / "reference", action_id="reference")
-        changes = list(changes_in(task, desk.pack))
+        changes = list(changes_in(task, services.pack))
         for name, arguments in changes:
             with suppress(Refusal):
-                desk.pack.tools[name](arguments, reference)
-        same = account(desk.pack, ours) == account(desk.pack, reference)
+                services.pack.tools[name](arguments, reference)
+        same = account(services.pack, ours) == account(services.pack, reference)
     told = " ".join(talk[1::2]).replace(",", "").lower()
     facts = task["evaluation_criteria"].get("communicate_info") or ()
     return {
@@ -103,7 +107,7 @@ def account(pack: Pack, context: ToolContext) -> tuple[Any, dict[str, Any]]:
     return user, {key: look_up({"order_id": key}, context) for key in user["orders"]}
 
 
-def _converse(assistant: Assistant, customer: Chat, turns: int, task: Task) -> list[str]:
+def _converse(assistant: Assistant, customer: Chat, turns: int, task: RetailTask) -> list[str]:
     situation = "\n".join(filter(None, task["user_scenario"]["instructions"].values()))
     # The customer's model plays the assistant's part, so the roles are the other way round.
     seen: list[BaseMessage] = [
@@ -134,7 +138,7 @@ def _next_message(customer: Chat, seen: list[BaseMessage]) -> str:
     return "".join(pieces)
 
 
-def _customer_of(task: Task, database: dict[str, Any]) -> str:
+def _customer_of(task: RetailTask, database: dict[str, Any]) -> str:
     """Najimi is told who the customer is, as a signed-in session would tell it."""
     for action in task["evaluation_criteria"]["actions"]:
         given = action["arguments"]

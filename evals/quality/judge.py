@@ -10,9 +10,9 @@ from pydantic import BaseModel, ValidationError
 from najimi.errors import InputError, ModelError
 from najimi.evals.harness.results import Cell, Plot, Result, Run, Table, share
 from najimi.models.chat import Chat
-from najimi.nodes.judge import propose
 from najimi.nodes.judge.checks import check
-from najimi.nodes.judge.proposal import Case
+from najimi.nodes.judge.proposal import ToJudge
+from najimi.nodes.judge.question import propose
 from najimi.text.secrets import mask
 from najimi.transfer.files import entries
 
@@ -79,7 +79,7 @@ def read_examples(path: Path) -> list[Example]:
 def _try(chat: Chat, example: Example) -> Trial:
     started, text = time.perf_counter(), mask(example.text)
     try:
-        stored = bool(check(propose(chat, Case(text)), text, []).steps)
+        stored = bool(check(propose(chat, ToJudge(text)), text, []).steps)
     except ModelError:
         stored = None
     return Trial(**dict(example), stored=stored, seconds=time.perf_counter() - started)

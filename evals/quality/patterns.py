@@ -111,13 +111,13 @@ def _answer(
     history: list[BaseMessage],
 ) -> tuple[list[str], str]:
     """What the strategy gives the model, and the model's reply."""
-    desk = assistant._desk
+    services = assistant.services
     if recall is None:
         context = history[-LAST_MESSAGES:]
         given = [str(message.text) for message in context if isinstance(message, HumanMessage)]
     else:
-        given = recall(desk.store.embedder, said, kept)
+        given = recall(services.store.embedder, said, kept)
         notes = "\n".join(f"The customer said: {quote(text)}" for text in given)
         context = [SystemMessage(notes or NO_NOTES)]
-    prompt = [SystemMessage(f"{desk.pack.persona}\n{RULES}"), *context, HumanMessage(said)]
-    return given, "".join(desk.chat.stream(prompt)).strip()
+    prompt = [SystemMessage(f"{services.pack.persona}\n{RULES}"), *context, HumanMessage(said)]
+    return given, "".join(services.chat.stream(prompt)).strip()

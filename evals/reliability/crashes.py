@@ -103,7 +103,7 @@ def _faults(folder: Path, kept: dict[str, set[str]], done: list[Step], cut: Step
         held = dict.fromkeys(kept, "") | {
             customer: json.dumps(memory.export(customer)) for customer in memory.customers()
         }
-        if count := memory._store.index.disagreements():
+        if count := memory.services.store.index.disagreements():
             yield f"{count} vectors disagree"
     purged: set[str] = set()
     for step in [*done, cut]:

@@ -160,7 +160,7 @@ async def _drive(
 
 
 def _waits(memory: Memory) -> bool:
-    return bool(verdicts.waiting(memory._store.ledger))
+    return bool(verdicts.waiting(memory.services.store.ledger))
 
 
 def _audit(memory: Memory, customer: int, each: int) -> Iterator[str]:

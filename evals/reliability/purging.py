@@ -5,10 +5,12 @@ from pathlib import Path
 
 from najimi.evals.harness.instant import InstantEmbeddings
 from najimi.evals.harness.results import Cell, Result, Run, Table
-from najimi.ingest import Intake
+from najimi.graph.admission import Admission
+from najimi.ingest import write
 from najimi.memory import Memory
 from najimi.scripts.disk import found_on_disk
 from najimi.settings import scratch_folder
+from najimi.stores.incoming import Incoming
 from najimi.stores.records import Record
 
 EACH = 200
@@ -48,20 +50,17 @@ def evaluate(run: Run, memories: int) -> Result:
 
 
 def _fill(memory: Memory, number: int) -> None:
-    intake = Intake(memory._store, f"c{number}", verbatim=True)
-    for item in range(EACH):
-        text = (
-            f"Note {item} of marker-{number}-end is about parcel {item * 7919 % 1000} and its box."
-        )
-        if item % 10:
-            intake.message({"role": "user", "content": text})
-        else:
-            intake.fact(text)
-    intake.write()
+    admission = Admission(memory.services, f"c{number}", verbatim=True)
+    texts = [
+        f"Note {item} of marker-{number}-end is about parcel {item * 7919 % 1000} and its box."
+        for item in range(EACH)
+    ]
+    said = [Incoming(text, None, None, None) for item, text in enumerate(texts) if item % 10]
+    write(admission, admission.admit(said), [*map(admission.fact, texts[::10])])
 
 
 def _needles(memory: Memory, number: int) -> list[bytes]:
-    with memory._store.ledger.read(f"c{number}") as reader:
+    with memory.services.store.ledger.read(f"c{number}") as reader:
         records: list[Record] = reader.everything()
-    vectors = memory._store.index.vectors(records).values()
+    vectors = memory.services.store.index.vectors(records).values()
     return [f"marker-{number}-end".encode(), *(vector.tobytes()[:32] for vector in vectors)]

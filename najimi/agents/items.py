@@ -8,8 +8,8 @@ from langgraph.store.base import SearchItem
 
 from najimi import inputs
 from najimi.errors import InputError
-from najimi.ingest import masked_under
 from najimi.stores.records import ITEM, Fact, Source, new_id
+from najimi.text.secrets import masked_under
 
 Place = tuple[tuple[str, ...], str]
 """A namespace and a key."""

@@ -27,7 +27,7 @@ def recall_node(memory: Memory, key: str = "memories") -> Node:
     """Puts under `key` the customer's core and what bears on their message, ready for a prompt."""
 
     def recall(state: Any) -> dict[str, Any]:
-        user, store = _customer(), memory._store
+        user, store = _customer(), memory.services.store
         with store.corpora.open(user) as corpus:
             hits = {it.id: Hit.of(it, 0) for it in profile.core(corpus.current(now()))}
         before, said = _last_said(state)

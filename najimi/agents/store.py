@@ -14,6 +14,7 @@ from langgraph.store.base import (
     SearchOp,
 )
 
+from najimi import inputs
 from najimi.agents import items
 from najimi.agents.items import Place
 from najimi.errors import InputError
@@ -32,7 +33,7 @@ class MemoryStore(BaseStore):
     """
 
     def __init__(self, memory: Memory, label: str = "memories") -> None:
-        self._memory, self._label = memory, label
+        self._memory, self._label, self._store = memory, label, memory.services.store
 
     def batch(self, ops: Iterable[Op]) -> list[Result]:
         return [self._run(op) for op in ops]
@@ -48,7 +49,7 @@ class MemoryStore(BaseStore):
         user, place = self._customer(op.namespace), (op.namespace, op.key)
         if isinstance(op, GetOp):
             return self._items(user).get(place, (None, None))[1]
-        with self._memory._store.customer_lock(user):
+        with self._store.customer_lock(user):
             if op.value is None:
                 self._delete(user, place)
             else:
@@ -71,14 +72,14 @@ class MemoryStore(BaseStore):
 
     def _delete(self, user: str, place: Place) -> None:
         """A purge of every value that the key has had, which leaves other keys alone."""
-        facts = self._memory._as_known(user, None)
+        facts = self._every_fact(user)
         own = {fact.id: fact for at, fact, _ in items.statements(facts, self._label) if at == place}
         for fact in [it for it in own.values() if self._is_shared(it, place)]:
             self._withdraw(own.pop(fact.id), place)
         if own:
             put = {it.id for it in facts if any(key.startswith(ITEM) for key in it.source_ids)}
             scope = Scope(ids=tuple(own), spared=tuple(put - own.keys()))
-            self._memory._purge(user, scope, preview=False)
+            self._memory.services.purge(user, scope)
 
     def _is_shared(self, fact: Fact, place: Place) -> bool:
         """Equal values under two keys are one fact with two sources."""
@@ -89,8 +90,13 @@ class MemoryStore(BaseStore):
             is_here = items.place_of(fact, source, self._label) == place
             return source.kind == "states" and is_here and source.id != but
 
-        with self._memory._changing(fact.customer, fact.id) as (edit, stored):
-            corrections.withdraw(edit, stored, is_stale)
+        with self._store.ledger.edit(fact.customer, create=False) as edit:
+            corrections.withdraw(edit, corrections.require(edit, fact.id), is_stale)
+        self._store.index.catch_up()
+
+    def _every_fact(self, user: str) -> list[Fact]:
+        with self._store.ledger.read(user) as reader:
+            return reader.find(Fact)
 
     def _search(self, op: SearchOp) -> list[SearchItem]:
         held = list(self._items(user := self._customer(op.namespace_prefix)).values())
@@ -130,7 +136,7 @@ class MemoryStore(BaseStore):
 
     def _items(self, user: str) -> dict[Place, tuple[Fact, SearchItem]]:
         true = {fact.id for fact in self._memory.facts(user)}
-        return items.current(self._memory._as_known(user, None), true, self._label)
+        return items.current(self._every_fact(user), true, self._label)
 
     def _customer(self, namespace: Namespace) -> str:
         # The other way round, every customer's items would be pooled under one name.
@@ -138,4 +144,4 @@ class MemoryStore(BaseStore):
             raise InputError(
                 f'A namespace must name its customer second, as in ("{self._label}", "u_001").'
             )
-        return namespace[1]
+        return inputs.identifier(namespace[1])

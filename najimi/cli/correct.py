@@ -27,7 +27,7 @@ def why(
 ) -> None:
     """Show where a fact came from, and what it replaced."""
     with open_memory(data_dir) as memory:
-        if (owner := user or memory._store.ledger.owner_of(fact_id)) is None:
+        if (owner := user or memory.services.store.ledger.owner_of(fact_id)) is None:
             raise InputError(f"There is no fact with the id {fact_id!r}.")
         explanation = memory.why(owner, fact_id)
     (show_json if as_json else _show_explanation)(explanation)

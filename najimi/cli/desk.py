@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from najimi.stores.layers.lessons import Lesson
 
 approvals = Typer(help="Actions and hand-overs that wait for an operator.", no_args_is_help=True)
-lessons = Typer(help="What a pack learns from its cases.", no_args_is_help=True)
+lessons = Typer(help="What a pack learns from its threads.", no_args_is_help=True)
 
 Id = Annotated[str, Argument(metavar="ID", help="As `list` shows it.")]
 
@@ -34,7 +34,7 @@ def list_approvals(data_dir: DataDir = None, as_json: Json = False) -> None:
     from najimi.stores.queues.actions import for_an_operator
 
     with open_memory(data_dir) as memory:
-        waiting = for_an_operator(memory._store.ledger)
+        waiting = for_an_operator(memory.services.store.ledger)
     if as_json:
         show_json([action.model_dump(exclude={"case"}) for action in waiting])
         return
@@ -48,7 +48,7 @@ def list_lessons(data_dir: DataDir = None, pack: Pack = None, as_json: Json = Fa
     from najimi.lessons import Lessons
 
     with open_memory(data_dir, pack=pack) as memory:
-        _show_lessons(Lessons(memory._desk).all(), as_json)
+        _show_lessons(Lessons(memory.services).all(), as_json)
 
 
 def _decisions(name: str, approve: bool) -> None:
@@ -69,7 +69,7 @@ def _decisions(name: str, approve: bool) -> None:
         from najimi.lessons import Lessons
 
         with open_memory(data_dir) as memory:
-            _show_lessons([Lessons(memory._desk).decide(key, approve)], as_json)
+            _show_lessons([Lessons(memory.services).decide(key, approve)], as_json)
 
 
 _decisions("approve", True)
@@ -79,7 +79,7 @@ _decisions("reject", False)
 @lessons.command()
 def review(
     user: User,
-    thread: Annotated[str, Option(metavar="NAME", help="The finished case.")],
+    thread: Annotated[str, Option(metavar="NAME", help="The finished thread.")],
     solved: Annotated[bool | None, Option("--solved/--failed", help="Else the model says.")] = None,
     feedback: Annotated[str | None, Option(help="What the customer said of it.")] = None,
     data_dir: DataDir = None,
@@ -87,11 +87,13 @@ def review(
     pack: Pack = None,
     as_json: Json = False,
 ) -> None:
-    """Draw lessons from a case now."""
+    """Draw lessons from a thread now."""
     from najimi.lessons import Lessons
 
     with open_memory(data_dir, model=model, pack=pack) as memory:
-        _show_lessons(Lessons(memory._desk).review(user, thread, solved, feedback).lessons, as_json)
+        _show_lessons(
+            Lessons(memory.services).review(user, thread, solved, feedback).lessons, as_json
+        )
 
 
 @lessons.command()
@@ -108,12 +110,12 @@ def correct_verdict(
     from najimi.lessons import Lessons
 
     with open_memory(data_dir, pack=pack) as memory:
-        lesson = Lessons(memory._desk).correct_verdict(user, message_id, store, example)
+        lesson = Lessons(memory.services).correct_verdict(user, message_id, store, example)
     _show_lessons([lesson], as_json)
 
 
 def learn(
-    script: Annotated[Path, Argument(help="A case, with expectations.")],
+    script: Annotated[Path, Argument(help="A script, with expectations.")],
     attempts: Annotated[int, Option(min=1, max=10, help="The most tries to contrast.")] = 3,
     data_dir: DataDir = None,
     model: Model = None,
@@ -121,7 +123,7 @@ def learn(
     pack: Pack = None,
     as_json: Json = False,
 ) -> None:
-    """Try a scripted case in a sandbox, and propose the lessons that the tries show."""
+    """Try a script in a sandbox, and propose the lessons that the tries show."""
     from najimi import Assistant
     from najimi.nodes.learning import propose
     from najimi.scripts import learning
@@ -130,7 +132,7 @@ def learn(
     opener = partial(Assistant.open, model=model, embeddings=embeddings, pack=pack)
     drawn = learning.learn(opener, attempts, (script, load_script(script)))
     with open_memory(data_dir, embeddings=embeddings, pack=pack) as memory:
-        _show_lessons([propose(memory._desk, lesson) for lesson in drawn], as_json)
+        _show_lessons([propose(memory.services, lesson) for lesson in drawn], as_json)
 
 
 def _show_lessons(found: Sequence["Lesson"], as_json: bool) -> None:

@@ -16,7 +16,7 @@ from najimi.cli.options import DataDir, Embeddings, Json, Model, Pack, announce
 from najimi.cli.output import show, show_json, show_recalled, show_verdict, writing
 
 if TYPE_CHECKING:
-    from najimi.scripts.runner import Result
+    from najimi.scripts.runner import PlayedTurn
 
 
 class Language(StrEnum):
@@ -49,7 +49,7 @@ def run(
     if part is None:
         announce(model)
     opener = partial(Assistant.open, data_dir, model, embeddings, pack)
-    results: list[Result] = []
+    results: list[PlayedTurn] = []
     for result in play(loaded, path, opener, range(*part) if part else None):
         if as_json:
             verdict, passed = result.verdict.outcome, not result.failures
@@ -94,7 +94,7 @@ def demo(
     raise Exit(int(failed))
 
 
-def _show_turn(result: "Result", *, new_thread: bool) -> None:
+def _show_turn(result: "PlayedTurn", *, new_thread: bool) -> None:
     if new_thread:
         show(f"\n[thread {result.thread}]", dim=True)
     show(f"you> {result.say}")
@@ -105,7 +105,7 @@ def _show_turn(result: "Result", *, new_thread: bool) -> None:
         show(f"    FAILED {failure}", colour="red")
 
 
-def _show_summary(results: Sequence["Result"]) -> None:
+def _show_summary(results: Sequence["PlayedTurn"]) -> None:
     met = sum(not result.failures for result in results)
     median = statistics.median(result.seconds for result in results)
     show(f"\n{met} of {len(results)} turns as expected; median {median:.1f} s, judge included.")

@@ -24,8 +24,8 @@ def serve(
     from najimi.server import app, remote
 
     with open_assistant(data_dir, model, embeddings=embeddings, pack=pack) as assistant:
-        if assistant._store.settings.operator_key is None:
-            note(f"The operator's key is in {assistant._store.folder / remote.KEY_FILE}.")
+        if assistant.services.settings.operator_key is None:
+            note(f"The operator's key is in {assistant.services.store.folder / remote.KEY_FILE}.")
         # The server raises the signal again once it has stopped, and the judge has yet to finish.
         signal.signal(signal.SIGTERM, lambda *_: None)
         app.serve(assistant, host, port)

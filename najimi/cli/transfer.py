@@ -59,7 +59,7 @@ def export(
     with open_memory(data_dir) as memory, writing(output) as write:
         for customer in memory.customers() if user is None else [user]:
             write(as_json_text(memory.export(customer)) + "\n")
-        if everybody and (learned := export_lessons(memory._store))["lessons"]:
+        if everybody and (learned := export_lessons(memory.services.store))["lessons"]:
             write(as_json_text(learned) + "\n")
 
 
@@ -91,6 +91,8 @@ def _show_report(report: "ImportReport") -> None:
         f"New messages {report.messages}, already known {report.known}, facts {report.facts},"
         f" exports {report.exports}, skipped {report.skipped}, bad rows {report.bad}."
     )
+    if report.private:
+        show(f"{report.private} messages were left out, because the customer asked for that.")
     if report.stored or report.discarded:
         show(f"The judge stored {report.stored} and discarded {report.discarded}.")
     if report.unjudged:

@@ -4,13 +4,13 @@ import re
 from collections.abc import Sequence
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from najimi.scripts.runner import Result
+from najimi.scripts.runner import PlayedTurn
 from najimi.text.length import clip
 
 _NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
-def junit(name: str, results: Sequence[Result]) -> str:
+def junit(name: str, results: Sequence[PlayedTurn]) -> str:
     suites = Element("testsuites")
     suite = SubElement(
         suites,

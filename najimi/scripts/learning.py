@@ -18,31 +18,31 @@ Opener = Callable[[str], Assistant]
 """Opens an assistant on a data folder."""
 
 
-def learn(opener: Opener, attempts: int, case: tuple[Path, Script]) -> list[Lesson]:
-    """Each try has the lessons drawn from all those before it, until one solves the case."""
-    _, script = case
+def learn(opener: Opener, attempts: int, scripted: tuple[Path, Script]) -> list[Lesson]:
+    """Each try has the lessons drawn from all those before it, until one passes."""
+    _, script = scripted
     particulars = Particulars(None, [turn.say for turn in script.turns])
     tried: list[Attempt] = []
     drawn: list[Lesson] = []
     while len(tried) < attempts and not any(it.solved for it in tried):
-        tried.append(attempt(opener, drawn, case))
+        tried.append(attempt(opener, drawn, scripted))
         with scratch_folder() as folder, opener(folder) as assistant:
-            drawn = drawing.draw(assistant._desk, tried, particulars) or drawn
+            drawn = drawing.draw(assistant.services, tried, particulars) or drawn
     return drawn
 
 
-def attempt(opener: Opener, given: Sequence[Lesson], case: tuple[Path, Script]) -> Attempt:
+def attempt(opener: Opener, given: Sequence[Lesson], scripted: tuple[Path, Script]) -> Attempt:
     """In a data folder of its own, where actions pass their gates and then are not run."""
 
     def sandbox(folder: str) -> Assistant:
         assistant = opener(folder)
-        assistant._desk.sandboxed = True
-        with assistant._store.ledger.transaction() as connection:
+        assistant.services.sandboxed = True
+        with assistant.services.store.ledger.transaction() as connection:
             for lesson in given:
                 lessons.put(connection, lesson.replace(status="approved"))
         return assistant
 
-    path, script = case
+    path, script = scripted
     with scratch_folder() as folder:
         results = list(play(script, path, partial(sandbox, folder)))
     unmet = [failure.split(": ", 1)[1] for result in results for failure in result.failures]

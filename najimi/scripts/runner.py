@@ -22,7 +22,7 @@ BETWEEN_TURNS = timedelta(minutes=1)
 
 
 @dataclass(frozen=True)
-class Result:
+class PlayedTurn:
     number: int
     message_id: str
     user: str
@@ -43,7 +43,7 @@ class Result:
 
 def play(
     script: Script, path: Path, open_assistant: Callable[[], Assistant], only: range | None = None
-) -> Iterator[Result]:
+) -> Iterator[PlayedTurn]:
     """`only` limits the run to those turns, counted from 0."""
     line_of = line_finder(path)
     user, thread, clock = script.user, f"run-{new_id()[:6]}", None
@@ -59,18 +59,18 @@ def play(
                 assistant = opened.enter_context(open_assistant())
             if script.timezone:
                 assistant.memory.set_timezone(user, script.timezone.key)
-            started, used = time.perf_counter(), assistant.memory._chat.tokens_used
+            started, used = time.perf_counter(), assistant.services.chat.tokens_used
             try:
                 turn = _take(assistant, scripted, user, thread, clock, path.parent)
             except InputError as error:
                 raise InputError(f"{path}:{line_of(('turns', index))}: {error}") from None
             verdict = turn.verdict()
-            seconds, total = time.perf_counter() - started, assistant.memory._chat.tokens_used
+            seconds, total = time.perf_counter() - started, assistant.services.chat.tokens_used
             unmet = [
                 *_unmet_by_turn(scripted.expect, turn, verdict),
                 *_unmet_by_memory(scripted.expect, assistant.memory, user, clock),
             ]
-            yield Result(
+            yield PlayedTurn(
                 number=index + 1,
                 message_id=turn.id,
                 user=user,
@@ -156,7 +156,7 @@ def _unmet_by_memory(
         if len(values) != len(wanted) or not all(alike):
             yield "history", f"{slot} has been {', then '.join(values) or 'empty'}"
     for text in expect.not_on_disk:
-        if files := found_on_disk(memory._store.folder, [text.encode()]):
+        if files := found_on_disk(memory.services.store.folder, [text.encode()]):
             yield "not_on_disk", f"{text!r} is in {', '.join(files)}"
     profile = memory.profile(user, as_of=clock)
     for slot, expected in expect.profile.items():

@@ -98,7 +98,7 @@ def load_script(path: Path) -> Script:
     return load_model(path, Script)
 
 
-def load_scripts(cases: Path) -> list[tuple[Path, Script]]:
-    if not (paths := [cases] if cases.is_file() else sorted(cases.glob("*.y*ml"))):
-        raise InputError(f"{cases} holds no scripts.")
+def load_scripts(folder: Path) -> list[tuple[Path, Script]]:
+    if not (paths := [folder] if folder.is_file() else sorted(folder.glob("*.y*ml"))):
+        raise InputError(f"{folder} holds no scripts.")
     return [(path, load_script(path)) for path in paths]

@@ -27,6 +27,7 @@ from prometheus_client import (
 
 from najimi.assistant import Assistant
 from najimi.errors import InputError, NajimiError, StoreError
+from najimi.models.chat import CALLS_AT_ONCE
 from najimi.server import chat_routes, memory_routes, operator_routes
 from najimi.server.credentials import Credentials
 from najimi.server.guard import Guard
@@ -34,16 +35,15 @@ from najimi.server.remote import ADDRESS_FILE, LOCK_FILE
 from najimi.stores.queues import verdicts
 
 CONSOLE = Path(__file__).with_name("console")
-TURNS_AT_ONCE = 16
 
 
 def create_app(assistant: Assistant) -> FastAPI:
-    store, registry = assistant._store, CollectorRegistry()
+    store, registry = assistant.services.store, CollectorRegistry()
     credentials = Credentials(store.settings)
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        with ThreadPoolExecutor(TURNS_AT_ONCE) as turns:
+        with ThreadPoolExecutor(CALLS_AT_ONCE) as turns:
             asyncio.get_running_loop().set_default_executor(turns)
             yield
 
@@ -82,7 +82,7 @@ def create_app(assistant: Assistant) -> FastAPI:
 
 def serve(assistant: Assistant, host: str, port: int) -> None:
     """Returns once a signal has stopped it and the requests in hand are answered."""
-    app, folder = create_app(assistant), assistant._store.folder
+    app, folder = create_app(assistant), assistant.services.store.folder
     try:
         listener = socket.create_server(
             (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET

@@ -57,7 +57,7 @@ class VerdictRequest(BaseModel):
 
 
 def routes(assistant: Assistant) -> APIRouter:
-    router, ledger = APIRouter(prefix="/v1", tags=["chat"]), assistant._store.ledger
+    router, ledger = APIRouter(prefix="/v1", tags=["chat"]), assistant.services.store.ledger
     queues = Queues(at_once=1)
 
     @router.post(
@@ -67,7 +67,7 @@ def routes(assistant: Assistant) -> APIRouter:
         caller.must_reach(body.user)
         if body.at is not None:
             caller.must_be_operator()
-        started = (time.perf_counter(), assistant.memory._chat.tokens_used)
+        started = (time.perf_counter(), assistant.services.chat.tokens_used)
         events = assistant.astream(
             *(body.user, body.text, body.thread, body.at),
             message_id=idempotency_key,
@@ -85,7 +85,7 @@ def routes(assistant: Assistant) -> APIRouter:
         return [first, *[answer async for answer in answers]][-1]
 
     def shown(turn: Turn, caller: Caller, started: float, used: tuple[int, int]) -> Reply:
-        total, is_operator = assistant.memory._chat.tokens_used, caller.customer is None
+        total, is_operator = assistant.services.chat.tokens_used, caller.customer is None
         public = {"id", "status", *(["tool", "arguments", "description"] if is_operator else [])}
         return Reply(
             id=turn.id,
@@ -93,7 +93,7 @@ def routes(assistant: Assistant) -> APIRouter:
             workflow=turn.workflow,
             action=turn.action.model_dump(include=public) if turn.action else None,
             recalled=turn.recalled if is_operator else [],
-            step=turn._step if is_operator else None,
+            step=turn.step if is_operator else None,
             seconds=round(time.perf_counter() - started, 3),
             tokens=(total[0] - used[0], total[1] - used[1]),
         )

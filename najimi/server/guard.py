@@ -11,7 +11,7 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from najimi.packs.engine import cause
+from najimi.errors import cause
 from najimi.server.credentials import Caller, Credentials
 from najimi.settings import Settings
 

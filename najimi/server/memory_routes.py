@@ -38,7 +38,7 @@ def routes(memory: Memory) -> APIRouter:
         caller.must_reach(body.user)
         times, scale = (
             [now() + timedelta(days=it) for it in CURVE_DAYS],
-            memory._store.settings.fade_days,
+            memory.services.settings.fade_days,
         )
         return {
             record.id: [round(decay.strength(record, at, scale), 3) for at in times]
@@ -49,7 +49,7 @@ def routes(memory: Memory) -> APIRouter:
 
 
 def _serve(router: APIRouter, memory: Memory, method: Method, queues: Queues) -> None:
-    store, name = memory._store, method.name
+    store, name = memory.services.store, method.name
 
     async def endpoint(body: Any, caller: Calling, idempotency_key: Key = None) -> Any:
         if name in OWN or name in PURGING:

@@ -48,7 +48,7 @@ class Feedback(BaseModel):
 
 def routes(assistant: Assistant, credentials: Credentials) -> APIRouter:
     router = APIRouter(prefix="/v1", tags=["operator"], dependencies=[Depends(operator_only)])
-    ledger = assistant._store.ledger
+    ledger = assistant.services.store.ledger
 
     @router.post("/tokens")
     def token(body: TokenRequest) -> dict[str, str]:
@@ -89,7 +89,7 @@ def routes(assistant: Assistant, credentials: Credentials) -> APIRouter:
     @router.post("/verdicts/retry")
     def retry(body: MessageRef) -> Verdict:
         user, message_id = inputs.identifier(body.user), inputs.identifier(body.message_id, "id")
-        return assistant._judging.submit(user, message_id).result()
+        return assistant.judging.submit(user, message_id).result()
 
     @router.post("/verdicts/correct", response_model=Lesson, responses=REPEATED)
     def correct(body: Correction, idempotency_key: Key = None) -> Any:

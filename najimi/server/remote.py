@@ -2,9 +2,10 @@
 
 import inspect
 from collections.abc import Callable, Collection
+from contextlib import AbstractContextManager
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import httpx
 from filelock import FileLock, Timeout
@@ -31,32 +32,38 @@ def operator_key(settings: Settings) -> str:
 
 
 def through_server(memory: Memory, chosen: Collection[str]) -> Memory:
-    """The same Memory, with the methods that a running server offers sent to it.
+    """`chosen` names the options that were given, which a server could not honour."""
+    is_served = _address(memory.services.store.folder) is not None
+    return cast(Memory, _Served(memory, chosen)) if is_served else memory
 
-    `chosen` names the options that were given, which a server could not honour.
-    """
-    folder = memory._store.folder
-    if _address(folder) is None:
-        return memory
-    from najimi.server.methods import SERVED
 
-    def send(name: str, local: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
-        if (url := _address(folder)) is None:
-            return local(*args, **kwargs)
-        if chosen:
+class _Served(AbstractContextManager["_Served"]):
+    """Stands for a Memory, and sends to the server those methods that it offers."""
+
+    def __init__(self, memory: Memory, chosen: Collection[str]) -> None:
+        self._memory, self._chosen = memory, chosen
+
+    def __exit__(self, *_: object) -> None:
+        self._memory.close()
+
+    def __getattr__(self, name: str) -> Any:
+        from najimi.server.methods import SERVED
+
+        return partial(self._send, name) if name in SERVED else getattr(self._memory, name)
+
+    def _send(self, name: str, *args: Any, **kwargs: Any) -> Any:
+        if (url := _address(self._memory.services.store.folder)) is None:
+            return getattr(self._memory, name)(*args, **kwargs)
+        if chosen := self._chosen:
             raise InputError(
                 f"A server owns this data folder, with its own settings: leave out --{min(chosen)}."
             )
-        key = operator_key(memory._store.settings)
+        key = operator_key(self._memory.services.settings)
         headers = {"authorization": f"Bearer {key}", "content-type": "application/json"}
         post = partial(
             httpx.post, f"{url}/v1/memory/{name}", headers=headers, timeout=None, trust_env=False
         )
         return _call(post, name, *args, **kwargs)
-
-    for name in SERVED:
-        setattr(memory, name, partial(send, name, getattr(memory, name)))
-    return memory
 
 
 def _address(folder: Path) -> str | None:

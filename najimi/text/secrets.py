@@ -156,6 +156,11 @@ def mask(text: str, asked: str | None = None) -> str:
     return text
 
 
+def masked_under(text: str, name: object) -> str:
+    """A name gives a secret away as a question would: `password` holds a password."""
+    return mask(text, f"What is your {name.replace('_', ' ')}?" if isinstance(name, str) else None)
+
+
 def holds_secret(masked_text: str) -> bool:
     return _PLACEHOLDER.search(masked_text) is not None
 

@@ -6,11 +6,13 @@ from itertools import islice
 from pathlib import Path
 
 from najimi.errors import InputError
-from najimi.ingest import Intake, Judge
+from najimi.graph.admission import Admission
+from najimi.ingest import Judge, write
+from najimi.nodes import Services
+from najimi.stores.incoming import Incoming
 from najimi.stores.layers import transcript
 from najimi.stores.queues import verdicts
-from najimi.stores.records import Frozen, Message, now
-from najimi.stores.store import Store
+from najimi.stores.records import Frozen, now
 from najimi.text.secrets import mask
 from najimi.transfer import export
 from najimi.transfer.files import entries
@@ -32,6 +34,8 @@ class ImportReport(Frozen):
     """Messages that were there already."""
     skipped: int = 0
     """Blank messages, and those of a system or a tool."""
+    private: int = 0
+    """Messages that the customer asked not to have kept, and the replies to them."""
     bad: int = 0
     problems: list[str]
     stored: int = 0
@@ -41,12 +45,14 @@ class ImportReport(Frozen):
 
 
 class Importer:
-    def __init__(self, store: Store, judge: Judge | None, on_progress: Progress | None) -> None:
-        self._store, self._judge = store, judge
+    def __init__(
+        self, services: Services, judge: Judge | None, on_progress: Progress | None
+    ) -> None:
+        self._services, self._store, self._judge = services, services.store, judge
         self._on_progress = on_progress or (lambda *_: None)
         self._counts = Counter[str]()
         self._problems: list[str] = []
-        self._intakes: dict[str, Intake] = {}
+        self._admissions: dict[str, Admission] = {}
         self._previous_id: dict[tuple[str, str], str] = {}
 
     def run(self, path: Path, user: str | None, encoding: str) -> ImportReport:
@@ -77,34 +83,38 @@ class Importer:
             self._write_customer(user, own)
 
     def _write_customer(self, user: str, own: list[Row]) -> None:
-        if user not in self._intakes:
-            self._intakes[user] = Intake(self._store, user, verbatim=self._judge is None)
-        intake, untimed = self._intakes[user], now()
-        row_of: dict[str, Row] = {}
+        if user not in self._admissions:
+            self._admissions[user] = Admission(self._services, user, verbatim=self._judge is None)
+        admission, untimed, said, facts = self._admissions[user], now(), [], []
         for row in sorted(own, key=lambda row: row.fields.get("at") or untimed):
             try:
                 if row.kind == "export":
                     export.take_in(self._store, row.fields)
                     self._counts["exports"] += 1
                 elif row.kind == "fact":
-                    intake.fact(**row.fields)
+                    facts.append(admission.fact(**row.fields))
                 else:
-                    row_of[self._message(intake, row).id] = row
+                    said.append((row, self._message(row)))
             except InputError as error:
                 self._refuse(row, str(error))
-        for message in intake.withdraw_clashes():
-            self._refuse(row_of.pop(message.id), transcript.CLASH.format(message.source_id))
-        fresh, facts = intake.write()
-        self._counts.update(messages=len(fresh), known=len(row_of) - len(fresh), facts=len(facts))
+        with admission.lock():
+            admitted = admission.admit([incoming for _, incoming in said])
+            fresh, _ = write(admission, sound := [it for it in admitted if not it.clashes], facts)
+        for (row, _), it in zip(said, admitted, strict=True):
+            if it.clashes:
+                self._refuse(row, transcript.CLASH.format(it.message.source_id))
+        private = sum(it.private for it in sound)
+        known = len(sound) - len(fresh) - private
+        self._counts.update(messages=len(fresh), known=known, private=private, facts=len(facts))
 
-    def _message(self, intake: Intake, row: Row) -> Message:
+    def _message(self, row: Row) -> Incoming:
         """With neither an id nor a time, a message is known by what led up to it in its thread."""
         fields = row.fields
         if fields.keys().isdisjoint(("id", "at")) and isinstance(fields["content"], str):
             thread = (row.user, str(fields.get("thread")))
             parts = (self._previous_id.get(thread), thread, fields["role"], mask(fields["content"]))
             fields["id"] = self._previous_id[thread] = transcript.derived_id(*parts)
-        return intake.message(fields)
+        return Incoming.from_history(fields)
 
     def _refuse(self, row: Row, problem: str) -> None:
         self._counts["bad"] += 1
@@ -112,7 +122,7 @@ class Importer:
             self._problems.append(f"{row.place}: {mask(problem)}".removeprefix(": "))
 
     def _judge_all(self, judge: Judge) -> None:
-        jobs = [job for job in verdicts.waiting(self._store.ledger) if job[0] in self._intakes]
+        jobs = [job for job in verdicts.waiting(self._store.ledger) if job[0] in self._admissions]
         failures = 0
         for done, job in enumerate(jobs, 1):
             outcome = judge(*job).outcome

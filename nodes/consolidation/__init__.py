@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from datetime import datetime
 
+from najimi.nodes import Services
 from najimi.nodes.consolidation import fusing, recurring
 from najimi.nodes.consolidation.fusing import Fusion
-from najimi.nodes.desk import Desk
 from najimi.stores.db.ledger import Edit
 from najimi.stores.layers import decay, profile, validity
 from najimi.stores.records import Fact, Frozen, now
@@ -22,24 +22,24 @@ class Consolidation(Frozen):
     core: list[Fact]
 
 
-def consolidate(desk: Desk, customer: str, *, dry_run: bool = False) -> Consolidation:
+def consolidate(services: Services, customer: str, *, dry_run: bool = False) -> Consolidation:
     """One transaction, which a dry run rolls back. The model is asked before it begins."""
     at = now()
-    with desk.store.ledger.read(customer) as reader:
+    with services.store.ledger.read(customer) as reader:
         facts = validity.current(reader.find(Fact), at, at)
-    drafts = [fusing.draft(desk.chat, group) for group in fusing.groups(desk.store, facts)]
-    with desk.store.ledger.edit(customer, create=False) as edit:
+    drafts = [fusing.draft(services.chat, group) for group in fusing.groups(services.store, facts)]
+    with services.store.ledger.edit(customer, create=False) as edit:
         result = Consolidation(
             customer=customer,
             dry_run=dry_run,
             fusions=[fusing.commit(edit, fusion, at) for fusion in drafts],
             recurring=recurring.note(edit),
-            core=_rewrite_core(edit, at, desk.settings.fade_days),
+            core=_rewrite_core(edit, at, services.settings.fade_days),
         )
         edit.set_account(new_threads=0)
         if dry_run:
             edit.connection.rollback()
-    desk.store.index.catch_up()
+    services.store.index.catch_up()
     return result
 
 

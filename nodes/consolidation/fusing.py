@@ -8,7 +8,7 @@ from datetime import datetime, timedelta
 import numpy as np
 
 from najimi.models.chat import Chat
-from najimi.models.prompts import Question
+from najimi.models.prompts import FewShot
 from najimi.stores.db.ledger import Edit
 from najimi.stores.layers import profile
 from najimi.stores.passages import passages
@@ -18,7 +18,7 @@ from najimi.text.folding import fold
 from najimi.text.language import JAPANESE
 from najimi.text.terms import terms
 
-QUESTION = Question.load("fusing", __package__)
+QUESTION = FewShot.load("fusing", __package__)
 
 FEWEST, MOST = 3, 5
 SIMILAR_FROM = 0.4

@@ -12,27 +12,27 @@ from najimi.text.length import clip
 from najimi.text.secrets import holds_secret
 
 
-class Step(Operation):
+class CheckedOperation(Operation):
     """An operation whose quote and value are the customer's own words."""
 
     target_id: str | None = None
 
 
-class Decision(BaseModel):
+class CheckedProposal(BaseModel):
     reason: str
-    steps: list[Step]
+    steps: list[CheckedOperation]
     answers: dict[str, bool] = {}
     """Doubtful changes, by fact id, that the message confirms or denies."""
 
 
-def check(proposal: Proposal, message: str, nearby: Sequence[Hit]) -> Decision:
+def check(proposal: Proposal, message: str, nearby: Sequence[Hit]) -> CheckedProposal:
     steps = [step for op in proposal.operations if (step := _check(op, message, nearby))]
     if proposal.operations and not steps:
-        return Decision(reason="The message does not say what the judge proposed.", steps=[])
-    return Decision(reason=clip(proposal.reason, 300), steps=steps)
+        return CheckedProposal(reason="The message does not say what the judge proposed.", steps=[])
+    return CheckedProposal(reason=clip(proposal.reason, 300), steps=steps)
 
 
-def _check(operation: Operation, message: str, nearby: Sequence[Hit]) -> Step | None:
+def _check(operation: Operation, message: str, nearby: Sequence[Hit]) -> CheckedOperation | None:
     quote = find_span(message, operation.quote)
     if quote is None or not any(map(str.isalnum, quote)):
         return None
@@ -43,7 +43,9 @@ def _check(operation: Operation, message: str, nearby: Sequence[Hit]) -> Step | 
         value = find_span(message, operation.value) or quote
     if holds_secret(value):
         return None
-    step = Step(**{**dict(operation), "quote": quote, "value": value, "slot": slot.name or None})
+    step = CheckedOperation(
+        **{**dict(operation), "quote": quote, "value": value, "slot": slot.name or None}
+    )
     if step.action == "insert":
         return step
 
@@ -58,11 +60,11 @@ def _check(operation: Operation, message: str, nearby: Sequence[Hit]) -> Step | 
     return _on(step, target, slot=step.slot if keeps_own_slot else target.slot)
 
 
-def _on(step: Step, target: Hit, **changes: object) -> Step:
+def _on(step: CheckedOperation, target: Hit, **changes: object) -> CheckedOperation:
     return step.model_copy(update={"target_id": target.id, **changes})
 
 
-def _as_insert(step: Step) -> Step:
+def _as_insert(step: CheckedOperation) -> CheckedOperation:
     """What the customer said is kept, though the memory that it was meant to change is not."""
     ending = {"slot": None, "value": step.quote} if step.action == "delete" else {}
     return step.model_copy(update={"action": "insert", **ending})

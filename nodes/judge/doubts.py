@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from najimi.nodes.desk import Desk
-from najimi.nodes.judge.checks import Step
+from najimi.nodes import Services
+from najimi.nodes.judge.checks import CheckedOperation
 from najimi.nodes.understanding.consent import consent
 from najimi.stores.db import tables
 from najimi.stores.db.ledger import Edit, value_key
@@ -25,7 +25,7 @@ END = {
 }
 
 
-def hold(edit: Edit, step: Step, fact: Fact) -> Change | None:
+def hold(edit: Edit, step: CheckedOperation, fact: Fact) -> Change | None:
     """Keep the fact aside if it would end an important one. None if it would not."""
     if step.action == "repeat":
         return None
@@ -46,14 +46,16 @@ def hold(edit: Edit, step: Step, fact: Fact) -> Change | None:
 
 def next_question(
     facts: Iterable[Fact], current: Sequence[Fact], language: Language
-) -> dict[str, str] | None:
-    """A doubt is raised once, and only while the fact that it would end still stands."""
+) -> tuple[str, str] | None:
+    """The held fact's id, and the question. A doubt is raised once,
+    and only while the fact that it would end still stands.
+    """
     standing = {fact.id: fact for fact in current}
     for fact in facts:
         if fact.doubt and not fact.doubt.question and (old := standing.get(fact.doubt.target_id)):
             template = (END if fact.doubt.ends_target else REPLACE)[language]
             question = template.format(old=_short(old.value), new=_short(fact.value))
-            return {"id": fact.id, "question": question}
+            return fact.id, question
     return None
 
 
@@ -62,13 +64,13 @@ def mark_asked(edit: Edit, fact_id: str, reply: str) -> None:
         edit.update(fact, fact.replace(doubt=fact.doubt.replace(question=question_in(reply))))
 
 
-def answers_in(message: Message, asked: str | None, desk: Desk) -> dict[str, bool]:
+def answers_in(message: Message, asked: str | None, services: Services) -> dict[str, bool]:
     if asked is None:
         return {}
-    with desk.store.ledger.read(message.customer) as reader:
+    with services.store.ledger.read(message.customer) as reader:
         held = reader.find(Fact, tables.facts.c.doubt.is_not(None))
     ids = [it.id for it in held if it.doubt and it.doubt.question == asked and not it.void]
-    agreed = consent(desk.chat, asked, message.text) if ids else None
+    agreed = consent(services.interpreter, asked, message.text) if ids else None
     return {} if agreed is None else dict.fromkeys(ids, agreed)
 
 

@@ -3,12 +3,13 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from najimi.models.prompts import Question, Scorer, as_shown, likeliest
+from najimi.models.interpreter import SmallModel
+from najimi.models.prompts import FewShot, as_shown, likeliest
 from najimi.nodes.judge.kinds import Kind
 from najimi.stores.layers.slots import REPLY_STYLES, Slot, find_slot
 
-QUESTION = Question.load("facts", __package__)
-SLOTS_QUESTION = Question.load("slots", __package__)
+QUESTION = FewShot.load("facts", __package__)
+SLOTS_QUESTION = FewShot.load("slots", __package__)
 
 # The model's label for each slot. No two start alike, so one step of the model scores them all.
 SLOT_OF = {
@@ -37,7 +38,7 @@ PACKS_SLOT_FROM = 0.8
 
 
 @dataclass(frozen=True)
-class Fact:
+class Claim:
     label: str
     slot: str | None
     value: str
@@ -48,16 +49,16 @@ class Fact:
 
 
 @dataclass(frozen=True)
-class Reading:
-    facts: list[Fact]
+class Claims:
+    facts: list[Claim]
     certainty: float
     """The probability that the customer did not hedge."""
 
 
-def read_facts(model: Scorer, sentence: str, asked: str | None, kind: Kind) -> Reading:
+def read_facts(model: SmallModel, sentence: str, asked: str | None, kind: Kind) -> Claims:
     """At least one fact, since the sentence is already known to be worth keeping."""
     shown, answer = as_shown(sentence, asked), ""
-    facts: list[Fact] = []
+    facts: list[Claim] = []
     odds = _agreement(QUESTION.odds(model, shown, [*SLOT_OF]), kind.odds)
     while True:
         label = likeliest({label: odds[label] for label in SLOT_OF})
@@ -65,15 +66,15 @@ def read_facts(model: Scorer, sentence: str, asked: str | None, kind: Kind) -> R
         value = _read_value(model, sentence, shown, answer, label)
         if any(fact.value == value for fact in facts):
             break
-        facts.append(Fact(label, _safe_slot(label, odds[label]), value))
+        facts.append(Claim(label, _safe_slot(label, odds[label]), value))
         answer += f" {value}\n"
         odds = QUESTION.odds(model, shown, [*SLOT_OF, *CLOSINGS], answer)
         if len(facts) == MOST_FACTS or odds["sure"] + odds["maybe"] >= 0.5:
             break
-    return Reading(facts, certainty=1 - odds.get("maybe", 0))
+    return Claims(facts, certainty=1 - odds.get("maybe", 0))
 
 
-def in_a_packs_slot(model: Scorer, sentence: str, fact: Fact, slots: Sequence[Slot]) -> Fact:
+def in_a_packs_slot(model: SmallModel, sentence: str, fact: Claim, slots: Sequence[Slot]) -> Claim:
     if not slots or fact.ended or find_slot(fact.slot or "").lasting:
         return fact
     fields = "; ".join(f"{slot.name} ({slot.description})" for slot in slots)
@@ -91,7 +92,7 @@ def _agreement(said: Mapping[str, float], read: Mapping[str, float]) -> dict[str
     return {label: weight / sum(both.values()) for label, weight in both.items()}
 
 
-def _read_value(model: Scorer, sentence: str, shown: str, answer: str, label: str) -> str:
+def _read_value(model: SmallModel, sentence: str, shown: str, answer: str, label: str) -> str:
     if SLOT_OF[label] == "reply_style":
         styles = [f" {style}" for style in REPLY_STYLES]
         return likeliest(QUESTION.odds(model, shown, styles, answer)).strip()

@@ -16,9 +16,10 @@ import yaml
 from numpy.typing import NDArray
 from tqdm import tqdm
 
-from najimi.models.prompts import Question, Scorer
+from najimi.models.interpreter import SmallModel
+from najimi.models.prompts import FewShot
 
-QUESTION = Question.load("kinds", __package__)
+QUESTION = FewShot.load("kinds", __package__)
 TRAINING = Path(__file__).with_name("training.yaml")
 SHIPPED = Path(__file__).with_name("heads")
 
@@ -59,7 +60,7 @@ class Head:
         return dict(zip(self.labels, shares.tolist(), strict=True))
 
 
-def odds(model: Scorer, text: str) -> dict[str, float]:
+def odds(model: SmallModel, text: str) -> dict[str, float]:
     """How likely the text is to be of each kind in `training.yaml`."""
     with _fitting:
         name = file_name(model.model)
@@ -79,7 +80,7 @@ def file_name(model: str) -> str:
     return f"{hashlib.sha256(repr((model, QUESTION, examples())).encode()).hexdigest()[:16]}.npz"
 
 
-def _fit_to(model: Scorer) -> Head:
+def _fit_to(model: SmallModel) -> Head:
     pairs = [(label, text) for label, texts in examples().items() for text in texts]
     shown = tqdm(pairs, desc="Fitting the judge to this model, once", unit="sentence")
     readings = np.array([model.read(QUESTION.about(text)) for _, text in shown])

@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from najimi.models.prompts import Scorer, as_shown, likeliest
+from najimi.models.interpreter import SmallModel
+from najimi.models.prompts import as_shown, likeliest
 from najimi.nodes.judge import head
 
 KEPT = {
@@ -25,7 +26,7 @@ KEPT = {
 }
 DISCARDED = {
     "momentary": "a passing state",
-    "order": "details of the case in hand",
+    "order": "details of the task in hand",
     "third_party": "a fact about someone else",
     "general": "a general remark",
     "question": "a question",
@@ -62,5 +63,5 @@ class Kind:
         return (KEPT | DISCARDED)[self.label]
 
 
-def kind_of(model: Scorer, sentence: str, asked: str | None = None) -> Kind:
+def kind_of(model: SmallModel, sentence: str, asked: str | None = None) -> Kind:
     return Kind(head.odds(model, as_shown(sentence, asked)))

@@ -1,8 +1,8 @@
 """The judge as one structured call, for models that can fill in a whole Proposal."""
 
-from najimi.models.chat import Chat
+from najimi.models.interpreter import LargeModel
 from najimi.models.prompts import as_data
-from najimi.nodes.judge.proposal import Case, Proposal
+from najimi.nodes.judge.proposal import Proposal, ToJudge
 from najimi.stores.layers.slots import SLOTS
 
 _SLOT_LIST = "\n".join(
@@ -45,20 +45,20 @@ Slots:
 {_SLOT_LIST}"""
 
 
-def propose(chat: Chat, case: Case) -> Proposal:
+def propose(model: LargeModel, given: ToJudge) -> Proposal:
     memories = [
         {"number": number, "slot": memory.slot, "text": memory.text}
-        for number, memory in enumerate(case.nearby)
+        for number, memory in enumerate(given.nearby)
     ]
     desk = {
-        "more_slots": [f"{it.name}: {it.description}" for it in case.slots],
-        "precedents": [{"message": text, "keep": keep} for text, keep in case.precedents],
+        "more_slots": [f"{it.name}: {it.description}" for it in given.slots],
+        "precedents": [{"message": text, "keep": keep} for text, keep in given.precedents],
     }
     question = as_data(
         INSTRUCTIONS,
-        **{name: given for name, given in desk.items() if given},
+        **{name: listed for name, listed in desk.items() if listed},
         memories=memories,
-        assistant_asked=case.asked,
-        new_message=case.message,
+        assistant_asked=given.asked,
+        new_message=given.message,
     )
-    return chat.ask(question, Proposal)
+    return model.ask(question, Proposal)

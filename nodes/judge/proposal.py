@@ -18,7 +18,7 @@ class Nearby:
 
 
 @dataclass(frozen=True)
-class Case:
+class ToJudge:
     message: str
     nearby: tuple[Nearby, ...] = ()
     asked: str | None = None

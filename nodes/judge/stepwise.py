@@ -4,11 +4,11 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
 
-from najimi.models.prompts import Scorer
+from najimi.models.interpreter import SmallModel
 from najimi.nodes.judge.clauses import clauses, pieces, trim
-from najimi.nodes.judge.facts import Fact, in_a_packs_slot, read_facts
+from najimi.nodes.judge.facts import Claim, in_a_packs_slot, read_facts
 from najimi.nodes.judge.kinds import Kind, kind_of
-from najimi.nodes.judge.proposal import Case, Nearby, Operation, Proposal
+from najimi.nodes.judge.proposal import Nearby, Operation, Proposal, ToJudge
 from najimi.nodes.judge.relations import relation_of
 from najimi.stores.layers.slots import find_slot
 from najimi.text.folding import fold
@@ -27,47 +27,47 @@ FREE_FACT_IMPORTANCE = 0.75
 Read = Callable[[str, str | None], Kind]
 
 
-def propose(model: Scorer, case: Case) -> Proposal:
+def propose(model: SmallModel, given: ToJudge) -> Proposal:
     operations: list[Operation] = []
     kinds: list[Kind] = []
     read = cache(partial(kind_of, model))
-    parts = pieces(case.message)
+    parts = pieces(given.message)
     for position, sentence in enumerate(parts):
-        asked = _question_answered(read, case, sentence) if position == 0 else None
+        asked = _question_answered(read, given, sentence) if position == 0 else None
         kinds.append(read(sentence, asked))
         # A small model cannot weigh a precedent, so for a lone sentence the nearest one decides.
-        ruled = case.precedents[0][1] if case.precedents and len(parts) == 1 else None
+        ruled = given.precedents[0][1] if given.precedents and len(parts) == 1 else None
         if ruled is not None and ruled != kinds[-1].kept:
             kept = [Operation(quote=sentence, action="insert", importance=FREE_FACT_IMPORTANCE)]
             return Proposal(
                 reason="An operator ruled on a message like it.", operations=kept[:ruled]
             )
         if kinds[-1].kept:
-            operations += _operations(model, read, sentence, asked, case)
+            operations += _operations(model, read, sentence, asked, given)
     deciding = [kind for kind in kinds if kind.kept] or kinds
     found = ", ".join(dict.fromkeys(kind.description for kind in deciding)) or "no words"
     return Proposal(reason=f"The message holds {found}.", operations=operations)
 
 
-def _question_answered(read: Read, case: Case, sentence: str) -> str | None:
+def _question_answered(read: Read, given: ToJudge, sentence: str) -> str | None:
     """The question misleads the model about a sentence that speaks for itself."""
     length = count_tokens(sentence)
-    if not case.asked or length > LONGEST_ANSWER:
+    if not given.asked or length > LONGEST_ANSWER:
         return None
     is_bare = length <= LONGEST_BARE_ANSWER and len(sentence.split()) <= 3
     if not is_bare and max(read(sentence, None).odds.values()) >= CLEAR_FROM:
         return None
-    return clip(sentences(case.asked)[-1], 120)
+    return clip(sentences(given.asked)[-1], 120)
 
 
 def _operations(
-    model: Scorer, read: Read, sentence: str, asked: str | None, case: Case
+    model: SmallModel, read: Read, sentence: str, asked: str | None, given: ToJudge
 ) -> Iterator[Operation]:
     kind = read(sentence, asked)
-    reading = read_facts(model, sentence, asked, kind)
-    facts = _borne_out(read, sentence, reading.facts)
+    claims = read_facts(model, sentence, asked, kind)
+    facts = _borne_out(read, sentence, claims.facts)
     for fact in facts:
-        fact = in_a_packs_slot(model, sentence, fact, case.slots)
+        fact = in_a_packs_slot(model, sentence, fact, given.slots)
         slot = find_slot(fact.slot) if fact.slot else None
         operation = Operation(
             quote=_quote(read, sentence, fact, facts),
@@ -76,18 +76,18 @@ def _operations(
             many=slot.many if slot else False,
             value=fact.value,
             # Passing the first question is itself evidence, so its odds count by half.
-            confidence=round(min((1 + kind.worth) / 2, reading.certainty), 2),
+            confidence=round(min((1 + kind.worth) / 2, claims.certainty), 2),
             importance=slot.importance if slot else FREE_FACT_IMPORTANCE,
         )
-        yield _against_memories(model, operation, fact, case.nearby)
+        yield _against_memories(model, operation, fact, given.nearby)
 
 
-def _borne_out(read: Read, sentence: str, facts: list[Fact]) -> list[Fact]:
+def _borne_out(read: Read, sentence: str, facts: list[Claim]) -> list[Claim]:
     """Once the model lists facts it tends to go on, so each must show in its own clause."""
     if len(facts) == 1:
         return facts
     parts = [trim(part) for part in clauses(sentence)]
-    kept: dict[Fact, str] = {}
+    kept: dict[Claim, str] = {}
     for fact in facts:
         # A reply style is the one value that is not copied from the sentence.
         homes = [part for part in parts if fact.value in part or fact.label == "length"]
@@ -98,7 +98,7 @@ def _borne_out(read: Read, sentence: str, facts: list[Fact]) -> list[Fact]:
     return [*kept] or facts[:1]
 
 
-def _quote(read: Read, sentence: str, fact: Fact, facts: Sequence[Fact]) -> str:
+def _quote(read: Read, sentence: str, fact: Claim, facts: Sequence[Claim]) -> str:
     """The clause with the value, grown until it meets another fact or a request."""
     parts = clauses(sentence)
     home = next((index for index, part in enumerate(parts) if fact.value in part), None)
@@ -119,7 +119,7 @@ def _quote(read: Read, sentence: str, fact: Fact, facts: Sequence[Fact]) -> str:
 
 
 def _against_memories(
-    model: Scorer, operation: Operation, fact: Fact, nearby: Sequence[Nearby]
+    model: SmallModel, operation: Operation, fact: Claim, nearby: Sequence[Nearby]
 ) -> Operation:
     for target, memory in _candidates(fact, nearby):
         relation = relation_of(model, operation.quote, memory.text)
@@ -139,14 +139,14 @@ def _against_memories(
     return operation
 
 
-def _candidates(fact: Fact, nearby: Sequence[Nearby]) -> list[tuple[int, Nearby]]:
+def _candidates(fact: Claim, nearby: Sequence[Nearby]) -> list[tuple[int, Nearby]]:
     if fact.slot == "reply_style":
         return []
     related = [pair for pair in enumerate(nearby) if fact.ended or pair[1].slot == fact.slot]
     return related[:MOST_COMPARISONS]
 
 
-def _may_be_the_same(fact: Fact, memory: Nearby, named: bool) -> bool:
+def _may_be_the_same(fact: Claim, memory: Nearby, named: bool) -> bool:
     """A small model takes one more device for the same one, so one language needs a shared word."""
     one_of_many = find_slot(fact.slot or "").many and fact.value.isascii() == memory.value.isascii()
     return (named or not one_of_many) and _digits(fact.value) == _digits(memory.value)

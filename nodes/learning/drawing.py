@@ -1,4 +1,4 @@
-"""Has the model judge a case, and draw lessons from it or from several attempts at it."""
+"""Has the model judge a thread, and draw lessons from it or from several attempts at it."""
 
 import re
 from collections.abc import Sequence
@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass
 
 from najimi.models.chat import Chat
 from najimi.models.prompts import as_data
-from najimi.nodes.desk import Desk
+from najimi.nodes import Services
 from najimi.nodes.learning.particulars import Particulars
 from najimi.stores.layers.lessons import Lesson
 from najimi.text.length import clip
@@ -46,13 +46,13 @@ def is_solved(chat: Chat, conversation: list[str], feedback: str | None) -> bool
     return bool(re.match(r"\W*yes", answer, re.IGNORECASE))
 
 
-def draw(desk: Desk, attempts: Sequence[Attempt], particulars: Particulars) -> list[Lesson]:
+def draw(services: Services, attempts: Sequence[Attempt], particulars: Particulars) -> list[Lesson]:
     """A lesson that holds anything particular to the customer is dropped, not mended."""
-    answer = "".join(desk.chat.stream(as_data(DRAWING, attempts=list(map(asdict, attempts)))))
+    answer = "".join(services.chat.stream(as_data(DRAWING, attempts=list(map(asdict, attempts)))))
     clean = [found for found in _LESSON.finditer(answer) if not particulars.found_in(found[0])]
     return [
         Lesson(
-            pack=desk.pack.name,
+            pack=services.pack.name,
             title=clip(found["title"], 80),
             description=clip(found["description"], 300),
             content=clip(found["content"], 400),

@@ -1,4 +1,4 @@
-"""Learning from what happened: a finished case, or an operator's correction of a verdict."""
+"""Learning from what happened: a finished thread, or an operator's correction of a verdict."""
 
 from contextlib import suppress
 from datetime import datetime, timedelta
@@ -6,8 +6,7 @@ from datetime import datetime, timedelta
 import sqlalchemy as sa
 
 from najimi.errors import InputError
-from najimi.nodes import learning
-from najimi.nodes.desk import Desk
+from najimi.nodes import Services, learning
 from najimi.nodes.learning import drawing
 from najimi.nodes.learning.drawing import Attempt
 from najimi.nodes.learning.particulars import Particulars
@@ -46,34 +45,40 @@ def due(ledger: Ledger, idle: timedelta) -> list[tuple[str, str]]:
 
 
 def review(
-    desk: Desk, customer: str, thread: str, solved: bool | None = None, feedback: str | None = None
+    services: Services,
+    customer: str,
+    thread: str,
+    solved: bool | None = None,
+    feedback: str | None = None,
 ) -> Review:
-    with desk.store.ledger.read(customer) as reader:
+    with services.store.ledger.read(customer) as reader:
         messages = reader.find(Message, thread=thread)[-MOST_MESSAGES:]
         said = [message.text for message in messages if message.role == "user"]
         particulars = Particulars(reader, [*said, feedback or ""])
     if not messages:
-        _close(desk, customer, thread, None)
+        _close(services, customer, thread, None)
         raise InputError(f"This customer has no thread named {thread!r} on record.")
     conversation = [f"{message.role}: {clip(message.text, 400)}" for message in messages]
     feedback = feedback and mask(feedback)
     if solved is None:
-        solved = drawing.is_solved(desk.chat, conversation, feedback)
-    drawn = drawing.draw(desk, [Attempt(conversation, solved, feedback)], particulars)
+        solved = drawing.is_solved(services.chat, conversation, feedback)
+    drawn = drawing.draw(services, [Attempt(conversation, solved, feedback)], particulars)
     sources = {customer: [message.source_id for message in messages]}
-    with desk.store.customer_lock(customer):
-        with desk.store.ledger.read(customer) as reader:
+    with services.store.customer_lock(customer):
+        with services.store.ledger.read(customer) as reader:
             purged = len(reader.find_all(Message, "source_id", sources[customer])) < len(messages)
-        kept = [learning.propose(desk, it.replace(sources=sources)) for it in drawn if not purged]
-    _close(desk, customer, thread, solved)
+        kept = [
+            learning.propose(services, it.replace(sources=sources)) for it in drawn if not purged
+        ]
+    _close(services, customer, thread, solved)
     return Review(solved=solved, lessons=kept)
 
 
 def correct_verdict(
-    desk: Desk, customer: str, message_id: str, store: bool, example: str | None
+    services: Services, customer: str, message_id: str, store: bool, example: str | None
 ) -> Lesson:
     """Put the memory right, and propose the message, less its particulars, as an example."""
-    with desk.store.ledger.edit(customer, create=False) as edit:
+    with services.store.ledger.edit(customer, create=False) as edit:
         if (job := verdicts.find(edit, message_id)) is None:
             raise InputError(f"This customer has no judged message with the id {message_id!r}.")
         # A free fact may be the whole message, and an example with none of it would show nothing.
@@ -83,10 +88,10 @@ def correct_verdict(
         if store != (job.verdict.outcome == "stored"):
             changes = [_keep(edit, job.message)] if store else _take_back(edit, job.message)
             verdicts.conclude(edit, job, "An operator corrected the verdict.", changes)
-    desk.store.index.catch_up()
+    services.store.index.catch_up()
     outcome = "stored" if store else "discarded"
     lesson = Lesson(
-        pack=desk.pack.name,
+        pack=services.pack.name,
         title="An example for the judge",
         description=clip(
             mask(example) if example else particulars.taken_out(job.message.text), 300
@@ -95,7 +100,7 @@ def correct_verdict(
         verdict=outcome,
         sources={customer: [message_id]},
     )
-    return learning.propose(desk, lesson)
+    return learning.propose(services, lesson)
 
 
 def _keep(edit: Edit, message: Message) -> Change:
@@ -112,14 +117,14 @@ def _take_back(edit: Edit, message: Message) -> list[Change]:
     return []
 
 
-def _close(desk: Desk, customer: str, thread: str, solved: bool | None) -> None:
-    with desk.store.ledger.edit(customer, create=False) as edit:
+def _close(services: Services, customer: str, thread: str, solved: bool | None) -> None:
+    with services.store.ledger.edit(customer, create=False) as edit:
         used = [it for row in edit.rows(tables.threads, name=thread) for it in row["lessons"] or ()]
         edit.set(tables.threads, {"name": thread}, reviewed_at=now(), lessons=None)
     for lesson_id in used if solved is not None else ():
         with suppress(InputError):  # Purged since.
             lessons.change(
-                desk.store.ledger,
+                services.store.ledger,
                 lesson_id,
                 lambda it: it.replace(used=it.used + 1, solved=it.solved + bool(solved)),
             )

@@ -2,15 +2,15 @@
 
 import logging
 
-from langchain_core.messages import HumanMessage, RemoveMessage
+from langchain_core.messages import HumanMessage
 
 from najimi.errors import NajimiError
-from najimi.nodes.desk import Desk
+from najimi.nodes import Services
 from najimi.nodes.privacy import targets
 from najimi.nodes.privacy.words import SLOTS_IN_JAPANESE, WORDS
-from najimi.nodes.reply.prompt import reply_language
-from najimi.nodes.state import Json, State, saying, sent_at
-from najimi.stores.forgetting import purge
+from najimi.nodes.recall.preferences import reply_language
+from najimi.nodes.state import State, removals, saying, sent_at
+from najimi.stores.forgetting.copies import without
 from najimi.stores.forgetting.purge_scope import REMOVED, Scope, trace
 from najimi.stores.layers import short_term, validity
 from najimi.stores.queues import verdicts
@@ -23,66 +23,65 @@ log = logging.getLogger(__name__)
 MOST_LISTED = 50
 
 
-def carry_out(state: State, desk: Desk) -> Json:
+def carry_out(state: State, services: Services) -> State:
     request, language = str(state["request"]), reply_language(state)
     if request == "show":
-        return _say(_listing(state, desk, language))
+        return _say(_listing(state, services, language))
     if request in ("off_record", "keep"):
         return _say(WORDS[request][language])
-    if not desk.settings.purge_on_request:
+    if not services.settings.purge_on_request:
         return _say(WORDS["not_allowed"][language])
     if request == "forget_all":
         return _say(WORDS[request][language])
     try:
-        if (scope := _scope(state, desk)) is None:
+        if (scope := _scope(state, services)) is None:
             return _say(WORDS["not_found"][language])
-        update = _purge(state, desk, scope)
+        update = _purge(state, services, scope)
     except NajimiError as error:
         log.error("A customer's request to forget failed: %s", error)
         return _say(WORDS["failed"][language])
     return update | _say(WORDS["erase" if scope.everything else "forgotten"][language])
 
 
-def _say(text: str) -> Json:
+def _say(text: str) -> State:
     return {"handling": saying(text)}
 
 
-def _scope(state: State, desk: Desk) -> Scope | None:
+def _scope(state: State, services: Services) -> Scope | None:
     if state["request"] == "erase":
         return Scope()
     if state["request"] == "forget":
-        ids = targets.find(state, desk)
+        ids = targets.find(state, services)
     else:
         previous = [turn[0].id for turn in short_term.turns(state["messages"])][-2:-1]
-        with desk.store.ledger.read(state["customer"]) as reader:
+        with services.store.ledger.read(state["customer"]) as reader:
             ids = [it.id for key in previous for it in reader.find(Message, source_id=key)]
     return Scope(ids=tuple(ids)) if ids else None
 
 
-def _purge(state: State, desk: Desk, scope: Scope) -> Json:
+def _purge(state: State, services: Services, scope: Scope) -> State:
     """Purge, and return the update that takes the same things out of this run's state."""
-    with desk.store.ledger.read(state["customer"]) as reader:
+    with services.store.ledger.read(state["customer"]) as reader:
         traces = trace(reader, scope)
-    purge.purge(desk.store, state["customer"], scope)
-    desk.chat.forget()
+    services.purge(state["customer"], scope)
     *earlier, request = state["messages"]
     thread = {} if scope.everything else {**state, "messages": earlier}
-    left = short_term.without(thread, traces)
+    left = without(thread, traces)
     gone = [message for message in earlier if message not in left.get("messages", [])]
     # The request itself may repeat what was to be forgotten.
     blank = HumanMessage(REMOVED, id=request.id, additional_kwargs=request.additional_kwargs)
     return {
-        "messages": [*(RemoveMessage(str(message.id)) for message in gone), blank],
+        "messages": [*removals(gone), blank],
         "summary": left.get("summary", []),
         "task": left.get("task"),
         "parked": left.get("parked", []),
         "session": left.get("session", {}),
-        "recalled": None,
+        "recalled": [],
     }
 
 
-def _listing(state: State, desk: Desk, language: Language) -> str:
-    with desk.store.ledger.read(state["customer"]) as reader:
+def _listing(state: State, services: Services, language: Language) -> str:
+    with services.store.ledger.read(state["customer"]) as reader:
         facts = [fact for fact in reader.find(Fact) if not (fact.void or fact.fused)]
         unjudged = verdicts.unjudged(reader)
         episodes, messages = reader.count(Episode), reader.count(Message)
@@ -107,7 +106,7 @@ def _listing(state: State, desk: Desk, language: Language) -> str:
     if len(lines) > MOST_LISTED:
         lines[MOST_LISTED:] = [WORDS["more"][language].format(count=len(lines) - MOST_LISTED)]
     also = WORDS["also"][language].format(
-        episodes=episodes, messages=messages, days=desk.settings.transcript_days
+        episodes=episodes, messages=messages, days=services.settings.transcript_days
     )
     opening = WORDS["facts" if lines else "no_facts"][language]
     return "\n".join([opening, *(f"- {line}" for line in lines), *[also][: episodes + messages]])

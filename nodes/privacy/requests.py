@@ -1,29 +1,28 @@
-"""What a customer asks of the memory itself: to show, to forget, or not to store.
+"""Reads whether a message asks something of the memory itself.
 
 Such a turn is private: it is answered, but never written down or shown to the judge.
 """
 
 import logging
 import re
+from dataclasses import dataclass
 from typing import Literal, cast, get_args
 
 from pydantic import BaseModel
 
 from najimi.errors import ModelError
-from najimi.models.chat import Chat
-from najimi.models.prompts import Scorer, as_data, likeliest, scorer_of
+from najimi.models.interpreter import Interpreter, LargeModel, SmallModel
+from najimi.models.prompts import as_data, likeliest
 from najimi.nodes.judge import head
 from najimi.nodes.judge.clauses import LONGEST_PIECE, pieces
 from najimi.nodes.privacy.words import WORDS
 from najimi.nodes.understanding.consent import consent
+from najimi.stores.incoming import Kind, Request
 from najimi.text.folding import fold
 from najimi.text.sentences import question_in
 
 log = logging.getLogger(__name__)
 
-Kind = Literal["show", "forget", "forget_last", "forget_all", "private", "off_record"]
-Request = Kind | Literal["erase", "keep"]
-"""`erase` and `keep` answer the question that `forget_all` asks."""
 
 ANSWERED_BY_CODE = ("show", "forget", "forget_last", "forget_all", "off_record", "erase", "keep")
 
@@ -58,29 +57,33 @@ class MemoryRequest(BaseModel):
     request: Kind | Literal["none"]
 
 
-def read(chat: Chat, text: str, asked: str | None) -> Request | None:
+@dataclass(frozen=True)
+class WhatIsAsked:
+    text: str
+
+    def in_one_call(self, model: LargeModel) -> Kind | None:
+        request = model.ask(as_data(INSTRUCTIONS, message=self.text), MemoryRequest).request
+        return None if request == "none" else request
+
+    def in_steps(self, model: SmallModel) -> Kind | None:
+        whole = len(self.text) <= LONGEST_PIECE
+        parts = [it for it in pieces(self.text) if _WORTH_ASKING.search(fold(it))]
+        for part in [self.text] if whole else parts:
+            odds = head.odds(model, " ".join(part.split()))
+            asking = {kind: odds[kind] for kind in get_args(Kind)}
+            if sum(asking.values()) >= ASKING_FROM:
+                kind = cast(Kind, likeliest(asking))
+                # In a long message, "don't keep this" is about the message itself.
+                return "private" if kind == "forget_last" and not whole else kind
+        return None
+
+
+def read(interpreter: Interpreter, text: str, asked: str | None) -> Request | None:
     try:
         erasing = asked in map(question_in, WORDS["forget_all"].values())
-        if erasing and (agreed := consent(chat, str(asked), text)) is not None:
+        if erasing and (agreed := consent(interpreter, str(asked), text)) is not None:
             return "erase" if agreed else "keep"
-        if not _WORTH_ASKING.search(fold(text)):
-            return None
-        if scorer := scorer_of(chat):
-            return _read_locally(scorer, text)
-        request = chat.ask(as_data(INSTRUCTIONS, message=text), MemoryRequest).request
+        return interpreter.answer(WhatIsAsked(text)) if _WORTH_ASKING.search(fold(text)) else None
     except ModelError as error:
         log.warning("Cannot tell whether the message asks something of the memory: %s", error)
         return "private" if _SOUNDS_PRIVATE.search(fold(text)) else None
-    return None if request == "none" else request
-
-
-def _read_locally(scorer: Scorer, text: str) -> Kind | None:
-    whole = len(text) <= LONGEST_PIECE
-    for part in [text] if whole else [it for it in pieces(text) if _WORTH_ASKING.search(fold(it))]:
-        odds = head.odds(scorer, " ".join(part.split()))
-        asking = {kind: odds[kind] for kind in get_args(Kind)}
-        if sum(asking.values()) >= ASKING_FROM:
-            kind = cast(Kind, likeliest(asking))
-            # In a long message, "don't keep this" is about the message itself.
-            return "private" if kind == "forget_last" and not whole else kind
-    return None

@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from najimi.errors import NajimiError
-from najimi.nodes.desk import Desk
+from najimi.nodes import Services
 from najimi.nodes.state import State, sent_at
 from najimi.stores.layers import short_term
 from najimi.stores.records import OF_RELEVANCE, Hit, Layer, Record
@@ -40,7 +40,7 @@ def about_the_past(state: State) -> bool:
 
 
 def relevant(
-    state: State, desk: Desk, layer: Layer, k: int, accept: Callable[[Record], bool] = bool
+    state: State, services: Services, layer: Layer, k: int, accept: Callable[[Record], bool] = bool
 ) -> list[Hit]:
     texts = [*_context(state), state["incoming"]["text"]]
     query = Query(
@@ -57,12 +57,12 @@ def relevant(
     try:
         if state["incoming"]["embedded"]:
             # Each message was embedded in its own turn, and is still cached.
-            vector = np.sum([desk.store.index.embed_query(text) for text in texts], axis=0)
+            vector = np.sum([services.store.index.embed_query(text) for text in texts], axis=0)
             vector /= np.linalg.norm(vector) or 1
-            return desk.store.search(state["customer"], replace(query, vector=vector))
+            return services.store.search(state["customer"], replace(query, vector=vector))
     except NajimiError as error:
         log.warning("Recalling by keyword alone: %s", error)
-    return desk.store.search(state["customer"], query)
+    return services.store.search(state["customer"], query)
 
 
 def _context(state: State) -> list[str]:

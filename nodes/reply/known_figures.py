@@ -1,4 +1,4 @@
-"""The guard for replies: a figure that is in none of the evidence is not sent as it is."""
+"""The figures that a reply may state: those in what the model was shown."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -7,11 +7,9 @@ from functools import cached_property
 
 from najimi.text.figures import Figure, figures, spelled_figures
 
-__all__ = ["Evidence", "Figure", "figures"]
 
-
-class Evidence:
-    """What a reply may draw on: tool results, articles, memories and the customer's words."""
+class KnownFigures:
+    """Those of tool results, articles, memories and the customer's words."""
 
     def __init__(self, texts: Iterable[str]) -> None:
         self._texts = list(texts)
@@ -26,7 +24,7 @@ class Evidence:
         return self._stated | {implied for it in self._stated for implied in _implied_by(it)}
 
     def unsupported(self, sentence: str) -> list[str]:
-        """The figures that the evidence lacks, as the sentence spells them."""
+        """The figures that are not known, as the sentence spells them."""
         lacking = (words for words, figure in spelled_figures(sentence) if not self._has(figure))
         return list(dict.fromkeys(lacking))
 

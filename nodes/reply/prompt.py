@@ -1,19 +1,18 @@
-"""The prompt for a reply, and the evidence that the reply may draw on."""
+"""The prompt for a reply, and the texts that the reply may draw on."""
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import cast
 
 from langchain_core.messages import AIMessage, AnyMessage, HumanMessage, SystemMessage, ToolMessage
 
-from najimi.models.prompts import Question
+from najimi.models.interpreter import LargeModel, SmallModel
+from najimi.models.prompts import FewShot
 from najimi.nodes.recall.notes import other_lines, pack_lines, profile_lines, quote
-from najimi.nodes.state import State, recalled, sent_at
+from najimi.nodes.recall.preferences import reply_language, reply_style, values_of
+from najimi.nodes.state import State, sent_at
 from najimi.stores.layers import short_term
 from najimi.stores.records import Hit
-from najimi.text.folding import fold
-from najimi.text.language import Language
 from najimi.text.length import count_tokens, within_tokens
 from najimi.text.secrets import holds_secret
 from najimi.text.sentences import asks_for_something, question_in, sentences
@@ -46,11 +45,6 @@ STYLES = {
 }
 ONLY_IN = {"en": "Reply in English only.", "ja": "日本語だけで答えてください。英訳は不要です。"}
 NO_NOTES = "Nothing is on record about this customer."
-LANGUAGE_NAMES: dict[Language, tuple[str, ...]] = {
-    "en": ("english", "英語"),
-    "ja": ("japanese", "日本語"),
-}
-_STYLE_WORDS = {"concise": "concise|short|brief|短|簡潔", "detailed": "detail|thorough|詳"}
 
 
 @dataclass(frozen=True)
@@ -69,71 +63,73 @@ LARGE = Budget(message=12_000, history=12_000, notes=2_000)
 @dataclass(frozen=True)
 class Prompt:
     messages: list[AnyMessage]
-    evidence: list[str]
+    sources: list[str]
     opening: str = ""
     """Words that start the reply as they are. With no `messages`, they are all of it."""
 
 
-def build(state: State, persona: str, *, small_model: bool) -> Prompt:
-    budget = SMALL if small_model else LARGE
-    hits = recalled(state)
-    *earlier, this_turn = short_term.turns(state["messages"])
-    if small_model:
+@dataclass(frozen=True)
+class HowToReply:
+    """Its answer is a prompt, since the reply itself is streamed."""
+
+    state: State
+    persona: str
+
+    def in_one_call(self, model: LargeModel) -> Prompt:
+        *earlier, _ = short_term.turns(self.state["messages"])
+        parts = _Parts(self, self.state["recalled"], earlier, LARGE)
+        if parts.said_by_code:
+            return parts.said_by_code
+        today = f"Today is {sent_at(self.state):%A %Y-%m-%d}."
+        known = [self.persona, RULES, today, *(parts.notes or [NO_NOTES]), *parts.task]
+        system = _system([*known, *parts.directions])
+        return Prompt([*system, *parts.history, parts.message], parts.sources)
+
+    def in_steps(self, model: SmallModel) -> Prompt:
+        *earlier, _ = short_term.turns(self.state["messages"])
         # Each token costs a local model time, so older turns shrink to what the customer said.
-        hits = [*hits, *map(_as_hit, earlier[:-1])]
-        earlier = earlier[-1:]
-    history = _history(earlier, budget.history)
-    message = HumanMessage(within_tokens(state["incoming"]["text"], budget.message) or "(attached)")
-
-    notes = profile_lines(hits) + other_lines(hits, message.text, budget.notes)
-    articles, advice = pack_lines(hits)
-    shown = [f"With this message, the customer: {quote(it)}" for it in state["attached"] if it]
-    notes += articles + shown
-    task, directions = _task(state, this_turn), advice + _directions(state, hits)
-    today = sent_at(state)
-    evidence = [persona, f"{today:%Y-%m-%d}", *notes, *task, *(m.text for m in state["messages"])]
-
-    if (handling := state["handling"]) and handling.get("verbatim"):
-        return Prompt([], evidence, opening=str(handling["statement"]))
-    if not small_model:
-        system = [persona, RULES, f"Today is {today:%A %Y-%m-%d}.", *(notes or [NO_NOTES])]
-        return Prompt([*_system([*system, *task, *directions]), *history, message], evidence)
-    # What changes least comes first, because a local model reuses the unchanged start.
-    rules = SystemMessage(f"{persona}\n{RULES}", additional_kwargs={"static": True})
-    if state["handling"] and (statement := state["handling"]["statement"]):
-        # A small model changes the meaning of a decision that it rewords ("once a refund is
-        # started" becomes "your refund will be processed"), so it only ever adds to one.
-        asked_more = sum(bool(question_in(part)) for part in sentences(message.text)) > 1
-        if not (asked_more or state["handling"]["instructions"] or reply_style(hits) == "detailed"):
-            return Prompt([], evidence, opening=statement)
-        told = _system([*profile_lines(hits), *state["handling"]["instructions"], *directions])
-        return Prompt([rules, *told, message, AIMessage(statement)], evidence, opening=statement)
-    if not (state["handling"] or articles or advice or asks_for_something(message.text)):
-        return Prompt([*_listening(persona), *_system(directions), message], evidence)
-    known, for_now = _system(notes or [NO_NOTES]), _system([*task, *directions])
-    return Prompt([rules, *known, *history, *for_now, message], evidence)
+        hits = [*self.state["recalled"], *map(_as_hit, earlier[:-1])]
+        parts, handling = _Parts(self, hits, earlier[-1:], SMALL), self.state["handling"]
+        if parts.said_by_code:
+            return parts.said_by_code
+        message, directions = parts.message, parts.directions
+        # What changes least comes first, because a local model reuses the unchanged start.
+        rules = SystemMessage(f"{self.persona}\n{RULES}", additional_kwargs={"static": True})
+        if handling and (statement := handling["statement"]):
+            # A small model changes the meaning of a decision that it rewords ("once a refund is
+            # started" becomes "your refund will be processed"), so it only ever adds to one.
+            asked_more = sum(bool(question_in(part)) for part in sentences(message.text)) > 1
+            if not (asked_more or handling["instructions"] or reply_style(hits) == "detailed"):
+                return Prompt([], parts.sources, statement)
+            told = _system([*profile_lines(hits), *handling["instructions"], *directions])
+            return Prompt([rules, *told, message, AIMessage(statement)], parts.sources, statement)
+        if not (handling or any(pack_lines(hits)) or asks_for_something(message.text)):
+            return Prompt([*_listening(self.persona), *_system(directions), message], parts.sources)
+        known, for_now = _system(parts.notes or [NO_NOTES]), _system([*parts.task, *directions])
+        return Prompt([rules, *known, *parts.history, *for_now, message], parts.sources)
 
 
-def reply_language(state: State) -> Language:
-    """The one that the customer asked for, or else the one that they are writing in."""
-    wanted = fold(" ".join(_values(recalled(state), "language")))
-    named = [code for code, names in LANGUAGE_NAMES.items() if any(n in wanted for n in names)]
-    return named[0] if len(named) == 1 else state["language"]
-
-
-def wants_short_replies(state: State) -> bool:
-    return reply_style(recalled(state)) == "concise"
-
-
-def reply_style(hits: Sequence[Hit]) -> str | None:
-    """An operator may have written the style as "short answers" or "詳しく"."""
-    wanted = fold(" ".join(_values(hits, "reply_style")))
-    return next((style for style, words in _STYLE_WORDS.items() if re.search(words, wanted)), None)
+class _Parts:
+    def __init__(
+        self, asked: HowToReply, hits: list[Hit], earlier: list[list[AnyMessage]], budget: Budget
+    ) -> None:
+        state, (articles, advice) = asked.state, pack_lines(hits)
+        text = within_tokens(state["incoming"]["text"], budget.message) or "(attached)"
+        shown = [f"With this message, the customer: {quote(it)}" for it in state["attached"] if it]
+        self.message = HumanMessage(text)
+        self.history = _history(earlier, budget.history)
+        self.notes = profile_lines(hits) + other_lines(hits, text, budget.notes) + articles + shown
+        self.task = _task(state, short_term.turns(state["messages"])[-1])
+        self.directions = advice + _directions(state, hits)
+        self.sources = [asked.persona, f"{sent_at(state):%Y-%m-%d}", *self.notes, *self.task]
+        self.sources += [message.text for message in state["messages"]]
+        fixed = (it := state["handling"]) and it.get("verbatim") and it["statement"]
+        self.said_by_code = Prompt([], self.sources, fixed) if fixed else None
 
 
 def _listening(persona: str) -> list[AnyMessage]:
     """Given notes and no question, a small model recites them, or says that it does not know."""
-    *examples, _ = Question(f"{persona}\n{LISTENING}", ACKNOWLEDGEMENTS).about("")
+    *examples, _ = FewShot(f"{persona}\n{LISTENING}", ACKNOWLEDGEMENTS).about("")
     return cast(list[AnyMessage], examples)
 
 
@@ -175,7 +171,7 @@ def _task(state: State, this_turn: Iterable[AnyMessage]) -> list[str]:
 def _directions(state: State, hits: Sequence[Hit]) -> list[str]:
     style = reply_style(hits)
     lines = [STYLES[style]] if style else []
-    if avoided := _values(hits, "avoid_topics"):
+    if avoided := values_of(hits, "avoid_topics"):
         lines.append(
             f"Do not suggest or bring up {', '.join(map(quote, avoided))}. Still give anything"
             " that safety or the customer's request needs."
@@ -186,7 +182,3 @@ def _directions(state: State, hits: Sequence[Hit]) -> list[str]:
     if language == "ja" or language != state["language"]:
         lines.append(ONLY_IN[language])
     return lines
-
-
-def _values(hits: Sequence[Hit], slot: str) -> list[str]:
-    return [hit.value for hit in hits if hit.slot == slot and hit.value and not hit.valid_to]

@@ -1,9 +1,9 @@
-"""Lets a reply out a sentence at a time, holding back any that the evidence does not support."""
+"""Lets a reply out a sentence at a time, holding back any with an unknown figure or claim."""
 
 import re
 from collections.abc import Callable
 
-from najimi.nodes.reply.known_figures import Evidence
+from najimi.nodes.reply.known_figures import KnownFigures
 from najimi.text.language import language_of
 from najimi.text.sentences import sentences
 
@@ -20,11 +20,11 @@ _FALSE_CLAIM = re.compile(
 _TRANSLATION = re.compile(r"\s*\([A-Z][a-z']*[ ,:][ -~]+\s*$")
 
 
-class Outbox:
-    def __init__(self, evidence: Evidence, emit: Callable[[str], None]) -> None:
+class ReplyGuard:
+    def __init__(self, known: KnownFigures, emit: Callable[[str], None]) -> None:
         self.sent = ""
         self.withheld_figure = False
-        self.evidence = evidence
+        self.known = known
         self._emit = emit
         self._translating = False
         self._unfinished = ""
@@ -56,7 +56,7 @@ class Outbox:
         self._translating |= bool(_TRANSLATION.match(sentence)) and language_of(self.sent) == "ja"
         if self._translating:
             self._translating = ")" not in sentence
-        elif self.evidence.unsupported(sentence):
+        elif self.known.unsupported(sentence):
             self.withheld_figure = True
         elif sentence.strip() and not _FALSE_CLAIM.search(sentence):
             self.say(sentence)

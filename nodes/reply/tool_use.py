@@ -2,18 +2,19 @@
 
 import logging
 from dataclasses import dataclass, field
+from typing import Any
 
 from langchain_core.messages import AIMessage, AnyMessage
 from pydantic import BaseModel, Field, ValidationError
 
-from najimi.nodes.desk import Desk
-from najimi.nodes.reply.prompt import reply_language
-from najimi.nodes.run_workflow import as_result, at_the_gate
-from najimi.nodes.state import Json, State, is_private
+from najimi.errors import cause
+from najimi.nodes import Services
+from najimi.nodes.recall.preferences import reply_language
+from najimi.nodes.state import State, is_private
 from najimi.nodes.workflow import gated, tasks
 from najimi.nodes.workflow.hand_over import hand_over
-from najimi.packs import gates
-from najimi.packs.engine import Case, Progress, cause
+from najimi.nodes.workflow.tool_messages import as_result
+from najimi.packs import engine
 from najimi.packs.pack import HAND_OVER
 from najimi.packs.tools import Refusal
 from najimi.packs.workflow import HandOver
@@ -34,18 +35,18 @@ class _HandOver(BaseModel, title=HAND_OVER):
 @dataclass
 class ToolUse:
     state: State
-    desk: Desk
+    services: Services
     messages: list[AnyMessage] = field(default_factory=list)
-    update: Json = field(default_factory=dict)
+    update: State = field(default_factory=lambda: State())
     statement: str | None = None
     """Words from code that end the turn: a gate's question, or a hand-over."""
 
     def __post_init__(self) -> None:
-        self._context = gated.tool_context(self.state, self.desk)
+        self._context = gated.tool_context(self.state, self.services)
 
     @property
     def schemas(self) -> list[type[BaseModel]]:
-        pack = self.desk.pack
+        pack = self.services.pack
         offered = () if self.state["handling"] else pack.offer
         return [_HandOver if name == HAND_OVER else pack.tools[name].schema for name in offered]
 
@@ -59,8 +60,8 @@ class ToolUse:
             self.messages.append(as_result(str(calls[number]["id"]), call["name"], result))
         self.update["session"] = self._context.session
 
-    def _try(self, name: str, arguments: Json) -> object:
-        if name not in self.desk.pack.offer:
+    def _try(self, name: str, arguments: dict[str, Any]) -> object:
+        if name not in self.services.pack.offer:
             return {"error": "There is no such tool."}
         try:
             return self._hand_over(arguments) if name == HAND_OVER else self._call(name, arguments)
@@ -72,21 +73,21 @@ class ToolUse:
             log.error("The tool %s failed: %s", name, cause(error))
             return {"error": "The tool failed."}
 
-    def _call(self, name: str, given: Json) -> object:
-        pack = self.desk.pack
+    def _call(self, name: str, given: dict[str, Any]) -> object:
+        pack = self.services.pack
         arguments = pack.tools[name].schema.model_validate(given).model_dump(mode="json")
         if name not in pack.actions:
             return pack.tools[name](arguments, self._context)
-        proposed = gates.propose(pack, name, arguments, self._context, reply_language(self.state))
-        task, progress = tasks.one_call(name, arguments), Progress(Case(), proposed=proposed)
-        self.statement, waiting = at_the_gate(self.state, self.desk, progress, task)
+        proposed = engine.propose(pack, name, arguments, self._context, reply_language(self.state))
+        task = tasks.one_call(name, arguments)
+        self.statement, waiting = gated.at_the_gate(self.state, self.services, proposed, task)
         self.update |= tasks.take_up(self.state, task) | waiting
         return "Not run yet: the customer is being asked to confirm."
 
-    def _hand_over(self, given: Json) -> object:
+    def _hand_over(self, given: dict[str, Any]) -> object:
         if is_private(self.state):
             raise Refusal(**gated.OFF_THE_RECORD)
-        action = hand_over(self.state, self.desk, _HandOver(**given).reason)
+        action = hand_over(self.state, self.services, _HandOver(**given).reason)
         self.statement = HandOver(hand_over="-").say.render({}, reply_language(self.state))
-        self.update["action"] = action.model_dump(mode="json")
+        self.update["action"] = action
         return "Handed over."

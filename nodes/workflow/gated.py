@@ -6,12 +6,11 @@ from datetime import timedelta
 
 from langchain_core.messages import AIMessage
 
-from najimi.errors import ModelError
-from najimi.nodes.desk import Desk
-from najimi.nodes.reply.prompt import reply_language
+from najimi.errors import ModelError, cause
+from najimi.nodes import Services
+from najimi.nodes.recall.preferences import reply_language
 from najimi.nodes.state import NO_TASK, State, is_private, sent_at
 from najimi.nodes.understanding.consent import consent
-from najimi.packs.engine import cause
 from najimi.packs.gates import Proposed
 from najimi.packs.tools import Refusal, ToolCall, ToolContext
 from najimi.stores.db.ledger import Reader
@@ -52,47 +51,49 @@ OFF_THE_RECORD = {
 }
 
 
-def tool_context(state: State, desk: Desk) -> ToolContext:
-    options, session = desk.settings.pack_options, dict(state.get("session") or {})
-    return ToolContext(state["customer"], sent_at(state), desk.pack_folder, options, session)
+def tool_context(state: State, services: Services) -> ToolContext:
+    options, session = services.settings.pack_options, dict(state.get("session") or {})
+    return ToolContext(state["customer"], sent_at(state), services.pack_folder, options, session)
 
 
-def waiting_action(state: State, desk: Desk, action_id: str | None = None) -> Action | None:
+def waiting_action(state: State, services: Services, action_id: str | None = None) -> Action | None:
     if not (action_id := action_id or (state.get("task") or NO_TASK).get("action")):
         return None
-    with desk.store.ledger.read(state["customer"]) as reader:
+    with services.store.ledger.read(state["customer"]) as reader:
         return next(iter(actions.find(reader, id=action_id)), None)
 
 
-def answered(state: State, desk: Desk) -> Action | None:
+def answered(state: State, services: Services) -> Action | None:
     """The action that this turn is about, moved on by the customer's yes or no if it gives one."""
-    action = waiting_action(state, desk, state["decided_action"])
+    action = waiting_action(state, services, state["decided_action"])
     if action is None or state["decided_action"] or action.status == "approved":
         return action
     if is_private(state) or not _was_just_asked(state, action):
         return None
     try:
         question = question_in(action.description) or action.description
-        agreed = consent(desk.chat, question, state["incoming"]["text"])
+        agreed = consent(services.interpreter, question, state["incoming"]["text"])
     except ModelError as error:
         log.warning("Cannot tell whether the customer agreed, so they are asked again: %s", error)
         return action
     if agreed is None:
         return None
     if not agreed and action.status in ("asked", "needs_approval"):
-        return actions.move(desk.store.ledger, action, "declined") or waiting_action(state, desk)
+        return actions.move(services.store.ledger, action, "declined") or waiting_action(
+            state, services
+        )
     if action.status != "asked":
         return action  # The same yes again, after a crash or from another process.
-    with desk.store.ledger.read(action.customer) as reader:
+    with services.store.ledger.read(action.customer) as reader:
         twin = _with_an_operator(reader, action.tool, action.arguments)
     passed: Status = "needs_approval" if action.needs_operator else "approved"
-    moved = actions.move(desk.store.ledger, action, "dropped" if twin else passed)
-    return twin or moved or waiting_action(state, desk)
+    moved = actions.move(services.store.ledger, action, "dropped" if twin else passed)
+    return twin or moved or waiting_action(state, services)
 
 
-def ask(state: State, desk: Desk, proposed: Proposed, case: Task) -> Action:
+def ask(state: State, services: Services, proposed: Proposed, task: Task) -> Action:
     """Put an action before its gate. The same one is never with an operator twice."""
-    with desk.store.ledger.edit(state["customer"]) as edit:
+    with services.store.ledger.edit(state["customer"]) as edit:
         if known := _with_an_operator(edit, proposed.tool, proposed.arguments):
             return known
         action = Action(
@@ -102,19 +103,19 @@ def ask(state: State, desk: Desk, proposed: Proposed, case: Task) -> Action:
             at=sent_at(state),
             status="asked",
             description=mask(proposed.question),
-            pack=desk.pack.name,
+            pack=services.pack.name,
             tool=proposed.tool,
             arguments=proposed.arguments,
             plan=proposed.plan,
             needs_operator=proposed.needs_operator,
-            case=dict(case),
+            case=dict(task),
         )
         actions.add(edit, action)
     return action
 
 
 def perform(
-    desk: Desk, context: ToolContext, passed: Action | None, it: Proposed
+    services: Services, context: ToolContext, passed: Action | None, it: Proposed
 ) -> ToolCall | None:
     """Run the proposed action only if it is the very one that has passed its gate."""
     if passed is None or passed.status != "approved":
@@ -123,19 +124,19 @@ def perform(
     if agreed != (it.tool, it.arguments, it.plan, it.needs_operator):
         return None
     # Committed before the tool is called, so that a crash can leave it undone but never doubled.
-    if (running := actions.move(desk.store.ledger, passed, "running")) is None:
+    if (running := actions.move(services.store.ledger, passed, "running")) is None:
         raise Refusal(**WORDS["done"])
     try:
-        tool, keyed = desk.pack.tools[it.tool], replace(context, action_id=passed.id)
-        result = it.plan if desk.sandboxed else tool(it.arguments, keyed)
+        tool, keyed = services.pack.tools[it.tool], replace(context, action_id=passed.id)
+        result = it.plan if services.sandboxed else tool(it.arguments, keyed)
     except Refusal:
-        actions.move(desk.store.ledger, running, "failed")
+        actions.move(services.store.ledger, running, "failed")
         raise
     except Exception as error:
         # It stays `running`, for an operator: a timeout may come after the change was made.
         log.error("Action %s (%s) failed: %s", passed.id, it.tool, cause(error))
         raise Refusal(**_UNSURE) from error
-    actions.move(desk.store.ledger, running, "done")
+    actions.move(services.store.ledger, running, "done")
     return ToolCall(it.tool, it.arguments, result)
 
 
@@ -163,3 +164,14 @@ def _was_just_asked(state: State, action: Action) -> bool:
     if action.status == "needs_approval":  # It can still be called off.
         endings += WORDS["needs_approval"].values()
     return isinstance(last := turns[-1][-1], AIMessage) and last.text.endswith(tuple(endings))
+
+
+def at_the_gate(
+    state: State, services: Services, proposed: Proposed, task: Task
+) -> tuple[str, State]:
+    """What to say of a proposed action, and the update that makes the run wait for it."""
+    if is_private(state):
+        return OFF_THE_RECORD[reply_language(state)], {"task": None}
+    action = ask(state, services, proposed, task)
+    waiting = State(task=task | {"action": action.id}, action=action)
+    return words_for(action, state), waiting

@@ -1,8 +1,8 @@
-"""Passing a case to a person, with a brief that code draws from memory."""
+"""Passing a task to a person, with a brief that code draws from memory."""
 
-from najimi.nodes.desk import Desk
+from najimi.nodes import Services
 from najimi.nodes.recall.notes import other_lines, profile_lines, quote
-from najimi.nodes.state import State, recalled
+from najimi.nodes.state import State
 from najimi.stores.layers import short_term
 from najimi.stores.queues import actions
 from najimi.stores.queues.actions import Action
@@ -12,10 +12,10 @@ from najimi.text.length import clip
 LATEST_EPISODES = 3
 
 
-def hand_over(state: State, desk: Desk, reason: str) -> Action:
+def hand_over(state: State, services: Services, reason: str) -> Action:
     """Asked again in a thread for the same reason, it gives the ticket that is still open."""
     thread, heading = state["incoming"]["thread"], f"Reason: {clip(reason, 300)}"
-    with desk.store.ledger.edit(state["customer"]) as edit:
+    with services.store.ledger.edit(state["customer"]) as edit:
         for ticket in actions.find(edit, status="handed_over"):
             if ticket.thread == thread and f"{ticket.description}\n".startswith(f"{heading}\n"):
                 return ticket
@@ -28,7 +28,7 @@ def hand_over(state: State, desk: Desk, reason: str) -> Action:
             description=_brief(state, heading, latest),
             quoted=[
                 *(str(message.id) for message in state["messages"]),
-                *(key for hit in [*recalled(state), *latest] for key in hit.source_ids),
+                *(key for hit in [*state["recalled"], *latest] for key in hit.source_ids),
             ],
         )
         actions.add(edit, action)
@@ -36,7 +36,7 @@ def hand_over(state: State, desk: Desk, reason: str) -> Action:
 
 
 def _brief(state: State, heading: str, episodes: list[Hit]) -> str:
-    hits, task = [*recalled(state), *episodes], state.get("task")
+    hits, task = [*state["recalled"], *episodes], state.get("task")
     lines = [heading, *profile_lines(hits)]
     lines += other_lines(hits, state["incoming"]["text"], 800)
     if task and task["details"]:

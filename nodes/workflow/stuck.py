@@ -1,8 +1,8 @@
 """Ways out for a customer who cannot answer a workflow's question."""
 
 from najimi.errors import ModelError
-from najimi.nodes.desk import Desk
-from najimi.nodes.reply.prompt import reply_language
+from najimi.nodes import Services
+from najimi.nodes.recall.preferences import reply_language
 from najimi.nodes.state import State
 from najimi.packs.engine import Progress
 from najimi.packs.pack import Pack
@@ -21,17 +21,19 @@ _OFFER = Wording(
 
 def count_misses(before: Task, progress: Progress) -> int:
     """How many messages in a row have left the same question open."""
-    asked = progress.case.waiting_for
+    asked = progress.position.waiting_for
     return before.get("misses", 0) + 1 if asked and asked == before["waiting_for"] else 0
 
 
-def has_moved_on(state: State, desk: Desk, misses: int) -> bool:
+def has_moved_on(state: State, services: Services, misses: int) -> bool:
     """Any remark is tried as the answer to an open question, which must not be asked for ever."""
     if misses <= MOST_REPEATS:
         return False
     text = state["incoming"]["text"]
     try:
-        asked_for = desk.router.route(text, desk.store.index.embed_query(text), None).workflow
+        asked_for = services.router.route(
+            text, services.store.index.embed_query(text), None
+        ).workflow
     except ModelError:
         return False
     return asked_for is None

@@ -1,143 +1,54 @@
-"""Where each thread's short-term layer is kept between turns."""
+"""A LangGraph checkpointer on either database. Its async methods run the others on a thread."""
 
-import hashlib
-import json
-from collections import OrderedDict
-from collections.abc import Mapping
-from typing import Any, cast
+import asyncio
+import secrets
+from collections.abc import AsyncIterator, Callable, Iterator
+from typing import Any
 
-from langchain_core.messages import messages_from_dict, messages_to_dict
 from langchain_core.runnables import RunnableConfig
-from langgraph.checkpoint.base import (
-    BaseCheckpointSaver,
-    ChannelVersions,
-    Checkpoint,
-    CheckpointMetadata,
-    CheckpointTuple,
-    copy_checkpoint,
-    empty_checkpoint,
-)
-from langgraph.checkpoint.sqlite import SqliteSaver
+from langgraph.checkpoint.base import BaseCheckpointSaver, CheckpointTuple
 
-from najimi.errors import InputError
-from najimi.stores.checkpoints.savers import Saved, Saver, config_of
-from najimi.stores.layers import short_term
-
-AT_THE_GATE = "branch:to:gate"
-"""LangGraph's own channel, which says that the run is interrupted there."""
-SHORT_TERM_CHANNELS = (
-    *("customer", "messages", "summary", "language", "off_the_record"),
-    *("task", "parked", "session", AT_THE_GATE),
-)
-PRIVATE_THREADS = 1000
+from najimi.stores.checkpoints.savers import Saver
 
 
-def thread_key(customer: str, thread: str) -> str:
-    """Two customers may use the same thread name and still never meet."""
-    return hashlib.sha256(json.dumps([customer, thread]).encode()).hexdigest()[:32]
+def _on_a_thread(name: str) -> Callable[..., Any]:
+    async def method(self: object, *args: Any, **kwargs: Any) -> Any:
+        return await asyncio.to_thread(getattr(self, name), *args, **kwargs)
+
+    return method
 
 
-def thread_config(customer: str, thread: str) -> RunnableConfig:
-    return config_of(thread_key(customer, thread))
-
-
-class Checkpoints(BaseCheckpointSaver[str]):
-    """Keeps one checkpoint a thread, holding nothing that was recalled or judged.
-
-    Private turns are kept in this process's memory only, on top of what is on disk.
-    """
-
+class Checkpointer(BaseCheckpointSaver[str]):
     def __init__(self, saver: Saver) -> None:
         super().__init__()
         self.saver = saver
-        self._private: OrderedDict[str, tuple[str | None, CheckpointTuple]] = OrderedDict()
 
-    def get_next_version(self, current: Any, channel: None) -> Any:
-        return SqliteSaver.get_next_version(cast(Any, self), current, channel)
-
-    def read(self, customer: str, thread: str) -> dict[str, Any]:
-        checkpoint = self.get(thread_config(customer, thread))
-        return checkpoint["channel_values"] if checkpoint else {}
-
-    def write(self, customer: str, thread: str, values: Mapping[str, Any] | None) -> None:
-        """Replace a thread's values from outside a run. None deletes the thread."""
-        if values is None:
-            self._private.pop(thread_key(customer, thread), None)
-            self.saver.keep_only(thread_key(customer, thread), None)
-            return
-        checkpoint = empty_checkpoint()
-        checkpoint["channel_values"] = dict(values)
-        checkpoint["channel_versions"] = dict.fromkeys(values, self.get_next_version(None, None))
-        self._save(thread_config(customer, thread), checkpoint, {"source": "update", "step": 0})
-
-    def dump(self, customer: str, thread: str) -> dict[str, Any]:
-        """A thread's values as plain JSON."""
-        values = short_term.on_the_record(self.read(customer, thread))
-        return values and {**values, "messages": messages_to_dict(values.get("messages", []))}
-
-    def load(self, customer: str, thread: str, dumped: Mapping[str, Any]) -> None:
-        try:
-            messages = messages_from_dict(dumped.get("messages", []))
-        except (KeyError, TypeError, ValueError):
-            raise InputError(f"The messages of thread {thread!r} are damaged.") from None
-        self.write(customer, thread, {**dumped, "customer": customer, "messages": messages})
-
-    def drop_private(self, customer: str) -> None:
-        for key, (_, held) in list(self._private.items()):
-            if held.checkpoint["channel_values"].get("customer") == customer:
-                self._private.pop(key, None)
+    def get_next_version(self, current: str | None, channel: None) -> str:
+        return f"{int(str(current or 0).partition('.')[0]) + 1:032}.{secrets.token_hex(8)}"
 
     def get_tuple(self, config: RunnableConfig) -> CheckpointTuple | None:
-        on_disk = self.saver.latest(key := config["configurable"]["thread_id"])
-        if private := self._private_over(key, on_disk.checkpoint["id"] if on_disk else None):
-            return private._replace(checkpoint=copy_checkpoint(private.checkpoint))
-        # Its parent is not kept, and LangGraph would go looking for it.
-        return on_disk and on_disk._replace(parent_config=None)
+        with self.saver.open() as saver:
+            return saver.get_tuple(config)
 
-    def put(
-        self,
-        config: RunnableConfig,
-        checkpoint: Checkpoint,
-        metadata: CheckpointMetadata,
-        new_versions: ChannelVersions,
-    ) -> RunnableConfig:
-        place = config["configurable"]
-        latest = self.saver.latest_id(place["thread_id"])
-        if private := self._private_over(place["thread_id"], latest):
-            latest = private.checkpoint["id"]
-        if latest != place.get("checkpoint_id"):
-            # A purge rewrote the thread during the turn, whose state may hold what it removed.
-            return config
-        return self._save(config, checkpoint, metadata)
+    def list(self, *args: Any, **kwargs: Any) -> Iterator[CheckpointTuple]:
+        with self.saver.open() as saver:
+            return iter([*saver.list(*args, **kwargs)])
 
-    def _private_over(self, key: str, id_on_disk: str | None) -> CheckpointTuple | None:
-        """If the disk has moved on, as after a purge by another process, the disk is right."""
-        laid_over, private = self._private.get(key, (None, None))
-        return private if laid_over == id_on_disk else None
+    def put(self, *args: Any, **kwargs: Any) -> RunnableConfig:
+        with self.saver.open() as saver:
+            return saver.put(*args, **kwargs)
 
-    def _save(
-        self, config: RunnableConfig, checkpoint: Checkpoint, metadata: CheckpointMetadata
-    ) -> RunnableConfig:
-        key, given = config["configurable"]["thread_id"], checkpoint["channel_values"]
-        values = {name: given[name] for name in SHORT_TERM_CHANNELS if name in given}
-        public = short_term.on_the_record(values)
-        saved: RunnableConfig = {
-            "configurable": {
-                "thread_id": key,
-                "checkpoint_ns": "",
-                "checkpoint_id": checkpoint["id"],
-            }
-        }
-        worth_keeping = any(map(public.get, ("messages", "summary", "off_the_record")))
-        on_disk = ({**checkpoint, "channel_values": public}, metadata)
-        self.saver.keep_only(key, cast(Saved, on_disk) if worth_keeping else None)
-        self._private.pop(key, None)
-        if public != values:
-            whole = CheckpointTuple(saved, {**checkpoint, "channel_values": values}, metadata)
-            self._private[key] = (checkpoint["id"] if worth_keeping else None, whole)
-            if len(self._private) > PRIVATE_THREADS:
-                self._private.popitem(last=False)
-        return saved
+    def put_writes(self, config: RunnableConfig, *args: Any, **kwargs: Any) -> None:
+        with self.saver.open() as saver:
+            saver.put_writes(config, *args, **kwargs)
 
-    def put_writes(self, *args: Any, **kwargs: Any) -> None:
-        """A run resumes only at the gate, which has written nothing yet, so none are kept."""
+    def delete_thread(self, thread_id: str) -> None:
+        with self.saver.open() as saver:
+            saver.delete_thread(thread_id)
+
+    async def alist(self, *args: Any, **kwargs: Any) -> AsyncIterator[CheckpointTuple]:
+        for found in await asyncio.to_thread(self.list, *args, **kwargs):
+            yield found
+
+    aget_tuple, aput = _on_a_thread("get_tuple"), _on_a_thread("put")
+    aput_writes, adelete_thread = _on_a_thread("put_writes"), _on_a_thread("delete_thread")

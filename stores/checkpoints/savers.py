@@ -2,14 +2,18 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any, Protocol, cast
 
 import sqlalchemy as sa
 from filelock import FileLock
 from langchain_core.runnables import RunnableConfig
-from langgraph.checkpoint.base import Checkpoint, CheckpointMetadata, CheckpointTuple
+from langgraph.checkpoint.base import (
+    BaseCheckpointSaver,
+    Checkpoint,
+    CheckpointMetadata,
+)
 from langgraph.checkpoint.sqlite import SqliteSaver
 
 from najimi.errors import StoreError
@@ -22,10 +26,10 @@ _LATEST_ID = "SELECT max(checkpoint_id) FROM checkpoints WHERE thread_id = :key"
 
 
 class Saver(Protocol):
-    def latest(self, key: str) -> CheckpointTuple | None: ...
+    def open(self) -> AbstractContextManager[BaseCheckpointSaver[str]]: ...
 
     def latest_id(self, key: str) -> str | None:
-        """Far cheaper than `latest`, which rebuilds every message."""
+        """Far cheaper than `get_tuple`, which rebuilds every message."""
 
     def keep_only(self, key: str, saved: Saved | None) -> None:
         """Make this the thread's one checkpoint. None leaves it with none."""
@@ -49,9 +53,10 @@ class InSqlite:
             prepare_sqlite(self._saver.conn)
             self._saver.setup()
 
-    def latest(self, key: str) -> CheckpointTuple | None:
+    @contextmanager
+    def open(self) -> Iterator[BaseCheckpointSaver[str]]:
         with self._named_errors():
-            return self._saver.get_tuple(config_of(key))
+            yield self._saver
 
     def latest_id(self, key: str) -> str | None:
         with self.exclusive() as connection:
@@ -96,17 +101,18 @@ class InPostgres:
             # Its indexes are built concurrently, which no transaction may contain.
             _on(connection.execution_options(isolation_level="AUTOCOMMIT")).setup()
 
-    def latest(self, key: str) -> CheckpointTuple | None:
-        with self._ledger.connect() as connection:
-            return cast("CheckpointTuple | None", _on(connection).get_tuple(config_of(key)))
+    @contextmanager
+    def open(self) -> Iterator[BaseCheckpointSaver[str]]:
+        with self._ledger.transaction() as connection:
+            yield _on(connection)
 
     def latest_id(self, key: str) -> str | None:
         with self._ledger.connect() as connection:
             return cast(str | None, connection.scalar(sa.text(_LATEST_ID), {"key": key}))
 
     def keep_only(self, key: str, saved: Saved | None) -> None:
-        with self._ledger.transaction() as connection:
-            (saver := _on(connection)).delete_thread(key)
+        with self.open() as saver:
+            saver.delete_thread(key)
             if saved:
                 versions = saved[0]["channel_versions"]
                 kept = {name: versions[name] for name in saved[0]["channel_values"]}

@@ -4,20 +4,21 @@ A purge is noted in the ledger before it starts, and each stage can be run again
 crash cuts short is finished by the next open.
 """
 
+import logging
 from datetime import datetime
-from typing import TYPE_CHECKING
 
-from najimi.errors import StoreError
+from najimi.errors import NajimiError, StoreError
 from najimi.stores.db import tables
 from najimi.stores.db.ledger import Edit, Reader
+from najimi.stores.forgetting.copies import lessons_reached, without
 from najimi.stores.forgetting.purge_scope import Scope, Traces, check_scope, trace, words_in
 from najimi.stores.layers import attachments, corrections, lessons
 from najimi.stores.passages import passages
 from najimi.stores.queues import actions
 from najimi.stores.records import Frozen, Hit, Record, new_id, now
+from najimi.stores.store import Store
 
-if TYPE_CHECKING:
-    from najimi.stores.store import Store
+log = logging.getLogger(__name__)
 
 _purges = tables.purges
 _ON_SERVERS = "PostgreSQL and Chroma may hold the old bytes until their operator clears them."
@@ -43,7 +44,7 @@ class Receipt(Frozen):
         return sum(self.counts.values())
 
 
-def preview(store: "Store", customer: str, scope: Scope) -> Receipt:
+def preview(store: Store, customer: str, scope: Scope) -> Receipt:
     with store.ledger.read(customer) as reader:
         check_scope(reader, scope)
         traces = trace(reader, scope)
@@ -51,7 +52,7 @@ def preview(store: "Store", customer: str, scope: Scope) -> Receipt:
         in_studio = [row["name"] for row in reader.rows(tables.threads, in_studio=True)]
         desk = {
             "actions": len(_actions_reached(reader, scope, traces)),
-            "lessons": len(lessons.reached_by(reader, traces, everything=scope.everything)),
+            "lessons": len(lessons_reached(reader, traces, everything=scope.everything)),
             "attachments": len({message.attachment for message in traces.messages} - {None}),
         }
     records: list[Record] = [*traces.facts, *traces.episodes, *traces.messages]
@@ -75,7 +76,7 @@ def preview(store: "Store", customer: str, scope: Scope) -> Receipt:
     )
 
 
-def purge(store: "Store", customer: str, scope: Scope) -> Receipt:
+def purge(store: Store, customer: str, scope: Scope) -> Receipt:
     receipt = preview(store, customer, scope)
     with store.ledger.transaction() as connection:
         connection.execute(_purges.insert(), {"id": new_id(), "customer": customer, "scope": scope})
@@ -83,7 +84,17 @@ def purge(store: "Store", customer: str, scope: Scope) -> Receipt:
     return receipt.replace(done=True, preview=[], remaining=remaining)
 
 
-def finish(store: "Store") -> list[str]:
+def recovered(store: Store) -> Store:
+    """A store just opened, once the purges and index writes that a crash left are finished."""
+    try:
+        finish(store)
+    except NajimiError as error:
+        log.warning("A purge is unfinished, and will be tried again: %s", error)
+    store.index.heal()
+    return store
+
+
+def finish(store: Store) -> list[str]:
     """Carry out every purge that is noted. Returns what is left for later."""
     with store.ledger.lock("purges"):
         with store.ledger.connect() as connection:
@@ -110,7 +121,7 @@ def finish(store: "Store") -> list[str]:
         return []
 
 
-def _remove(store: "Store", purge_id: str, customer: str, scope: Scope) -> None:
+def _remove(store: Store, purge_id: str, customer: str, scope: Scope) -> None:
     with store.ledger.edit(customer, create=False) as edit:
         traces = trace(edit, scope)
         # The checkpoints go first: once the ledger commits, nothing says what to look for.
@@ -118,9 +129,7 @@ def _remove(store: "Store", purge_id: str, customer: str, scope: Scope) -> None:
             store.checkpoints.write(customer, name, values)
         edit.remove([*traces.episodes, *traces.messages])
         attachments.drop_unused(edit)
-        lessons.remove(
-            edit.connection, lessons.reached_by(edit, traces, everything=scope.everything)
-        )
+        lessons.remove(edit.connection, lessons_reached(edit, traces, everything=scope.everything))
         for action_id in _actions_reached(edit, scope, traces):
             edit.delete(tables.actions, id=action_id)
         if scope.everything:
@@ -178,15 +187,12 @@ def _clean_verdicts(edit: Edit, traces: Traces) -> None:
 
 
 def _threads_to_rewrite(
-    store: "Store", reader: Reader, scope: Scope, traces: Traces
+    store: Store, reader: Reader, scope: Scope, traces: Traces
 ) -> list[tuple[str, dict[str, object] | None]]:
     """Each thread that holds a trace, with what should be left of it."""
     names = [row["name"] for row in reader.rows(tables.threads, in_studio=False)]
     if scope.everything or not names:
         return [(name, None) for name in names]
-    # Imported late, like the checkpoints: it loads LangChain.
-    from najimi.stores.layers.short_term import without
-
     before = {name: store.checkpoints.read(reader.customer, name) for name in names}
     after = {name: without(values, traces) for name, values in before.items()}
     return [(name, after[name]) for name in names if after[name] != before[name]]

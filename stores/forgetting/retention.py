@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from najimi.errors import InputError
 from najimi.stores.db import tables
 from najimi.stores.db.ledger import Edit, batches
-from najimi.stores.layers import attachments, corrections, decay
+from najimi.stores.layers import attachments, corrections, decay, short_term
 from najimi.stores.queues import actions, verdicts
 from najimi.stores.records import Episode, Fact, Fading, Frozen, Hit, Message
 from najimi.stores.store import Store
@@ -76,9 +76,6 @@ def reinforce(edit: Edit, hits: Sequence[Hit], at: datetime, scale: float) -> No
 
 def compact(store: Store, customer: str, thread: str) -> list[str]:
     """Move all of a thread's window but its last turn into the summary, and return that."""
-    # Imported late, like the checkpoints: it loads LangChain.
-    from najimi.stores.layers import short_term
-
     with store.customer_lock(customer):
         values = store.checkpoints.read(customer, thread)
         if not values.get("messages"):

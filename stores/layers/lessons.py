@@ -1,22 +1,18 @@
-"""What a pack has learned: lessons from past cases, and examples for its judge.
+"""What a pack has learned: lessons from past threads, and examples for its judge.
 
 They cross customers, so they hold nothing personal. Their sources are kept for a purge to follow.
 """
 
-import json
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 import sqlalchemy as sa
 from pydantic import Field
 
 from najimi.errors import InputError
 from najimi.stores.db import tables
-from najimi.stores.db.ledger import Ledger, Reader
+from najimi.stores.db.ledger import Ledger
 from najimi.stores.records import Frozen, new_id
-
-if TYPE_CHECKING:
-    from najimi.stores.forgetting.purge_scope import Traces
 
 Status = Literal["proposed", "approved", "rejected"]
 _table = tables.lessons
@@ -36,7 +32,7 @@ class Lesson(Frozen):
     sources: dict[str, list[str]] = Field(default_factory=dict)
     """The ids of the messages that it was drawn from, by customer."""
     used: int = 0
-    """Reviewed cases in which it was recalled."""
+    """Reviewed threads in which it was recalled."""
     solved: int = 0
 
 
@@ -58,20 +54,6 @@ def change(ledger: Ledger, lesson_id: str, how: Callable[[Lesson], Lesson]) -> L
             raise InputError(f"There is no lesson with the id {lesson_id!r}.")
         put(connection, changed := how(Lesson(**data)))
     return changed
-
-
-def reached_by(reader: Reader, traces: "Traces", *, everything: bool) -> list[str]:
-    def is_reached(lesson: Lesson) -> bool:
-        said = lesson.sources.get(reader.customer)
-        if said is None:
-            return False
-        words = json.dumps([lesson.title, lesson.description, lesson.content], ensure_ascii=False)
-        return (
-            everything or not traces.message_ids.isdisjoint(said) or traces.values.found_in(words)
-        )
-
-    rows = reader.connection.execute(_table.select())
-    return [row.id for row in rows if is_reached(Lesson(**row.data))]
 
 
 def remove(connection: sa.Connection, ids: Iterable[str]) -> None:

@@ -1,14 +1,19 @@
 """The short-term layer: a bounded window of messages, and a summary of what fell out of it."""
 
+from __future__ import annotations
+
 from collections import deque
 from collections.abc import Mapping, Sequence
-from typing import Any, NotRequired
+from typing import TYPE_CHECKING, Any, NotRequired
 
-from langchain_core.messages import AnyMessage, HumanMessage
 from typing_extensions import TypedDict
 
-from najimi.stores.forgetting.purge_scope import Traces, words_in
 from najimi.text.length import clip, count_tokens
+from najimi.text.sentences import question_in
+
+# Loading LangChain takes a second, and most commands need no thread.
+if TYPE_CHECKING:
+    from langchain_core.messages import AnyMessage
 
 SUMMARY_TOKENS = 200
 SUMMARY_LINES = 6
@@ -30,7 +35,7 @@ class Task(TypedDict):
     next_step: NotRequired[int]
     scope: NotRequired[dict[str, Any]]
     definition: NotRequired[dict[str, Any]]
-    """The workflow as it was when the case began, whatever has become of its file."""
+    """The workflow as it was when the task began, whatever has become of its file."""
     misses: NotRequired[int]
     """How many messages in a row have not given the detail that it waits for."""
     action: NotRequired[str]
@@ -39,21 +44,36 @@ class Task(TypedDict):
     """The workflows between which the customer was asked to choose."""
 
 
+def opens_a_turn(message: AnyMessage) -> bool:
+    """A customer's message does, and so does the mark that an operator's decision leaves."""
+    return message.type in ("human", "chat")
+
+
 def turns(messages: Sequence[AnyMessage]) -> deque[list[AnyMessage]]:
     """Each customer message with the tool calls, results and reply that followed it."""
     grouped: deque[list[AnyMessage]] = deque()
     for message in messages:
-        if isinstance(message, HumanMessage) or not grouped:
+        if opens_a_turn(message) or not grouped:
             grouped.append([])
         grouped[-1].append(message)
     return grouped
 
 
+def questions(window: Sequence[AnyMessage]) -> tuple[str | None, dict[str, str]]:
+    """The question that the next message answers, and by id, those that earlier ones did."""
+    asked, before = None, {}
+    for message in window:
+        if asked and message.type == "human":
+            before[str(message.id)] = asked
+        asked = question_in(message.text) if message.type == "ai" else None
+    return asked, before
+
+
 def overflow(messages: Sequence[AnyMessage], size: int) -> list[AnyMessage]:
     """What must leave a window of `size`. Turns leave whole, and the newest never does."""
-    window, fallen = turns(messages), list[AnyMessage]()
+    window, fallen = turns(messages), list["AnyMessage"]()
     while len(window) > 1 and (
-        len(messages) - len(fallen) > size or not isinstance(window[0][0], HumanMessage)
+        len(messages) - len(fallen) > size or not opens_a_turn(window[0][0])
     ):
         fallen += window.popleft()
     return fallen
@@ -68,7 +88,7 @@ def compact(summary: Sequence[SummaryLine], fallen: Sequence[AnyMessage]) -> lis
     lines = [*summary]
     for message in fallen:
         text = clip(message.text, _LINE_LENGTH)
-        if isinstance(message, HumanMessage) and text and not is_private(message):
+        if message.type == "human" and text and not is_private(message):
             lines = [line for line in lines if line["text"] != text]
             lines.append(SummaryLine(message_id=str(message.id), text=text))
     while (
@@ -100,25 +120,3 @@ def on_the_record(values: Mapping[str, Any]) -> dict[str, Any]:
     at_a_gate = last_is_public and "action" in (values.get("task") or {})
     dropped = ("parked",) if at_a_gate else ("parked", "task")
     return {name: it for name, it in values.items() if name not in dropped} | {"messages": kept}
-
-
-def without(values: Mapping[str, Any], traces: Traces) -> dict[str, Any]:
-    """A thread's values without the turns, summary lines and task that a purge reaches."""
-
-    def is_trace(message_id: str | None, *parts: object) -> bool:
-        return message_id in traces.message_ids or traces.values.found_in(" ".join(map(str, parts)))
-
-    def is_clean(turn: list[AnyMessage]) -> bool:
-        return not any(is_trace(it.id, it.text, getattr(it, "tool_calls", "")) for it in turn)
-
-    left = dict(values)
-    if "messages" in left:
-        left["messages"] = [it for turn in turns(left["messages"]) if is_clean(turn) for it in turn]
-        left["summary"] = [it for it in left.get("summary", []) if not is_trace(*it.values())]
-    if traces.reaches(left.get("task")):
-        left["task"] = None
-    if "parked" in left:
-        left["parked"] = [task for task in left["parked"] if not traces.reaches(task)]
-    if is_trace(None, words_in(left.get("session"))):
-        left["session"] = {}
-    return left

@@ -11,7 +11,6 @@ from najimi.stores.db import tables
 from najimi.stores.db.ledger import Edit, Reader
 from najimi.stores.records import Message, now
 from najimi.text import dates
-from najimi.text.secrets import mask
 
 CLASH = "The id {!r} already names another message."
 
@@ -25,9 +24,8 @@ def localiser(reader: Reader, default: ZoneInfo) -> Callable[[datetime], datetim
     return lambda at: at if at.utcoffset() else at.astimezone(default)
 
 
-def new_message(text: str, at: datetime, asked: str | None = None, **fields: Any) -> Message:
-    """`at` is in the customer's zone, and `asked` is the question that the text answers."""
-    text = mask(text, asked)
+def new_message(text: str, at: datetime, **fields: Any) -> Message:
+    """`text` is masked already, and `at` is in the customer's zone."""
     return Message(
         text=text,
         at=at,
@@ -55,32 +53,25 @@ def sent_with(attachment: Message) -> str:
     return attachment.source_id.rpartition(":")[0]
 
 
+def earlier_with_its_id(reader: Reader, messages: Sequence[Message]) -> list[Message | None]:
+    """For each, the message in the transcript or earlier in the list that has the same id."""
+    ids = [message.source_id for message in messages]
+    known = {it.source_id: it for it in reader.find_all(Message, "source_id", ids)}
+    return [None if (it := known.setdefault(new.source_id, new)) is new else it for new in messages]
+
+
 def unseen(reader: Reader, messages: Sequence[Message]) -> list[Message]:
     """Those that are not in the transcript yet, each once."""
-    fresh = []
-    for message, first in _with_first_of_its_id(reader, messages):
+    pairs = list(zip(messages, earlier_with_its_id(reader, messages), strict=True))
+    for message, first in pairs:
         check_same(first, message.text)
-        if first is message:
-            fresh.append(message)
-    return fresh
-
-
-def clashes(reader: Reader, messages: Sequence[Message]) -> list[Message]:
-    return [it for it, first in _with_first_of_its_id(reader, messages) if first.text != it.text]
+    return [message for message, first in pairs if first is None]
 
 
 def check_same(known: Message | None, text: str) -> None:
     """Taking a new message for a repeat of an old one would lose it without a word."""
     if known is not None and known.text != text:
         raise InputError(CLASH.format(known.source_id))
-
-
-def _with_first_of_its_id(
-    reader: Reader, messages: Sequence[Message]
-) -> list[tuple[Message, Message]]:
-    ids = [message.source_id for message in messages]
-    known = {it.source_id: it for it in reader.find_all(Message, "source_id", ids)}
-    return [(message, known.setdefault(message.source_id, message)) for message in messages]
 
 
 def touch_thread(edit: Edit, name: str, *, in_studio: bool) -> None:

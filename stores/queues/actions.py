@@ -43,7 +43,7 @@ class Action(Frozen):
     plan: Any = None
     needs_operator: bool = False
     case: dict[str, Any] | None = None
-    """The task that it belongs to, from which its workflow carries on."""
+    """The task that it belongs to, from which its workflow carries on. The name is released."""
 
 
 def add(edit: Edit, action: Action) -> None:

@@ -16,6 +16,10 @@ def digest(request: object) -> str:
     return hashlib.sha256(ascii(request).encode()).hexdigest()
 
 
+def turn(customer: str, message_id: str) -> object:
+    return ("turn", customer, message_id)
+
+
 def seen(ledger: Ledger, request: object) -> bool:
     query = _table.select().where(_table.c.key == digest(request), _table.c.at >= now() - KEPT_FOR)
     with ledger.connect() as connection:

@@ -93,9 +93,9 @@ def test_masking_leaves_an_item_its_shape(memory, data_dir):
 
 @pytest.mark.parametrize("question", ["What is your password?", "パスワードは何ですか？"])
 def test_the_nodes_mask_an_answer_that_is_a_secret(memory, data_dir, monkeypatch, question):
-    embedded, embed = [], memory._store.index.embed_query
+    embedded, embed = [], memory.services.store.index.embed_query
     monkeypatch.setattr(
-        memory._store.index, "embed_query", lambda it: embedded.append(it) or embed(it)
+        memory.services.store.index, "embed_query", lambda it: embedded.append(it) or embed(it)
     )
     graph = StateGraph(dict).add_node("recall", recall_node(memory)).add_edge(START, "recall")
     judging = StateGraph(dict).add_node("judge", judge_node(memory)).add_edge(START, "judge")

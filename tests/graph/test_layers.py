@@ -15,10 +15,11 @@ REFUND = "Can I get a refund for order ORD-1001?"
 
 
 def test_the_graph_has_the_designed_shape():
-    drawn = turn_graph(None).compile().get_graph()
+    drawn = turn_graph(None, None, in_studio=True).compile().get_graph()
     recalls = ["recall_short_term", "recall_profile", "recall_episodes", "recall_procedures"]
     assert {(edge.source, edge.target) for edge in drawn.edges} == {
         ("__start__", "intake"),
+        ("intake", "__end__"),
         *(("intake", recall) for recall in recalls),
         *((recall, "run_workflow") for recall in recalls),
         ("run_workflow", "respond"),

@@ -1,6 +1,7 @@
 import pytest
 
-from najimi.nodes.reply.known_figures import Evidence, figures
+from najimi.nodes.reply.known_figures import KnownFigures
+from najimi.text.figures import figures
 
 
 @pytest.mark.parametrize(
@@ -64,4 +65,4 @@ def test_markers_and_idioms_are_not_figures(text):
     ],
 )
 def test_unsupported_names_what_the_evidence_lacks(evidence, sentence, lacking):
-    assert Evidence(["Hello.", evidence]).unsupported(sentence) == lacking
+    assert KnownFigures(["Hello.", evidence]).unsupported(sentence) == lacking

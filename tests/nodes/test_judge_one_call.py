@@ -7,8 +7,8 @@ from gemini_server import GeminiServer, cut_off
 
 from najimi.errors import ModelError
 from najimi.models.chat import Chat
-from najimi.nodes.judge import propose
-from najimi.nodes.judge.proposal import Case, Nearby
+from najimi.nodes.judge.proposal import Nearby, ToJudge
+from najimi.nodes.judge.question import propose
 
 
 @pytest.fixture
@@ -27,7 +27,7 @@ def test_customer_text_and_memories_reach_the_model_as_json_data(server):
         return {"reason": "A move.", "operations": [operation]}
 
     server.generated.add(answer)
-    case = Case(message, (Nearby("address", "Sendai", "I live in Sendai."),), asked="Where to?")
+    case = ToJudge(message, (Nearby("address", "Sendai", "I live in Sendai."),), asked="Where to?")
     (operation,) = propose(Chat(None, server.settings()), case).operations
 
     assert (operation.action, operation.target, operation.value) == ("update", 0, "神戸")
@@ -45,4 +45,4 @@ def test_customer_text_and_memories_reach_the_model_as_json_data(server):
 def test_an_unusable_answer_is_a_failure_and_not_a_discard(server, answer):
     server.generated.add(answer)
     with pytest.raises(ModelError):
-        propose(Chat(None, server.settings()), Case("I'm Mika."))
+        propose(Chat(None, server.settings()), ToJudge("I'm Mika."))

@@ -5,7 +5,7 @@ import pytest
 from najimi.errors import ModelError
 from najimi.nodes.judge import facts, head, kinds, relations
 from najimi.nodes.judge.clauses import LONGEST_PIECE, clauses, pieces
-from najimi.nodes.judge.proposal import Case, Nearby
+from najimi.nodes.judge.proposal import Nearby, ToJudge
 from najimi.nodes.judge.stepwise import propose
 
 
@@ -50,12 +50,12 @@ class ScriptedModel:
 
 def judge(sentence, lines, nearby=(), kinds=None, **script):
     model = ScriptedModel({sentence: "profile", **(kinds or {})}, {sentence: lines}, **script)
-    return propose(model, Case(sentence, tuple(nearby))).operations
+    return propose(model, ToJudge(sentence, tuple(nearby))).operations
 
 
 def test_a_discarded_message_costs_one_question_and_says_why():
     model = ScriptedModel({"Where do I live?": "question"})
-    proposal = propose(model, Case("Where do I live?", (Nearby("address", "Kobe", "In Kobe."),)))
+    proposal = propose(model, ToJudge("Where do I live?", (Nearby("address", "Kobe", "In Kobe."),)))
     assert proposal.operations == []
     assert "a question" in proposal.reason
     assert len(model.seen) == 1
@@ -86,7 +86,7 @@ def test_a_quote_keeps_the_date_and_drops_the_request(sentence, value, request_,
 def test_the_question_asked_is_shown_but_never_quoted():
     shown = "(Asked: What is your name?) Mika"
     model = ScriptedModel({shown: "profile"}, {shown: "name: Mika\nsure"})
-    (operation,) = propose(model, Case("Mika", asked="Hello. What is your name?")).operations
+    (operation,) = propose(model, ToJudge("Mika", asked="Hello. What is your name?")).operations
     assert (operation.slot, operation.quote) == ("name", "Mika")
 
 
@@ -163,12 +163,12 @@ def test_a_failure_is_not_an_empty_proposal():
             raise ModelError("out of memory")
 
     with pytest.raises(ModelError):
-        propose(Broken({"I'm Mika.": "profile"}), Case("I'm Mika."))
+        propose(Broken({"I'm Mika.": "profile"}), ToJudge("I'm Mika."))
 
 
 def test_customer_text_stays_out_of_the_prefix_that_is_cached_on_disk():
     model = ScriptedModel({"I'm Zebedee.": "profile"}, {"I'm Zebedee.": "name: Zebedee\nsure"})
-    propose(model, Case("I'm Zebedee.", (Nearby("name", "Zeb", "Call me Zeb."),)))
+    propose(model, ToJudge("I'm Zebedee.", (Nearby("name", "Zeb", "Call me Zeb."),)))
     assert len({messages[0].text for messages in model.seen}) == 3
     for messages in model.seen:
         (end,) = [at for at, each in enumerate(messages) if each.additional_kwargs.get("static")]

@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from najimi.packs.engine import Case, find_details, run
+from najimi.packs.engine import Position, find_details, run
 from najimi.packs.pack import load_pack
 from najimi.packs.tools import ToolContext
 from najimi.text.language import language_of
@@ -22,7 +22,7 @@ def ask(tmp_path):
             PACK,
             PACK.workflows[name],
             message=message,
-            case=Case(details or {}),
+            position=Position(details or {}),
             language=language,
             context=ToolContext(customer, now, tmp_path / "shop", options),
         )
@@ -68,7 +68,7 @@ def own_table(tmp_path):
 def test_the_sample_orders(ask, workflow, message, outcome, figures, language):
     progress = ask(workflow, message, language=language)
     assert progress.outcome == outcome
-    assert progress.case.waiting_for == (None if outcome else "order_id")
+    assert progress.position.waiting_for == (None if outcome else "order_id")
     assert bool(progress.grounds) == bool(outcome)
     assert language_of(progress.statement) == language
     assert message in progress.statement
@@ -122,12 +122,12 @@ def test_other_numbers_are_not_order_ids(message):
 )
 def test_the_order_in_hand_carries_on_until_another_is_meant(ask, message, order_id):
     progress = ask("refund_status", message, details={"order_id": "ORD-1001"})
-    assert progress.case.details.get("order_id") == order_id
+    assert progress.position.details.get("order_id") == order_id
 
 
 def test_two_orders_in_one_message_get_a_question(ask):
     progress = ask("refund", "ORD-1002 and ORD-1003", details={"order_id": "ORD-1001"})
-    assert (progress.case.waiting_for, progress.case.details, progress.calls) == (
+    assert (progress.position.waiting_for, progress.position.details, progress.calls) == (
         "order_id",
         {},
         (),

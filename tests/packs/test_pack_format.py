@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from najimi.errors import InputError
-from najimi.packs.engine import Case, run
+from najimi.packs.engine import Position, run
 from najimi.packs.expression import Expression
 from najimi.packs.pack import load_pack
 from najimi.packs.tools import ToolContext
@@ -34,7 +34,9 @@ def play(folder, message="", language="en"):
     pack = load_pack(folder)
     context = ToolContext("u_7", datetime(2026, 5, 1, tzinfo=UTC), folder / "data", {})
     workflow = next(iter(pack.workflows.values()))
-    return run(pack, workflow, message=message, case=Case(), language=language, context=context)
+    return run(
+        pack, workflow, message=message, position=Position(), language=language, context=context
+    )
 
 
 def test_one_file_of_plain_steps_is_a_pack(tmp_path):
@@ -48,7 +50,11 @@ def test_one_file_of_plain_steps_is_a_pack(tmp_path):
 def test_steps_after_a_question_are_not_reached(tmp_path):
     write_pack(tmp_path, "- Before.\n- collect: card\n- After.\n")
     asked = play(tmp_path, language="ja")
-    assert (asked.statement, asked.case.waiting_for, asked.outcome) == ("Which card?", "card", None)
+    assert (asked.statement, asked.position.waiting_for, asked.outcome) == (
+        "Which card?",
+        "card",
+        None,
+    )
     assert asked.instructions == ("Before.",)
     assert play(tmp_path, "ｃ１２です").case.details == {"card": "C12"}
 

@@ -31,7 +31,7 @@ def shop(open_assistant):
 
 
 def account(assistant, user="u_001"):
-    desk = assistant._desk
+    desk = assistant.services
     context = ToolContext(
         user, now(), desk.pack_folder, desk.settings.pack_options, {"identified": ""}
     )
@@ -210,7 +210,7 @@ def test_gemini_is_offered_the_tools_and_gets_its_thought_signature_back(open_as
 
 def test_the_evaluation_compares_the_end_with_the_reference(najimi, gemini, tmp_path):
     (tmp_path / "db.json").write_bytes(
-        (Path(retail.__file__).parents[1] / "packs/retail/sample.json").read_bytes()
+        (Path(retail.__file__).parents[2] / "packs/bundled/retail/sample.json").read_bytes()
     )
     cancel = {
         "name": "cancel_pending_order",
@@ -235,13 +235,13 @@ def test_the_reference_actions_leave_orders_and_balances_as_the_policy_says(open
     )
     refused = []
     for task in tasks:
-        for path in shop._desk.pack_folder.glob("*.json"):
+        for path in shop.services.pack_folder.glob("*.json"):
             path.unlink()
         who = {"user": task["user"], "thread": task["id"]}
         by_the_model(
             shop, model, "identify", {"words": account(shop, task["user"])[0]["email"]}, **who
         )
-        for name, arguments in retail.changes_in(task, shop._desk.pack):
+        for name, arguments in retail.changes_in(task, shop.services.pack):
             before = account(shop, task["user"])
             if by_the_model(shop, model, name, arguments, **who):
                 check(name, arguments, before, account(shop, task["user"]))

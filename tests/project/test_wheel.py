@@ -12,7 +12,9 @@ def test_the_wheel_holds_every_file_under_the_one_name(tmp_path):
     source = tmp_path / "source"
     for folder in FOLDERS:
         shutil.copytree(
-            ROOT / folder, source / folder, ignore=shutil.ignore_patterns("__pycache__")
+            ROOT / folder,
+            source / folder,
+            ignore=shutil.ignore_patterns("__pycache__", *(FOLDERS if folder == "najimi" else ())),
         )
     expected = {
         f"najimi/{path.relative_to(source).as_posix().removeprefix('najimi/')}"

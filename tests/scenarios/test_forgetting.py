@@ -91,7 +91,7 @@ def test_b9_erasing_leaves_no_text_or_vector_and_touches_nobody_else(memory, dat
     for number in range(250):
         memory.add("A", f"zq{number}marker likes item {number}")
     theirs = [memory.add("B", f"likes thing {number}") for number in range(3)]
-    vectors = memory._store.index.vectors(memory.facts("A")).values()
+    vectors = memory.services.store.index.vectors(memory.facts("A")).values()
     needles = [vector.tobytes()[:32] for vector in vectors]
     assert sum(found_on_disk(data_dir, needles).values()) >= 250
     assert on_disk(data_dir, "zq7marker")
@@ -107,16 +107,16 @@ def test_b9_erasing_leaves_no_text_or_vector_and_touches_nobody_else(memory, dat
 
 def test_a_purge_wipes_the_stray_memory_that_chroma_saves(memory, data_dir):
     kept = memory.add("B", "keeps bees")
-    before = memory._store.index.vectors([kept])
+    before = memory.services.store.index.vectors([kept])
     memory.erase("A")
-    memory._store.index.close()
+    memory.services.store.index.close()
     for name in ("length.bin", "data_level0.bin"):
         with next(data_dir.glob(f"chroma/*/{name}")).open("r+b") as file:
             file.seek(-8, 2)
             file.write(b"falconry")
     memory.erase("A")
     assert on_disk(data_dir, "falconry") == {}
-    after = memory._store.index._chroma.get(list(before))
+    after = memory.services.store.index._chroma.get(list(before))
     assert [it.tolist() for it in after.values()] == [it.tolist() for it in before.values()]
 
 
@@ -168,7 +168,7 @@ def test_a_purge_that_is_cut_short_finishes_on_the_next_open(open_memory, data_d
         raise StoreError("cut short")
 
     with open_memory() as memory, monkeypatch.context() as patch:
-        (vector,) = memory._store.index.vectors([memory.add("u", "falconry")]).values()
+        (vector,) = memory.services.store.index.vectors([memory.add("u", "falconry")]).values()
         patch.setattr(Index, "scrub", fail)
         with pytest.raises(StoreError):
             memory.erase("u")

@@ -11,7 +11,7 @@ from najimi import InputError
 from najimi.packs import router
 from najimi.packs.pack import load_pack
 from najimi.scripts.disk import found_on_disk
-from najimi.stores.checkpoints.checkpointer import AT_THE_GATE
+from najimi.stores.checkpoints.threads import thread_config
 
 pytestmark = pytest.mark.conformance
 
@@ -64,13 +64,13 @@ def test_the_tutorials_scripts_pass(najimi, library, gemini):
 def test_the_run_is_interrupted_and_resumes_after_a_restart(desk, runs):
     with desk() as assistant:
         assert talk(assistant, SMALL).reply == "The fee on LN-100 is $3. Shall I waive it?"
-        assert AT_THE_GATE in assistant._store.checkpoints.read("u_001", "default")
+        assert "gate" in assistant.graph.get_state(thread_config("u_001", "default")).next
     assert runs() == []
     assistant = desk()
     assert talk(assistant, "Yes").action.status == "done"
     talk(assistant, "Yes")
     assert runs() == ["u_001 LN-100 3"]
-    assert AT_THE_GATE not in assistant._store.checkpoints.read("u_001", "default")
+    assert "gate" not in assistant.graph.get_state(thread_config("u_001", "default")).next
     (episode,) = assistant.memory.episodes("u_001")
     assert (episode.outcome, episode.workflow_version) == ("waived", "1.0")
 
@@ -127,7 +127,7 @@ def test_a_yes_elsewhere_or_days_later_does_not_pass(desk, runs):
 
 def test_the_customer_is_asked_again_if_the_action_has_changed(desk, runs):
     talk(assistant := desk(), SMALL)
-    assistant._desk.pack.tools["find_loan"]._source.__globals__["LOANS"]["u_001", "LN-100"][
+    assistant.services.pack.tools["find_loan"]._source.__globals__["LOANS"]["u_001", "LN-100"][
         "fee"
     ] = 9
     assert "$9. Shall I" in talk(assistant, "Yes").reply
@@ -267,7 +267,7 @@ def test_a_langchain_tool_gets_the_customer_too(desk, library):
     path.write_text(path.read_text().replace("def find_loan", decorated))
     assistant = desk()
     assert "$3" in talk(assistant, SMALL).reply
-    assert list(assistant._desk.pack.tools["find_loan"].schema.model_fields) == ["loan_id"]
+    assert list(assistant.services.pack.tools["find_loan"].schema.model_fields) == ["loan_id"]
 
 
 @pytest.mark.parametrize(

@@ -119,7 +119,7 @@ def test_a13_a_second_process_shares_the_store(open_memory, data_dir):
 def test_a_crash_between_the_ledger_and_the_index_heals_on_open(open_memory, data_dir):
     crashed = in_another_process(
         data_dir,
-        "from najimi.stores.chroma import Chroma\n"
+        "from najimi.stores.vectors.chroma import Chroma\n"
         "Chroma.put = lambda *_: os._exit(9)\n"
         "memory.add('u', 'I keep bees')",
     )

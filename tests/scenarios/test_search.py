@@ -63,7 +63,7 @@ def test_c4_five_records_among_thousands_outlast_the_churn(open_memory):
         ours = {memory.add("few", f"locker {number}").id for number in range(5)}
         for customer, count in (("gone", 1998), ("stays", 1330)):
             memory.ingest(customer, [said(f"locker {n}", n) for n in range(count)], judge=False)
-        path = memory._store.folder.parent / "facts.csv"
+        path = memory.services.store.folder.parent / "facts.csv"
         for version in ("old", "new"):
             path.write_text("slot,value\n" + "".join(f"s{n},{version}\n" for n in range(667)))
             memory.import_file(path, "changed")
@@ -158,5 +158,5 @@ def test_the_cache_keeps_to_its_bound_and_an_evicted_customer_is_still_found(ope
     for user in "abc":
         memory.add(user, f"keeps bees in hive {user}")
         memory.search(user, "bees")
-    assert list(memory._store.corpora._cached) == ["b", "c"]
+    assert list(memory.services.store.corpora._cached) == ["b", "c"]
     assert [hit.text for hit in memory.search("a", "bees")] == ["keeps bees in hive a"]

@@ -39,7 +39,7 @@ def test_a_verdict_that_two_workers_take_has_one_effect(set_up, open_assistant, 
     workers = [open_assistant(judge_retry_delay=999) for _ in range(2)]
     (turn := workers[0].send("u", "My name is Bo.")).verdict()
     with ThreadPoolExecutor() as pool:
-        list(pool.map(lambda worker: worker._judging.judge("u", turn.id), workers * 2))
+        list(pool.map(lambda worker: worker.judging.judge("u", turn.id), workers * 2))
     assert [len(fact.sources) for fact in workers[1].memory.facts("u")] == [1]
     # After the failure, one call. Processes on an embedded store share no lock, so one each.
     assert len(model.cases) - 1 <= (1 if set_up else len(workers))
@@ -73,7 +73,7 @@ def test_a_job_that_is_claimed_during_shutdown_is_still_judged(
     def slow_claim(ledger, jobs):
         if won := claim(ledger, jobs):
             claimed.set()
-            assistant._judging._closing.wait(60)
+            assistant.judging._closing.wait(60)
             time.sleep(0.2)
         return won
 
@@ -92,7 +92,7 @@ def test_a_worker_keeps_the_lease_on_its_backlog(open_assistant, model, monkeypa
     turn = [assistant.send("u", f"My pet is {name}.") for name in ("Bo", "Al")][-1]
 
     def due_at():
-        with assistant._store.ledger.read("u") as reader:
+        with assistant.services.store.ledger.read("u") as reader:
             return reader.rows(tables.verdicts, message_id=turn.id)[0]["due_at"]
 
     first = due_at()
@@ -103,7 +103,7 @@ def test_a_worker_keeps_the_lease_on_its_backlog(open_assistant, model, monkeypa
 
 def test_writers_that_wait_for_the_index_share_a_round(memory, monkeypatch, eventually):
     memory.add("u", "keeps bees")
-    index, rounds = memory._store.index, []
+    index, rounds = memory.services.store.index, []
     drain = index._drain
     monkeypatch.setattr(index, "_drain", lambda it: rounds.append(1) or drain(it))
     ticks, asked = index._ticks, []
@@ -137,7 +137,7 @@ def test_with_chroma_down_replies_go_on_and_the_index_catches_up(
         assert "vectors" in assistant.memory.purge("u", hit.id).remaining[0]
     finally:
         set_up.chroma.start()
-    index = assistant._store.index
+    index = assistant.services.store.index
     eventually(lambda: index.catch_up() or index._chroma._client)
     assert index.disagreements() == 0
 
@@ -168,7 +168,7 @@ def test_searches_work_again_as_soon_as_postgresql_has_restarted(
     memory.add("u", "keeps bees")
     with ExitStack() as pooled:
         for _ in range(8):
-            pooled.enter_context(memory._store.ledger.connect())
+            pooled.enter_context(memory.services.store.ledger.connect())
     memory.search("u", "bees")
     set_up.postgres.stop()
     set_up.postgres.start()
@@ -205,7 +205,7 @@ def test_a_purge_leaves_nothing_in_any_table(set_up, assistant):
     only_on_servers(set_up)
 
     def everything():
-        with assistant._store.ledger.connect() as connection:
+        with assistant.services.store.ledger.connect() as connection:
             run = connection.exec_driver_sql
             names = (
                 run("SELECT tablename FROM pg_tables WHERE schemaname = 'public'").scalars().all()
@@ -215,4 +215,4 @@ def test_a_purge_leaves_nothing_in_any_table(set_up, assistant):
     assistant.send("u", "My hobby is falconry.").verdict()
     assert everything() >= {"facts", "messages", "verdicts", "checkpoint_blobs"}
     assert "PostgreSQL" in assistant.memory.purge("u", topic="falconry").remaining[0]
-    assert (everything(), assistant._store.index.disagreements()) == (set(), 0)
+    assert (everything(), assistant.services.store.index.disagreements()) == (set(), 0)

@@ -130,7 +130,7 @@ def test_one_customers_requests_do_not_hold_up_another(serving, eventually):
     assistant, api = serving()
     assistant.memory.add("busy", "keeps bees")
     requests = [("chat", {"text": "Hi"})] * 20 + [("memory/export", {})] * 45
-    with ThreadPoolExecutor(len(requests)) as pool, assistant._store.customer_lock("busy"):
+    with ThreadPoolExecutor(len(requests)) as pool, assistant.services.store.customer_lock("busy"):
         waiting = [
             pool.submit(api.post, f"/v1/{path}", json={"user": "busy", **body})
             for path, body in requests

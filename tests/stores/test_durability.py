@@ -46,7 +46,7 @@ def test_a_full_disk_gives_an_error_and_an_intact_store(data_dir, open_memory, r
 
     memory = open_memory()
     assert [fact.text.split()[1] for fact in memory.facts("u")] == acknowledged
-    assert memory._store.index.disagreements() == 0
+    assert memory.services.store.index.disagreements() == 0
 
 
 def test_the_judge_is_not_asked_again_until_the_ledger_can_be_written(
@@ -55,7 +55,7 @@ def test_the_judge_is_not_asked_again_until_the_ledger_can_be_written(
     assistant = open_assistant(judge_retry_delay=0.01)
 
     def run(statement):
-        with assistant._store.ledger.transaction() as connection:
+        with assistant.services.store.ledger.transaction() as connection:
             connection.exec_driver_sql(statement)
 
     run("CREATE TRIGGER no_room BEFORE UPDATE ON verdicts BEGIN SELECT RAISE(ABORT, 'full'); END")

@@ -30,7 +30,7 @@ def test_an_export_imports_back_equal_and_its_thread_carries_on(regular, model, 
         for _ in range(2):
             assert other.memory.import_file(path).problems == []
             assert other.memory.export("u_001") == exported
-        assert other.memory._store.index.disagreements() == 0
+        assert other.memory.services.store.index.disagreements() == 0
         assert "ORD-1001" in other.send("u_001", "When will the refund arrive?").reply
 
 
@@ -52,7 +52,7 @@ def test_a_restore_under_a_running_assistant_takes_it_back(regular, model, tmp_p
         memory.restore(path)
     memory.restore(path, replace=True)
     assert memory.export("u_001") == before
-    assert memory._store.index.disagreements() == 0
+    assert memory.services.store.index.disagreements() == 0
     assert found_on_disk(data_dir, [b"falconry"]) == {}
     regular.send("u_001", "What is my hobby?")
     assert "falconry" not in model.last_prompt
@@ -96,7 +96,7 @@ def test_a_store_from_an_earlier_version_opens_whole(version, data_dir, open_ass
     # Long enough that nothing falls due, however old the store is by now.
     assistant = open_assistant(transcript_days=36500, idle_thread_days=36500, fade_days=1e6)
     assert holds(assistant.memory.export("u_001"), then)
-    assert assistant.memory._store.index.disagreements() == 0
+    assert assistant.memory.services.store.index.disagreements() == 0
     assert assistant.memory.search("u_001", "address")[0].value == "神戸"
     assert "ORD-1001" in assistant.send("u_001", "When will the refund arrive?").reply
 

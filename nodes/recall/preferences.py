@@ -1,0 +1,36 @@
+"""How the customer wants replies written, going by what was recalled."""
+
+import re
+from collections.abc import Sequence
+
+from najimi.nodes.state import State
+from najimi.stores.records import Hit
+from najimi.text.folding import fold
+from najimi.text.language import Language
+
+LANGUAGE_NAMES: dict[Language, tuple[str, ...]] = {
+    "en": ("english", "英語"),
+    "ja": ("japanese", "日本語"),
+}
+_STYLE_WORDS = {"concise": "concise|short|brief|短|簡潔", "detailed": "detail|thorough|詳"}
+
+
+def reply_language(state: State) -> Language:
+    """The one that the customer asked for, or else the one that they are writing in."""
+    wanted = fold(" ".join(values_of(state["recalled"], "language")))
+    named = [code for code, names in LANGUAGE_NAMES.items() if any(n in wanted for n in names)]
+    return named[0] if len(named) == 1 else state["language"]
+
+
+def wants_short_replies(state: State) -> bool:
+    return reply_style(state["recalled"]) == "concise"
+
+
+def reply_style(hits: Sequence[Hit]) -> str | None:
+    """An operator may have written the style as "short answers" or "詳しく"."""
+    wanted = fold(" ".join(values_of(hits, "reply_style")))
+    return next((style for style, words in _STYLE_WORDS.items() if re.search(words, wanted)), None)
+
+
+def values_of(hits: Sequence[Hit], slot: str) -> list[str]:
+    return [hit.value for hit in hits if hit.slot == slot and hit.value and not hit.valid_to]

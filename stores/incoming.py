@@ -1,0 +1,101 @@
+"""What comes in, by whichever way: before admission, and after it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, Literal, Self
+
+from najimi import inputs
+from najimi.errors import InputError
+from najimi.stores.layers.attachments import MOST_IN_A_MESSAGE, Attachment
+from najimi.stores.records import Message
+
+Kind = Literal["show", "forget", "forget_last", "forget_all", "private", "off_record"]
+Request = Kind | Literal["erase", "keep"]
+"""What a customer asks of the memory. `erase` and `keep` answer the question of `forget_all`."""
+
+
+@dataclass(frozen=True)
+class Incoming:
+    """A message that is known to be well formed, and may still hold secrets."""
+
+    text: str
+    thread: str | None
+    at: datetime | None
+    id: str | None
+    live: bool = False
+    """It waits for a reply. Any other comes from a conversation that has already been had."""
+    role: str = "user"
+    speaker: str | None = None
+    off_the_record: bool = False
+    attachments: Sequence[Attachment] = ()
+
+    @classmethod
+    def to_answer(cls, text: object, thread: object, at: object, key: object, **more: Any) -> Self:
+        if len(more.get("attachments", ())) > MOST_IN_A_MESSAGE:
+            raise InputError(f"A message may have {MOST_IN_A_MESSAGE} attachments.")
+        return cls(
+            inputs.text(text, "message", inputs.LONGEST_TURN),
+            inputs.identifier(thread, "thread"),
+            inputs.optional_moment(at, "at"),
+            None if key is None else inputs.identifier(key, "message id"),
+            live=True,
+            **more,
+        )
+
+    @classmethod
+    def from_history(cls, fields: Mapping[str, Any]) -> Self:
+        if not isinstance(fields, Mapping):
+            raise InputError("It must be a mapping with a role and content.")
+        if (role := str(fields.get("role")).strip().lower()) not in ("user", "assistant"):
+            raise InputError('The role must be "user" or "assistant".')
+        text = inputs.text(fields.get("content"), "content")
+        at = inputs.optional_moment(fields.get("at"), "at")
+        thread, speaker, key = (_name(fields, key) for key in ("thread", "speaker", "id"))
+        return cls(text, thread, at, key, role=role, speaker=speaker)
+
+
+@dataclass(frozen=True)
+class Admitted:
+    message: Message
+    """Masked, and timed in the customer's zone."""
+    asked: str | None
+    """The assistant's question that it answers."""
+    first: Message | None
+    """The message that already has its id."""
+    request: Request | None
+    off_the_record: bool
+    attachments: Sequence[Attachment]
+    may_come_again: bool
+    """A second delivery would have the same id."""
+    named: bool
+
+    @property
+    def private(self) -> bool:
+        return self.off_the_record or self.request is not None
+
+    @property
+    def worth_noting(self) -> bool:
+        """Whether to note its id, since the transcript may not show that it was answered."""
+        return self.named or (self.may_come_again and self.private and self.request != "show")
+
+    @property
+    def clashes(self) -> bool:
+        return self.first is not None and self.first.text != self.message.text
+
+
+@dataclass(frozen=True)
+class Decided:
+    """An operator has approved or rejected an action, and its customer is to be told."""
+
+    customer: str
+    thread: str
+    action_id: str
+    turn_id: str
+    at: datetime
+
+
+def _name(fields: Mapping[str, Any], key: str) -> str | None:
+    if (value := fields.get(key)) is None or value == "":
+        return None
+    return inputs.identifier(str(value) if isinstance(value, int) else value, key)

@@ -16,6 +16,7 @@ PAGE = """<!doctype html><html lang="en"><meta charset="utf-8"><title>Najimi eva
 body {{ font: 16px/1.5 system-ui; max-width: 60rem; margin: 2rem auto; padding: 0 1rem }}
 table {{ border-collapse: collapse; margin: 1rem 0 }} caption {{ text-align: left }}
 td, th {{ border-bottom: 1px solid #ddd; padding: .2rem .7rem; text-align: left }}
+td {{ vertical-align: top }}
 svg {{ max-width: 100%; height: auto }} .missed {{ color: #b00020 }}
 </style><h1>Najimi evaluations</h1>{body}</html>"""
 
@@ -39,7 +40,7 @@ def _section(result: Result, path: Path) -> Iterator[str]:
         yield drawing
     elif result.plots:
         yield "<p>Plots need Najimi's <code>eval</code> extra.</p>"
-    yield from map(_table, result.tables)
+    yield from map(_table, [*result.tables, *(it for it in result.listings if it.rows)])
 
 
 def _table(table: Table) -> str:

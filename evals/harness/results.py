@@ -38,6 +38,8 @@ class Result(BaseModel):
         default_factory=lambda: f"{os.cpu_count()} cores, {platform.machine()}, {platform.system()}"
     )
     tables: list[Table]
+    listings: list[Table] = Field(default_factory=list)
+    """Tables too long for a terminal, such as every miss. Only the page and the JSON have them."""
     plots: list[Plot] = Field(default_factory=list)
     failures: list[str] = Field(default_factory=list)
     """Thresholds that were missed. Any makes the command exit 1."""

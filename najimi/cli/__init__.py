@@ -13,6 +13,7 @@ from najimi.cli import (
     desk,
     doctor,
     evaluate,
+    evaluate_conversations,
     evaluate_desk,
     forget,
     memory,
@@ -47,6 +48,7 @@ app.add_typer(pack.app, name="pack")
 app.add_typer(desk.approvals, name="approvals")
 app.add_typer(desk.lessons, name="lessons")
 evaluate.app.add_typer(evaluate_desk.app)
+evaluate.app.add_typer(evaluate_conversations.app)
 app.add_typer(evaluate.app, name="eval")
 
 

@@ -1,0 +1,80 @@
+"""najimi eval conversations"""
+
+from contextlib import suppress
+from enum import StrEnum
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+from typer import Exit, Option, Typer
+
+from najimi.cli.evaluate import OUT, Out, measure
+from najimi.cli.options import Embeddings, Json, Model, announce
+
+app = Typer()
+
+
+class MeasureName(StrEnum):
+    DETAILS = "details"
+    CONFIRMATIONS = "confirmations"
+    SCOPE = "scope"
+    CASES = "cases"
+    SMALL_TALK = "small-talk"
+
+
+class PartName(StrEnum):
+    TUNE = "tune"
+    REPORT = "report"
+
+
+@app.command()
+def conversations(
+    data: Annotated[
+        Path,
+        Option(
+            metavar="FOLDER",
+            help="It holds support-tweets, sgd, jmultiwoz, requests and realpersonachat.",
+        ),
+    ],
+    part: Annotated[PartName, Option(help="Tune on one; only report the other.")] = PartName.REPORT,
+    measures: Annotated[
+        list[MeasureName] | None, Option("--measure", help="Repeat it for several; else all.")
+    ] = None,
+    limit: Annotated[
+        int | None, Option(min=1, help="Play only the first so many items of each kind.")
+    ] = None,
+    grader: Annotated[
+        str | None,
+        Option(metavar="PROVIDER:NAME", help="Labels junk and words questions; else the model."),
+    ] = None,
+    labels: Annotated[
+        Path | None,
+        Option(
+            metavar="FILE",
+            help="JSON lines with message_id, slot, value and junk, which override the grader.",
+        ),
+    ] = None,
+    model: Model = None,
+    embeddings: Embeddings = None,
+    out: Out = OUT,
+    as_json: Json = False,
+) -> None:
+    """Play real conversations through the assistant, and list every miss in the report."""
+    given = dict(locals())
+
+    from najimi.evals.quality.conversations import MEASURES
+    from najimi.evals.quality.conversations.bench import Bench
+    from najimi.evals.quality.conversations.grader import Grader, read_labels
+    from najimi.evals.quality.conversations.sampling import Sample
+    from najimi.models.chat import Chat
+    from najimi.settings import Settings
+
+    sample = Sample(part.value, limit)
+    # All the data is read first, so that a bad file is not found an hour into the run.
+    loaded = {name: MEASURES[name](data, sample) for name in measures or MeasureName}
+    grading = Grader(Chat(grader or model, Settings.load()), read_labels(labels) if labels else {})
+    bench = Bench(model, embeddings, Chat(model, Settings.load()).name, grading)
+    announce(model)
+    for name, chosen in loaded.items():
+        with suppress(Exit):  # These measures have no thresholds, so each ends with 0.
+            measure(partial(chosen.evaluate, bench=bench), given | {"measure": name})

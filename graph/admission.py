@@ -59,10 +59,11 @@ class Admission:
         masked = [self._mask(incoming) for incoming in batch]
         with self.services.store.ledger.read(self.customer) as reader:
             firsts = transcript.earlier_with_its_id(reader, [message for message, _ in masked])
-        return [
-            self._hear(incoming, message, asked, first)
-            for incoming, (message, asked), first in zip(batch, masked, firsts, strict=True)
-        ]
+        each = [(it, *pair, first) for it, pair, first in zip(batch, masked, firsts, strict=True)]
+        # `understand` hears a live message's wish, in the one call that reads the rest of it.
+        unheard = (it for given, it, _, first in each if not (given.live or first))
+        wishes = self._wishes([it.text for it in unheard if it.role == "user" and it.text])
+        return [self._admitted(*it, wishes.get(it[1].text)) for it in each]
 
     def admit_to_thread(self, incoming: Incoming, thread: Mapping[str, Any]) -> Admitted:
         """A live message, after those that the thread's state holds."""
@@ -73,9 +74,9 @@ class Admission:
         transcript.check_same(admitted.first, admitted.message.text)
         return admitted
 
-    def decided(self, action: Action, turn_id: str) -> Decided:
+    def decided(self, action: Action, thread: str, turn_id: str) -> Decided:
         at = self._localise(max(now(), action.at))
-        return Decided(self.customer, action.thread, action.id, turn_id, at)
+        return Decided(self.customer, thread, action.id, turn_id, at)
 
     def fact(
         self,
@@ -145,27 +146,43 @@ class Admission:
         self._said_then[parts] += 1
         return transcript.derived_id(*parts, self._said_then[parts])
 
-    def _hear(
-        self, incoming: Incoming, message: Message, asked: str | None, first: Message | None
+    def _wishes(self, texts: Sequence[str]) -> Mapping[str, Request | None]:
+        if self.verbatim or not texts:
+            return {}
+        # Imported late: it loads LangChain, which adding a fact does not need.
+        from najimi.nodes.understanding.privacy import wishes_in
+
+        return wishes_in(self.services.interpreter, texts)
+
+    def _admitted(
+        self,
+        incoming: Incoming,
+        message: Message,
+        asked: str | None,
+        first: Message | None,
+        wish: Request | None,
     ) -> Admitted:
         thread = self._threads[incoming.thread]
         if message.role == "user":  # A reply is as private as the message that it answers.
-            unheard = not (self.verbatim or first)
-            thread.request = self._request(message.text, asked, incoming.live) if unheard else None
+            thread.request = wish
         thread.off_the_record |= incoming.off_the_record or thread.request == "off_record"
         return Admitted(
-            *(message, asked, first, thread.request, thread.off_the_record, incoming.attachments),
-            may_come_again=bool(incoming.id or incoming.at),
-            named=incoming.id is not None,
+            message,
+            asked,
+            first,
+            private=thread.off_the_record or thread.request is not None,
+            off_the_record=thread.off_the_record,
+            attachments=incoming.attachments,
+            known_by="id" if incoming.id else "time" if incoming.at else None,
+            workflow=incoming.workflow,
+            details={str(name): _masked_detail(it, name) for name, it in incoming.details.items()},
         )
 
-    def _request(self, text: str, asked: str | None, live: bool) -> Request | None:
-        # Imported late: it loads LangChain, which adding a fact does not need.
-        from najimi.nodes.privacy import requests
 
-        request = requests.read(self.services.interpreter, text, asked)
-        # An old "forget my number" is history. Carrying it out could purge what was said since.
-        return request if live or request in ("private", "off_record") else None
+def _masked_detail(value: object, name: str) -> object:
+    if isinstance(value, list):
+        return [_masked_detail(it, name) for it in value]
+    return masked_under(inputs.storable(value), name) if isinstance(value, str) else value
 
 
 def fact_text(text: object, slot: object = None) -> str:

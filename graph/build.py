@@ -19,6 +19,7 @@ from najimi.nodes.respond import respond
 from najimi.nodes.run_workflow import run_workflow
 from najimi.nodes.should_store import should_store
 from najimi.nodes.state import Context, Input, State, plain, typed
+from najimi.nodes.understand import understand
 from najimi.nodes.write_memory import write_memory
 from najimi.stores.incoming import Admitted, Decided
 
@@ -41,11 +42,12 @@ def turn_graph(services_for: ServicesFor, arrival_for: ArrivalFor, *, in_studio:
 
     graph: Builder = StateGraph(State, Context if in_studio else None, input_schema=Input)
     graph.add_node("intake", start)
-    _add(graph, services_for, *RECALLS, run_workflow, respond, gate)
+    _add(graph, services_for, *RECALLS, understand, run_workflow, respond, gate)
     graph.add_edge(START, "intake")
     graph.add_conditional_edges("intake", after_intake, [*_RECALL_NAMES, END])
     for name in _RECALL_NAMES:
-        graph.add_edge(name, "run_workflow")
+        graph.add_edge(name, "understand")
+    graph.add_edge("understand", "run_workflow")
     graph.add_edge("run_workflow", "respond")
     if in_studio:
         _add_judging(graph, services_for)

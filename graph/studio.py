@@ -79,12 +79,14 @@ def _arrival(state: State, context: Context | None) -> Admitted | Decided:
     given = new.additional_kwargs
     with admission.services.store.ledger.read(admission.customer) as reader:
         for action in actions.find(reader, id=str(given.get("action"))):
-            return admission.decided(action, str(new.id))
+            return admission.decided(action, action.thread, str(new.id))
     thread = str(given.get("thread") or get_config()["configurable"].get("thread_id", "default"))
     incoming = Incoming.to_answer(
         *(new.text, thread, given.get("at"), new.id),
         off_the_record=bool(given.get("off_the_record")),
         attachments=_attachments(new),
+        workflow=given.get("workflow"),
+        details=given.get("details") or {},
     )
     is_last = new is state["messages"][-1]
     return admission.admit_to_thread(

@@ -1,7 +1,7 @@
 """The support assistant."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Iterator, Sequence
+from collections.abc import AsyncIterator, Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Future
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
@@ -22,6 +22,7 @@ from najimi.graph.upkeep import Upkeep
 from najimi.lessons import Lessons
 from najimi.memory import Memory
 from najimi.nodes.state import NO_TASK, State, typed
+from najimi.nodes.understanding.commands import Reading
 from najimi.stores.checkpoints.threads import thread_config
 from najimi.stores.incoming import Admitted, Decided, Incoming
 from najimi.stores.layers.attachments import Attachment
@@ -43,6 +44,10 @@ class Turn:
     """How far the workflow got, for debugging."""
     _first_verdict: Future[Verdict] = field(repr=False)
     _latest_verdict: Callable[[], Verdict] = field(repr=False)
+    details: dict[str, Any] = field(default_factory=dict)
+    """Of the task that this turn moved or finished, as JSON values. A date is ISO text."""
+    reading: Reading | None = field(default=None, repr=False)
+    """What `understand` made of the message."""
 
     def verdict(self, timeout: float | None = None) -> Verdict:
         """Wait for the judge. After `failed`, ask again later to see how the retry went."""
@@ -101,17 +106,26 @@ class Assistant:
         on_text: Callable[[str], object] | None = None,
         off_the_record: bool = False,
         attachments: Sequence[Attachment | str | Path] = (),
+        workflow: str | None = None,
+        details: Mapping[str, Any] | None = None,
     ) -> Turn:
         """Answer one message. `on_text` is given the reply as it is written.
 
         A message delivered again, with the same `message_id` or the same text, thread and `at`,
         gets its first reply and changes nothing. With `off_the_record`, nothing more that is said
-        in the thread is stored.
+        in the thread is stored. `workflow` and `details` are what a button or a form gave.
         """
         admission = Admission(self.services, user)
         files = [it if isinstance(it, Attachment) else Attachment.read(it) for it in attachments]
         incoming = Incoming.to_answer(
-            text, thread, at, message_id, off_the_record=off_the_record, attachments=files
+            text,
+            thread,
+            at,
+            message_id,
+            off_the_record=off_the_record,
+            attachments=files,
+            workflow=workflow,
+            details={} if details is None else details,
         )
         with admission.lock():
             so_far = self._store.checkpoints.read(user, thread)
@@ -149,7 +163,12 @@ class Assistant:
             return None
         admission = Admission(self.services, action.customer)
         with admission.lock():
-            return self._run(action.customer, action.thread, admission.decided(action, new_id()))
+            # The first turn runs the action, and any others only tell of it.
+            told = [
+                self._run(action.customer, thread, admission.decided(action, thread, new_id()))
+                for thread in (action.thread, *action.also_in)
+            ]
+        return told[0]
 
     def close(self) -> None:
         """Let the judge finish. Whatever it cannot is taken up on the next open."""
@@ -197,4 +216,12 @@ class Assistant:
         key, task = state["message_id"], state.get("task") or NO_TASK
         step = {**(state["handling"] or {}), "waiting_for": task["waiting_for"]}
         seen = (state["reply"], state["workflow"], state["recalled"], state["action"])
-        return Turn(key, *seen, step, self.judging.submit(user, key), latest)
+        return Turn(
+            key,
+            *seen,
+            step,
+            self.judging.submit(user, key),
+            latest,
+            state["details"],
+            state["reading"],
+        )

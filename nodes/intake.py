@@ -1,18 +1,31 @@
-"""Start a turn: write the admitted message to the ledger, and put it in the thread's window."""
+"""Start a turn: put the admitted message in the thread's window, and describe its attachments."""
 
+import base64
 import logging
 
 from langchain_core.messages import AIMessage, AnyMessage, HumanMessage
 
 from najimi.errors import ModelError
 from najimi.nodes import Services
-from najimi.nodes.state import NewMessage, State, decision_mark, extend_window, removals
+from najimi.nodes.state import (
+    NO_TASK,
+    NewMessage,
+    State,
+    Unwritten,
+    decision_mark,
+    extend_window,
+    removals,
+)
+from najimi.nodes.understanding.commands import Reading
 from najimi.nodes.understanding.describing import describe
+from najimi.nodes.understanding.forms import commands_of
 from najimi.stores.incoming import Admitted, Decided
-from najimi.stores.layers import attachments, short_term, transcript
-from najimi.stores.queues import actions, repeats, verdicts
+from najimi.stores.layers import short_term, transcript
+from najimi.stores.queues import actions, repeats
 from najimi.stores.records import Message
 from najimi.text.language import language_of
+from najimi.text.mail import new_lines
+from najimi.text.other_languages import other_language
 
 log = logging.getLogger(__name__)
 
@@ -23,55 +36,74 @@ HANDLED = {
 NEW_TURN = State(
     repeated=False, decided_action=None, request=None, attached=[], recalled=[], doubt=None,
     workflow=None, rival=None, handling=None, action=None, proposal=None, verdict=None,
+    unwritten=None, shortlist=[], continues=False, reading=None, details={}, episodes=[],
 )  # fmt: skip
 
 
 def intake(state: State, services: Services, arrival: Admitted | Decided, in_studio: bool) -> State:
     if isinstance(arrival, Decided):
-        with services.store.ledger.edit(arrival.customer) as edit:
-            transcript.touch_thread(edit, arrival.thread, in_studio=in_studio)
         mark = decision_mark(arrival.action_id, arrival.turn_id)
         mark.additional_kwargs["private"] = state.get("off_the_record", False)
         new = NewMessage(
             id=arrival.turn_id, text="", at=arrival.at, thread=arrival.thread, embedded=False
         )
-        opened = _open_turn(state, services, arrival.customer, new, mark)
+        opened = _open_turn(state, services, arrival.customer, new, mark, in_studio)
         return opened | {"decided_action": arrival.action_id}
 
     message = arrival.message
-    said = HumanMessage(
-        message.text, id=message.source_id, additional_kwargs={"private": arrival.private}
-    )
+    text, marks = new_lines(message.text), {"private": arrival.private}
+    said = HumanMessage(text, id=message.source_id, additional_kwargs=marks)
     if answered := _first_answer(state, services, arrival):
         reply = AIMessage(answered["reply"], id=transcript.reply_id(message.source_id))
         # Studio has put the unmasked message in its window, and this takes its place.
         again = State(repeated=True, message_id=message.source_id, messages=[said, reply])
         return NEW_TURN | answered | (again if in_studio else again | {"messages": []})
+    given = commands_of(
+        services.pack, arrival.workflow, arrival.details, state.get("task") or NO_TASK
+    )
+    shown = [
+        (describe(services, message, n, it), it) for n, it in enumerate(arrival.attachments, 1)
+    ]
+    files = [
+        (seen, it.media_type, base64.b64encode(it.content).decode()) for seen, it in shown if seen
+    ]
     new = NewMessage(
         id=message.source_id,
-        text=message.text,
+        text=text,
         at=message.local_time,
         thread=str(message.thread),
-        embedded=_embed(message.text, services),
-        worth_noting=arrival.worth_noting,
+        embedded=_embed(text, services),
+        known_by=arrival.known_by,
     )
-    return _open_turn(state, services, message.customer, new, said) | {
-        "attached": _record(services, arrival, in_studio),
-        "request": arrival.request,
+    return _open_turn(state, services, message.customer, new, said, in_studio) | {
+        "attached": [description.text if description else None for description, _ in shown],
+        "unwritten": Unwritten(message=message, asked=arrival.asked, files=files),
+        "reading": Reading(commands=given),
         "off_the_record": arrival.off_the_record,
     }
 
 
 def _open_turn(
-    state: State, services: Services, customer: str, new: NewMessage, opening: AnyMessage
+    state: State,
+    services: Services,
+    customer: str,
+    new: NewMessage,
+    opening: AnyMessage,
+    in_studio: bool,
 ) -> State:
+    with services.store.ledger.edit(customer) as edit:
+        transcript.touch_thread(edit, new["thread"], in_studio=in_studio)
     earlier = [message for message in state["messages"] if message.id != opening.id]
     # A run that broke off leaves its message behind, perhaps unmasked or somebody else's.
     unanswered = [turn[0] for turn in short_term.turns(earlier) if len(turn) == 1]
     window = [message for message in earlier if message not in unanswered]
     update = extend_window(state | {"messages": window}, [opening], services.settings.window)
     update["messages"] += removals(unanswered)
-    update["language"] = language_of(new["text"]) or state.get("language", "en")
+    update["language"] = (
+        "en"
+        if other_language(new["text"])
+        else language_of(new["text"]) or state.get("language", "en")
+    )
     update["off_the_record"] = state.get("off_the_record", False)
     return NEW_TURN | update | {"customer": customer, "incoming": new, "message_id": new["id"]}
 
@@ -85,27 +117,11 @@ def _first_answer(state: State, services: Services, admitted: Admitted) -> State
             if reply := reader.first(Message, source_id=reply_id):
                 asked = (it for it in actions.find(reader) if it.message_id == key)
                 return State(reply=reply.text, workflow=reply.workflow, action=next(asked, None))
-    if not (admitted.may_come_again and repeats.seen(ledger, repeats.turn(message.customer, key))):
+    if not (admitted.known_by and repeats.seen(ledger, repeats.turn(message.customer, key))):
         return None
     # It was private, or has been purged since.
     held = (str(it.text) for it in state["messages"] if it.id == reply_id)
     return State(reply=next(held, HANDLED[language_of(message.text) or "en"]))
-
-
-def _record(services: Services, admitted: Admitted, in_studio: bool) -> list[str | None]:
-    """Returns what each attachment shows."""
-    message, files = admitted.message, admitted.attachments
-    shown = [describe(services, message, number, file) for number, file in enumerate(files, 1)]
-    with services.store.ledger.edit(message.customer) as edit:
-        if not admitted.private and transcript.unseen(edit, [message]):
-            edit.add([message])
-            verdicts.enqueue(edit, message, admitted.asked)
-            for file, description in zip(files, shown, strict=True):
-                if description:
-                    attachments.keep(edit, file)
-                    edit.add([description])
-        transcript.touch_thread(edit, str(message.thread), in_studio=in_studio)
-    return [description.text if description else None for description in shown]
 
 
 def _embed(text: str, services: Services) -> bool:

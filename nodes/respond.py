@@ -3,29 +3,28 @@
 import logging
 from contextlib import closing
 
-from langchain_core.messages import AIMessage, AIMessageChunk, ToolMessage
+from langchain_core.messages import AIMessage, AIMessageChunk, AnyMessage, HumanMessage, ToolMessage
 from langgraph.graph.message import push_message
 
 from najimi.errors import ModelError
 from najimi.nodes import Services, learning
 from najimi.nodes.judge import doubts
 from najimi.nodes.privacy.words import WORDS
-from najimi.nodes.recall.preferences import reply_language
+from najimi.nodes.recall.preferences import reply_language, wants_short_replies
 from najimi.nodes.reply import prompt
 from najimi.nodes.reply.citing import citation
-from najimi.nodes.reply.known_figures import KnownFigures
 from najimi.nodes.reply.reply_guard import ReplyGuard
 from najimi.nodes.reply.tool_use import MOST_ROUNDS, ToolUse
 from najimi.nodes.state import DoubtToRaise, State, extend_window, is_private, sent_at
 from najimi.nodes.understanding import describing
+from najimi.nodes.workflow.words import UNSERVED
 from najimi.stores.forgetting import retention
 from najimi.stores.layers import episodes, transcript
 from najimi.stores.queues import actions, repeats, verdicts
-from najimi.stores.records import Episode, Message
+from najimi.stores.records import Message
 from najimi.text.figures import figures
-from najimi.text.length import clip
 from najimi.text.secrets import mask
-from najimi.text.sentences import question_in
+from najimi.text.sentences import asks_for_something, question_in
 
 log = logging.getLogger(__name__)
 
@@ -42,6 +41,10 @@ UNCONFIRMED = {
     "en": "I don't know the exact details, so I would rather not guess.",
     "ja": "正確な内容は分かりかねますので、推測でのご案内は控えます。",
 }
+WRITE_AGAIN = (
+    "(From the desk, not the customer: your last sentence has a figure, or claims an action, that"
+    " nothing supports. Write your answer again without it, in the same language.)"
+)
 ACKNOWLEDGED = {"en": "Understood.", "ja": "承知しました。"}
 
 
@@ -52,7 +55,7 @@ def respond(state: State, services: Services) -> State:
     def emit(text: str) -> None:
         push_message(AIMessageChunk(content=text, id=reply_id), state_key=None)
 
-    guard = ReplyGuard(KnownFigures(built.sources), emit)
+    guard = ReplyGuard(built.sources, built.records, emit, short=wants_short_replies(state))
     tools, language = ToolUse(state, services), reply_language(state)
     if None in state["attached"]:
         guard.say(describing.UNREAD[language])
@@ -62,13 +65,16 @@ def respond(state: State, services: Services) -> State:
         guard.say(BLANK_MESSAGE[language])
     if state["request"] == "private":
         guard.say(WORDS["private"][language])
+    if closing_words := state["handling"] and state["handling"].get("closing"):
+        guard.say(closing_words)
     state = state | tools.update
     if doubt := _doubt_to_raise(state):
         guard.say(doubt["question"])
     reply = guard.sent.strip()
     if not is_private(state):
         _record(state, services, reply)
-    if state["incoming"].get("worth_noting"):
+    known_by, is_in_transcript = state["incoming"].get("known_by"), not is_private(state)
+    if known_by == "id" or (known_by and not is_in_transcript and state["request"] != "show"):
         repeats.note(services.store.ledger, repeats.turn(state["customer"], state["message_id"]))
     said = [*tools.messages, AIMessage(reply, id=reply_id)]
     return tools.update | extend_window(state, said, services.settings.window) | {"reply": reply}
@@ -82,6 +88,8 @@ def _compose(
     guard.say(built.opening)
     failed = bool(built.messages) and not _stream(services, built, guard, tools)
     if built.opening:
+        if guard.sent == built.opening and state["handling"] and "question" in state["handling"]:
+            guard.say(UNCONFIRMED[language])
         return
     if tools.statement:
         guard.say(tools.statement)
@@ -90,33 +98,39 @@ def _compose(
             guard.say(statement)
     elif failed:
         guard.say(UNAVAILABLE[language])
-    elif guard.withheld_figure:
+    elif guard.withheld_a_figure:
         guard.say(UNCONFIRMED[language])
+    elif guard.withheld and not guard.sent and asks_for_something(state["incoming"]["text"]):
+        guard.say(UNSERVED.render({}, language))
     elif not guard.sent:
         guard.say(ACKNOWLEDGED[language])
-    elif sources := citation(guard.sent, state["recalled"], language):
+    elif sources := citation(guard.sent, state["incoming"]["text"], state["recalled"], language):
         guard.say(sources, new_paragraph=True)
 
 
 def _stream(services: Services, built: prompt.Prompt, guard: ReplyGuard, tools: ToolUse) -> bool:
+    second_try: list[AnyMessage] = []
     for _ in range(MOST_ROUNDS):
         asking: list[AIMessage] = []
-        stream = services.chat.stream(
-            [*built.messages, *tools.messages], tools.schemas, asking.append
-        )
+        messages = [*built.messages, *tools.messages, *second_try]
         try:
-            with closing(stream) as pieces:
+            with closing(services.chat.stream(messages, tools.schemas, asking.append)) as pieces:
                 for piece in pieces:
                     guard.write(piece)
+                    if guard.is_full or (guard.withheld and not second_try):
+                        break
+                else:
+                    guard.finish()
         except ModelError as error:
             if not built.opening:
                 log.warning("The reply fell back to fixed words: %s", error)
             return False
-        guard.finish()
         if asking:
             tools.answer(asking[-1])
-            results = [it.text for it in tools.messages if isinstance(it, ToolMessage)]
-            guard.known = KnownFigures([*built.sources, *results])
+            guard.learn([it.text for it in tools.messages if isinstance(it, ToolMessage)])
+        elif guard.withheld and not (second_try or messages[-1].type == "ai"):
+            second_try = [AIMessage(guard.start_again()), HumanMessage(WRITE_AGAIN)]
+            continue
         if tools.statement or not asking:
             return True
     return False
@@ -165,28 +179,11 @@ def _record(state: State, services: Services, reply: str) -> None:
         learning.note_use(edit, state["incoming"]["thread"], used)
         if doubt := _doubt_to_raise(state):
             doubts.mark_asked(edit, doubt["id"], reply)
-        if (episode := _episode(state)) and decided:
-            episodes.log(edit, episode)  # With no message, there is no judge to wait for.
-        elif episode:
+        # A job carries one episode to `log_episode`, and an operator's decision has no job.
+        queued = [] if decided else state["episodes"][:1]
+        for episode in queued:
             verdicts.attach_episode(edit, message_id, episode)
-    if decided:
+        for episode in state["episodes"][len(queued) :]:
+            episodes.log(edit, episode)
+    if state["episodes"] != queued:
         services.store.index.catch_up()
-
-
-def _episode(state: State) -> Episode | None:
-    handling, action = state["handling"], state["action"]
-    task = action.case if action and state["decided_action"] else state.get("task")
-    if handling is None or task is None or handling["outcome"] is None:
-        return None
-    return Episode(
-        customer=state["customer"],
-        text=handling["statement"] or clip(state["incoming"]["text"], 300),
-        at=sent_at(state),
-        topic=task["workflow"] or (action and action.tool) or "other",
-        outcome=handling["outcome"],
-        workflow_version=handling.get("version") if task["workflow"] else None,
-        details=task["details"],
-        grounds=tuple(handling["grounds"]),
-        thread=state["incoming"]["thread"],
-        message_ids=(state["message_id"],),
-    )

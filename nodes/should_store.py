@@ -12,6 +12,7 @@ from najimi.nodes.state import State
 from najimi.stores.queues import verdicts
 from najimi.stores.records import Hit, Message, Verdict
 from najimi.stores.search.ranking import Query
+from najimi.text.mail import new_lines
 
 log = logging.getLogger(__name__)
 
@@ -45,6 +46,7 @@ def record_failure(services: Services, customer: str, message_id: str, reason: s
 def _decide(message: Message, asked: str | None, services: Services) -> CheckedProposal:
     if not message.text:
         return CheckedProposal(reason="The message is empty.", steps=[])
+    message = message.replace(text=new_lines(message.text))
     answers = doubts.answers_in(message, asked, services)
     nearby = _nearby(message, services)
     given = ToJudge(

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from datetime import datetime
-from typing import Annotated, Any, NotRequired, cast
+from typing import Annotated, Any, Literal, NotRequired, cast
 
 from langchain_core.messages import AnyMessage, ChatMessage, RemoveMessage
 from langgraph.graph import add_messages
@@ -10,11 +10,13 @@ from pydantic import BaseModel, Field, TypeAdapter
 from typing_extensions import TypedDict
 
 from najimi.nodes.judge.checks import CheckedProposal
+from najimi.nodes.understanding.commands import Reading
+from najimi.packs.router import Candidate
 from najimi.stores.incoming import Request
 from najimi.stores.layers import short_term
 from najimi.stores.layers.short_term import SummaryLine, Task
 from najimi.stores.queues.actions import Action
-from najimi.stores.records import Hit, Verdict
+from najimi.stores.records import Episode, Hit, Message, Verdict
 from najimi.text.language import Language
 
 NO_TASK = Task(workflow=None, details={}, waiting_for=None)
@@ -45,7 +47,17 @@ class NewMessage(TypedDict):
     thread: str
     embedded: bool
     """False when the embedder is down, and the turn has to make do with keywords."""
-    worth_noting: NotRequired[bool]
+    known_by: NotRequired[Literal["id", "time"] | None]
+    """What would show a second delivery of it to be one."""
+
+
+class Unwritten(TypedDict):
+    """The message as the ledger will hold it, unless `understand` finds it to be private."""
+
+    message: Message
+    asked: str | None
+    files: list[tuple[Message, str, str]]
+    """Each attachment's description, media type and content in base64."""
 
 
 class DoubtToRaise(TypedDict):
@@ -63,6 +75,10 @@ class Handling(TypedDict):
     version: NotRequired[str | None]
     verbatim: NotRequired[bool]
     """The statement is the whole reply, and no model rewords it."""
+    question: NotRequired[str]
+    """What the customer also asked, for the model to answer."""
+    closing: NotRequired[str]
+    """Words from code that end the reply, such as a question that is still open."""
 
 
 def _gather(hits: list[Hit], more: list[Hit]) -> list[Hit]:
@@ -93,6 +109,7 @@ class TurnState(TypedDict, total=False):
 
     message_id: str
     incoming: NewMessage
+    unwritten: Unwritten | None
     repeated: bool
     """The message has been answered before, and gets the same reply."""
     decided_action: str | None
@@ -103,8 +120,16 @@ class TurnState(TypedDict, total=False):
     recalled: Annotated[list[Hit], _gather]
     doubt: DoubtToRaise | None
     workflow: str | None
+    """The router's best guess, and after `run_workflow` the one that ran."""
     rival: str | None
     """Another workflow that fits about as well."""
+    shortlist: list[Candidate]
+    continues: bool
+    """To the router, the message only carries on the last task with another id."""
+    reading: Reading | None
+    details: dict[str, Any]
+    """Of the task that this turn moved or finished."""
+    episodes: list[Episode]
     handling: Handling | None
     action: Action | None
     """The action or hand-over that this turn asked about, ran or made."""

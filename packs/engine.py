@@ -2,16 +2,19 @@
 
 import json
 import logging
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, assert_never
 
 from najimi.errors import cause
+from najimi.packs import collecting
+from najimi.packs.collecting import Heard
 from najimi.packs.expression import Expression
 from najimi.packs.gates import SHALL_I, Proposed
+from najimi.packs.options import MOST_OPTIONS, Option, options_of
 from najimi.packs.pack import Pack
 from najimi.packs.tools import Refusal, ToolCall, ToolContext
-from najimi.packs.wording import Wording
+from najimi.packs.wording import NOT_GIVEN, Wording
 from najimi.packs.workflow import Call, Collect, End, HandOver, Step, Tell, Workflow
 from najimi.text.language import Language
 
@@ -21,12 +24,7 @@ HANDLED = "handled"
 REFUSED = "refused"
 HANDED_OVER = "handed_over"
 TOOL_FAILED = "tool_failed"
-MAX_CHOICES = 5
 
-_WHICH_ONE = Wording(
-    en="I can take one at a time. Which shall I start with: {values}?",
-    ja="1件ずつ確認いたします。{values}のうち、どれから確認しましょうか。",
-)
 APOLOGY = Wording(
     en="Sorry, I can't check that right now. Please try again later.",
     ja="申し訳ございません。ただいま確認ができません。時間をおいて、もう一度お試しください。",
@@ -40,13 +38,19 @@ Perform = Callable[[Proposed], ToolCall | None]
 class Position:
     """How far a workflow has come, which is all that is kept between messages."""
 
-    details: dict[str, str] = field(default_factory=dict)
+    details: dict[str, Any] = field(default_factory=dict)
     request: str = ""
     """The message that opened it."""
     waiting_for: str | None = None
     next_step: int = 0
     scope: dict[str, Any] = field(default_factory=dict)
     """As it was just after the last action. Steps before that are not run again."""
+    offered: Any = None
+    """The profile's value that the customer is asked to take for the detail waited for."""
+    turned_down: Sequence[str] = ()
+    """The details for which they did not want the profile's value."""
+    options: Sequence[Sequence[Any]] = ()
+    """The value and label of each thing that they were asked to pick from."""
 
 
 @dataclass(frozen=True)
@@ -57,8 +61,8 @@ class Progress:
     """The plain steps that were reached."""
     statement: str | None = None
     """The answer or the question, fit to send as it is."""
-    brief: str | None = None
-    """The answer for a customer who wants short replies, where the pack has one."""
+    values: Mapping[str, Any] = field(default_factory=dict)
+    """The details as the steps saw them, after any tool had read the customer's words."""
     outcome: str | None = None
     """None while waiting for a detail or at a gate."""
     grounds: tuple[str, ...] = ()
@@ -68,17 +72,11 @@ class Progress:
     hand_over: HandOver | None = None
 
 
-def find_details(pack: Pack, message: str) -> dict[str, str]:
-    """The details for which the message gives exactly one value."""
-    found = {name: detail.values_in(message) for name, detail in pack.details.items()}
-    return {name: values[0] for name, values in found.items() if len(values) == 1}
-
-
 def run(
     pack: Pack,
     workflow: Workflow,
     *,
-    message: str,
+    heard: Heard,
     position: Position,
     language: Language,
     context: ToolContext,
@@ -88,7 +86,7 @@ def run(
 
     Each message starts again from the top, so nothing is decided on a stale tool result.
     """
-    attempt = _Attempt(pack, message, position, language, context, perform)
+    attempt = _Attempt(pack, heard, position, language, context, perform)
     for index in range(position.next_step, len(workflow.steps)):
         try:
             if progress := attempt.take(workflow.steps[index], index):
@@ -106,22 +104,15 @@ def run(
 @dataclass
 class _Attempt:
     _pack: Pack
-    _message: str
+    _heard: Heard
     _position: Position
     _language: Language
     _context: ToolContext
     _perform: Perform
 
     def __post_init__(self) -> None:
-        superseded = {
-            name
-            for name, detail in self._pack.details.items()
-            if detail.values_in(self._message) or detail.is_set_aside_by(self._message)
-        }
-        self._details = {
-            k: value for k, value in self._position.details.items() if k not in superseded
-        }
-        self._details |= find_details(self._pack, self._message)
+        self._details = dict(self._position.details)
+        self._values: dict[str, Any] = {}
         self._scope: dict[str, Any] = {**self._pack.constants, **self._position.scope}
         self._after_action = (self._position.next_step, self._position.scope)
         self._calls: list[ToolCall] = []
@@ -151,10 +142,25 @@ class _Attempt:
             assert_never(step)
         return None
 
-    def progress(self, waiting_for: str | None = None, **ending: Any) -> Progress:
-        position = Position(self._details, self._position.request, waiting_for, *self._after_action)
+    def progress(self, position: Position | None = None, **ending: Any) -> Progress:
         return Progress(
-            position, (*self._calls,), (*self._instructions,), done=(*self._done,), **ending
+            position or self._now_at(),
+            (*self._calls,),
+            (*self._instructions,),
+            values=self._values,
+            done=(*self._done,),
+            **ending,
+        )
+
+    def _now_at(self, waiting_for: str | None = None, **asking: Any) -> Position:
+        request, turned_down = self._position.request, self._position.turned_down
+        return Position(
+            self._details,
+            request,
+            waiting_for,
+            *self._after_action,
+            turned_down=turned_down,
+            **asking,
         )
 
     def stop(self, statement: str, outcome: str) -> Progress:
@@ -163,29 +169,59 @@ class _Attempt:
 
     def _collect(self, step: Collect) -> Progress | None:
         name, detail = step.collect, self._pack.details[step.collect]
-        is_answer = self._position.waiting_for == name and not detail.pattern
-        offered = [self._message] if is_answer else []
-        offered += [self._details[name]] if name in self._details else []
-        if detail.through and not detail.pattern:
-            offered += [self._message, self._position.request]
-        for words in dict.fromkeys(offered):
-            value: object = words
-            if detail.through:
-                arguments = {"words": words, **self._arguments(step)}
-                value = self._pack.tools[detail.through](arguments, self._context)
-            if value:
-                self._details[name], self._scope[name] = words, value
-                return None
+        options = options_of(step.among.evaluate(self._scope), self._language) if step.among else []
+        if (value := self._value(step, options)) is not None or step.optional:
+            self._scope[name] = self._values[name] = value
+            return None
         self._details.pop(name, None)
-        if len(values := detail.values_in(self._message)) > 1:
-            which = _WHICH_ONE.render({"values": values[:MAX_CHOICES]}, self._language)
-            return self.progress(name, statement=which)
-        return self.progress(name, statement=self._render(step.ask or detail.ask))
+        if several := self._heard.several.get(name):
+            question = collecting.which_one(several, self._language)
+            return self.progress(self._now_at(name), statement=question)
+        slot = None if name in self._position.turned_down or options else detail.profile_slot(name)
+        if slot and (known := detail.as_value(self._heard.profile.get(slot))) is not None:
+            question = collecting.offer(slot, known, self._language)
+            return self.progress(self._now_at(name, offered=known), statement=question)
+        question = self._render(self._brief(step) or step.ask or detail.ask)
+        return self.progress(
+            self._now_at(name, options=[list(it) for it in options[:MOST_OPTIONS]]),
+            statement=collecting.with_options(
+                question, detail, options, again=self._position.waiting_for == name
+            ),
+        )
+
+    def _value(self, step: Collect, options: Sequence[Option]) -> Any:
+        name, detail, new = step.collect, self._pack.details[step.collect], self._heard.words
+        held, values = self._details.get(name), [option.value for option in options]
+        if not (detail.through or options) or (
+            detail.pattern and held and not self._heard.correcting
+        ):
+            return held
+        said = [it for it in (new if self._heard.correcting else None, held) if it]
+        if self._position.waiting_for == name or not options:
+            said += [new]
+        said += [self._position.request]
+        for words in said if detail.through and not detail.pattern else ():
+            if words is held and (isinstance(held, list) or held in values):
+                break
+            arguments = {"words": words, **self._arguments(step)}
+            if value := self._pack.tools[str(detail.through)](arguments, self._context):
+                self._details[name] = words
+                return value
+        if (value := collecting.chosen(options, held, said, many=step.many)) is not None:
+            self._details[name] = value
+        return held if detail.pattern and value is None else value
 
     def _call(self, step: Call, index: int) -> Progress | None:
         arguments = self._arguments(step)
         if step.call in self._pack.actions:
-            proposed = propose(self._pack, step.call, arguments, self._context, self._language)
+            proposed = propose(
+                self._pack,
+                step.call,
+                arguments,
+                self._context,
+                self._language,
+                self._heard.wants_it_short,
+            )
             if (call := self._perform(proposed)) is None:
                 return self.progress(proposed=proposed)
             self._done.append(proposed.done)
@@ -201,11 +237,13 @@ class _Attempt:
     def _end(self, step: End) -> Progress:
         grounds = [ground for ground in step.grounds if self._holds(ground.condition)]
         return self.progress(
-            statement=step.say and self._render(step.say),
-            brief=step.brief and self._render(step.brief),
+            statement=self._render(wording) if (wording := self._brief(step) or step.say) else None,
             outcome=step.end,
             grounds=tuple(map(self._render, grounds)),
         )
+
+    def _brief(self, step: Collect | End) -> Wording | None:
+        return step.brief if self._heard.wants_it_short else None
 
     def _arguments(self, step: Call | Collect) -> dict[str, Any]:
         return {name: value.evaluate(self._scope) for name, value in step.arguments.items()}
@@ -218,14 +256,20 @@ class _Attempt:
 
 
 def propose(
-    pack: Pack, tool: str, arguments: Mapping[str, Any], context: ToolContext, language: Language
+    pack: Pack,
+    tool: str,
+    arguments: Mapping[str, Any],
+    context: ToolContext,
+    language: Language,
+    short: bool = False,
 ) -> Proposed:
     """Everything that the customer is to agree to. Nothing changes yet."""
     gate = pack.actions[tool]
     plan = pack.tools[gate.plan](arguments, context) if gate.plan else None
     scope = {**pack.constants, **pack.tools[tool].defaults, **arguments, "plan": plan}
-    if gate.confirm:
-        question = gate.confirm.render(scope, language)
+    worded = {name: NOT_GIVEN if it is None else it for name, it in scope.items()}
+    if wording := (short and gate.brief) or gate.confirm:
+        question = wording.render(worded, language)
     else:
         listed = [f"{k} {json.dumps(value, ensure_ascii=False)}" for k, value in arguments.items()]
         question = SHALL_I.render({"tool": tool.replace("_", " "), "arguments": listed}, language)
@@ -234,6 +278,6 @@ def propose(
         arguments=dict(arguments),
         plan=plan,
         question=question,
-        done=gate.done.render(scope, language),
+        done=gate.done.render(worded, language),
         needs_operator=bool(gate.approval_if and gate.approval_if.evaluate(scope)),
     )

@@ -23,6 +23,8 @@ class Gate(FileModel):
     It may be the action itself, if that changes nothing while `context.action_id` is None.
     """
     confirm: Wording | None = None
+    brief: Wording | None = None
+    """The question, for a customer who wants short replies."""
     approval_if: ExpressionField | None = None
     done: Wording = _DONE
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Annotated, Self
 
@@ -92,7 +93,7 @@ class Manifest(FileModel):
                     self._require_read_only(tools, gate.plan, ("actions", name, "plan"))
                 require_call(tools, gate.plan, tools[name].parameters, ("actions", name, "plan"))
             known = {*self.constants, *tools[name].parameters, *(["plan"] if gate.plan else [])}
-            for key in ("confirm", "approval_if", "done"):
+            for key in ("confirm", "brief", "approval_if", "done"):
                 if part := getattr(gate, key):
                     require_known(part.names, known, ("actions", name, key), "value")
         return self
@@ -117,6 +118,15 @@ class Pack:
     offer: tuple[str, ...]
     articles: Path
 
+    @cached_property
+    def person(self) -> Workflow:
+        """What a wish for a person starts: the pack's own hand-over, or else the built-in one."""
+        own = (it for it in self.workflows.values() if it.hands_over)
+        return next(own, None) or built_in_person()
+
+    def workflow(self, name: str | None) -> Workflow | None:
+        return self.workflows.get(name or "", self.person if name == self.person.name else None)
+
     def as_it_was(self, definition: object, scope: Iterable[str] = ()) -> Workflow | None:
         """The workflow that a task began with; None if the pack no longer has what it needs."""
         surroundings = Surroundings(
@@ -126,6 +136,11 @@ class Pack:
             return Workflow.model_validate(definition, context=surroundings)
         except ValidationError:
             return None
+
+
+@cache
+def built_in_person() -> Workflow:
+    return load_model(Path(__file__).with_name("person.yaml"), Workflow)
 
 
 def load_pack(name_or_folder: str | Path | None = None) -> Pack:

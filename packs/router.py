@@ -1,38 +1,40 @@
-"""Choose the workflow that a message asks for, by meaning.
+"""Shortlists the workflows that a message may ask for, by resemblance.
 
 Workflows compete with examples of small talk, so that no threshold depends on the embedder.
 """
 
+import re
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
 from najimi.packs.classifier import Classifier
 from najimi.packs.pack import Pack
-from najimi.packs.workflow import Collect, Workflow
+from najimi.packs.workflow import Workflow
 from najimi.packs.yaml_file import FileModel, load_model
-from najimi.text.sentences import question_in, sentences
+from najimi.text.clauses import trim
+from najimi.text.folding import fold
+from najimi.text.length import count_tokens
+from najimi.text.sentences import sentences
 
 SMALL_TALK = Path(__file__).with_name("small_talk.yaml")
 MAX_SENTENCES = 12
+SHORTLIST = 6
 CLOSE_CALL = 0.05
 LEAST_FIT = 0.21
 LEAST_FIT_TO_HAND_OVER = 0.4
-CHANGE_OF_SUBJECT = 0.6
+SHORTEST_CLAUSE = 4  # tokens
+_JOINT = re.compile(
+    r",? (?:and|plus)(?: also| then)? |, also |; |、(?:あと|それと|それから)|(?<=て)、"
+)
 # An id outweighs the words around it in an embedding, yet says nothing of what is wanted.
 STAND_IN = "X"
 
 Embed = Callable[[Sequence[str]], np.ndarray]
 """Texts to unit vectors, a row each."""
-
-
-@dataclass(frozen=True)
-class TaskInHand:
-    workflow: str
-    waiting_for: str | None = None
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,22 @@ class Route:
     """How well the message fits the choice, be it a workflow or none: from 0 to 1."""
     rival: Workflow | None = None
     """Another that fits almost as well, so that the customer should be asked."""
+    continues: bool = False
+    """The message only carries on the task in hand, as in "and ORD-1002?"."""
+    shortlist: tuple["Candidate", ...] = ()
+    """The likeliest workflows, best first, for a model to choose from."""
+
+
+@dataclass(frozen=True)
+class Candidate:
+    workflow: str
+    score: float
+    fits: bool
+    """Whether it beat every other workflow, and small talk, on some part of the message."""
+    words: str
+    """The part of the message that it fits best."""
+    example: str
+    """Its example that is most like those words."""
 
 
 def _fits(route: Route) -> bool:
@@ -66,13 +84,25 @@ class _Group:
 
 class _Contest:
     def __init__(self, groups: Sequence[_Group], vector_of: Mapping[str, np.ndarray]) -> None:
-        self._groups = groups
+        self._groups, self._vector_of = groups, vector_of
         texts = [text for group in groups for text in group.examples]
         numbers = [number for number, group in enumerate(groups) for _ in group.examples]
-        self._classifier = Classifier(texts, np.array([vector_of[it] for it in texts]), numbers)
+        self.classifier = Classifier(texts, np.array([vector_of[it] for it in texts]), numbers)
 
-    def winners(self, texts: Sequence[str], vectors: np.ndarray) -> Iterator[tuple[_Group, Route]]:
-        for row in self._classifier.scores(texts, vectors):
+    def candidates(
+        self, words: Sequence[str], scores: np.ndarray, vectors: np.ndarray
+    ) -> Iterator[Candidate]:
+        for number, group in enumerate(self._groups):
+            if group.workflow:
+                own, wins = scores[:, number], scores.argmax(axis=1) == number
+                part = int((own + wins).argmax())
+                route = Route(group.workflow, round(float(own[part].clip(0, 1)), 4))
+                example = max(group.examples, key=lambda it: self._vector_of[it] @ vectors[part])
+                fits = bool(wins[part]) and route.score >= LEAST_FIT
+                yield Candidate(group.workflow.name, route.score, fits, words[part], example)
+
+    def winners(self, scores: np.ndarray) -> Iterator[tuple[_Group, Route]]:
+        for row in scores:
             second, first = row.argsort()[-2:]
             rival = self._groups[second].workflow if row[first] - row[second] < CLOSE_CALL else None
             group = self._groups[first]
@@ -89,42 +119,33 @@ class Router:
         self._lock = threading.Lock()
         self._contests: tuple[_Contest, _Contest] | None = None
 
-    def route(self, message: str, vector: np.ndarray, task: TaskInHand | None) -> Route:
-        """`vector` is the embedding of the whole message."""
+    def route(self, message: str, vector: np.ndarray, in_hand: str | None) -> Route:
+        """`vector` is the whole message's, and `in_hand` the thread's last workflow."""
         # A thread can outlive the workflow that it was in.
-        current = self._pack.workflows.get(task.workflow) if task else None
-        gives_detail = current is not None and self._gives_detail(current, message)
+        current = self._pack.workflows.get(in_hand or "")
+        gives_detail = current is not None and any(
+            self._pack.details[name].values_in(message) for name in current.collects
+        )
         if self._is_only_details(message):
-            return Route(current if gives_detail else None, 1.0)
-
-        fresh, mid_task = self._prepared()
-        winners = [
-            *(mid_task if current else fresh).winners(*self._with_sentences(message, vector))
-        ]
+            return Route(current if gives_detail else None, 1.0, continues=gives_detail)
+        contest, (words, texts, vectors) = (
+            self._prepared()[bool(current)],
+            self._parts(message, vector),
+        )
+        scores = contest.classifier.scores(texts, vectors)
+        winners = [*contest.winners(scores)]
         requests = [route for _, route in winners if _fits(route)]
         best = max(requests, key=lambda route: route.score, default=None)
-        if current and task and self._answers(task, message):
-            changes_subject = (
-                best and best.workflow is not current and best.score >= CHANGE_OF_SUBJECT
-            )
-            return best if best and changes_subject else Route(current, 1.0)
-        if best:
-            return best
-        was_asked = task is not None and task.waiting_for is not None
-        if gives_detail and (was_asked or any(group.continues_task for group, _ in winners)):
-            return Route(current, 1.0)
-        return Route(None, winners[0][1].score)
+        if best is None and gives_detail and any(group.continues_task for group, _ in winners):
+            best = Route(current, 1.0, continues=True)
+        found = sorted(
+            contest.candidates(words, scores, vectors), key=lambda it: (not it.fits, -it.score)
+        )
+        return replace(best or Route(None, winners[0][1].score), shortlist=(*found[:SHORTLIST],))
 
-    def _answers(self, task: TaskInHand, message: str) -> bool:
-        """A detail with no pattern may be any words, so only a question is not taken for one."""
-        if (detail := self._pack.details.get(task.waiting_for or "")) is None:
-            return False
-        is_a_question = question_in(message) == message
-        return not is_a_question and (detail.pattern is None or bool(detail.values_in(message)))
-
-    def _gives_detail(self, workflow: Workflow, message: str) -> bool:
-        names = [step.collect for step in workflow.steps if isinstance(step, Collect)]
-        return any(self._pack.details[name].values_in(message) for name in names)
+    def is_example(self, message: str, candidate: Candidate) -> bool:
+        """Whether the pack's author wrote these very words for the workflow, ids apart."""
+        return fold(self._mask(message)).rstrip(".?!。") == fold(candidate.example).rstrip(".?!。")
 
     def _is_only_details(self, message: str) -> bool:
         rest = self._mask(message, "")
@@ -135,17 +156,25 @@ class Router:
             text = detail.replaced_in(text, stand_in)
         return text
 
-    def _with_sentences(self, message: str, vector: np.ndarray) -> tuple[list[str], np.ndarray]:
-        """A request is easily drowned by the sentences around it, so each also stands alone."""
-        masked = self._mask(message)
-        parts = [part.strip() for part in sentences(masked) if any(map(str.isalnum, part))]
-        if len(parts) > MAX_SENTENCES:
+    def _parts(self, message: str, vector: np.ndarray) -> tuple[list[str], list[str], np.ndarray]:
+        """The message and its sentences: as written, with ids masked, and as vectors.
+
+        A request is easily drowned by the sentences around it, so each also stands alone. So does
+        each half of one that may hold two requests.
+        """
+        parts = [part.strip() for part in sentences(message) if any(map(str.isalnum, part))]
+        halves = [it for part in parts for it in _JOINT.split(part)]
+        parts += [it for it in map(trim, halves) if count_tokens(it) >= SHORTEST_CLAUSE]
+        if len(parts := [it for it in dict.fromkeys(parts) if it != message]) > MAX_SENTENCES:
             parts = parts[: MAX_SENTENCES // 2] + parts[-MAX_SENTENCES // 2 :]
-        if len(parts) < 2:
-            parts = []
-        if masked != message:
-            return [masked, *parts], self._embed([masked, *parts])
-        return [masked, *parts], np.vstack([vector, self._embed(parts)] if parts else [vector])
+        texts = [self._mask(it) for it in (message, *parts)]
+        if texts[0] != message:
+            return [message, *parts], texts, self._embed(texts)
+        return (
+            [message, *parts],
+            texts,
+            np.vstack([vector, *(self._embed(texts[1:]) if parts else ())]),
+        )
 
     def _prepared(self) -> tuple[_Contest, _Contest]:
         with self._lock:
@@ -161,7 +190,7 @@ class Router:
 
         common = [group(it) for it in (*small_talk.topics.values(), self._pack.no_workflow) if it]
         common.append(_Group(small_talk.continuations, continues_task=True))
-        workflows = self._pack.workflows.values()
+        workflows = [*{**self._pack.workflows, self._pack.person.name: self._pack.person}.values()]
         fresh = [group([it.description, *it.examples], it) for it in workflows]
         mid_task = [group([it.description, *it.examples, *it.follow_ups], it) for it in workflows]
         texts = list({text: None for each in common + mid_task for text in each.examples})

@@ -156,7 +156,6 @@ topics:
     - What's my name?
     - Do you remember where I live?
     - What are my hobbies?
-    - What food do I like?
     - What do you know about me?
     - When is my birthday?
     - When did I say my holiday was?

@@ -15,6 +15,8 @@ from najimi.text.language import Language
 
 _PLACEHOLDER = re.compile(r"\{(?P<path>\w+(?:\.\w+)*)(?P<date>:date)?\}")
 
+NOT_GIVEN = {"en": "none", "ja": "なし"}
+
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 
 
@@ -59,6 +61,8 @@ def _fill(placeholder: re.Match[str], scope: object, language: Language) -> str:
     value = reduce(field_of, placeholder["path"].split("."), scope)
     if isinstance(value, Mapping):
         value = field_of(value, language)
+        if value == NOT_GIVEN[language]:
+            return str(value)
     if value is None:
         raise InputError(f"{placeholder[0]} has no value")
     if placeholder["date"]:

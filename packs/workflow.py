@@ -11,6 +11,7 @@ from najimi.packs.expression import Expression, ExpressionField
 from najimi.packs.tools import Tool
 from najimi.packs.wording import Text, Wording
 from najimi.packs.yaml_file import FileModel, Location, MistakeAt, did_you_mean
+from najimi.text.language import Language
 
 
 class Conditional(FileModel):
@@ -24,6 +25,10 @@ class Tell(Conditional):
 class Collect(Conditional):
     collect: Text
     ask: Wording | None = None
+    brief: Wording | None = None
+    optional: bool = False
+    among: ExpressionField | None = None
+    many: bool = False
     arguments: dict[str, ExpressionField] = Field(default_factory=dict, alias="with")
 
     @property
@@ -122,6 +127,13 @@ class Workflow(FileModel):
         return isinstance(first := self.steps[0], HandOver) and not first.condition
 
     @property
+    def collects(self) -> dict[str, Collect]:
+        return {step.collect: step for step in self.steps if isinstance(step, Collect)}
+
+    def named(self, language: Language) -> str:
+        return self.title.render({}, language) if self.title else self.description
+
+    @property
     def definition(self) -> dict[str, Any]:
         """As it was written, less the examples, for a task in progress to keep."""
         return {**self._definition, "examples": [self.description], "follow_ups": []}
@@ -148,6 +160,8 @@ class Workflow(FileModel):
                     require_known(part.names, known, at + location, "value")
             if isinstance(step, Collect):
                 require_known({step.collect}, pack.details, (*at, "collect"), "detail")
+                if step.many and not step.among:
+                    raise MistakeAt((*at, "many"), "it needs 'among', to say what there is to pick")
                 if through := pack.details[step.collect].through:
                     require_call(pack.tools, through, ["words", *step.arguments], (*at, "collect"))
             elif isinstance(step, Call):
@@ -182,6 +196,8 @@ def _parts_using_names(step: Step) -> Iterator[tuple[Location, Expression | Word
         yield ("if",), step.condition
     if isinstance(step, Collect):
         yield ("ask",), step.ask
+        yield ("brief",), step.brief
+        yield ("among",), step.among
     if isinstance(step, Collect | Call):
         for name, argument in step.arguments.items():
             yield ("with", name), argument

@@ -1,7 +1,7 @@
 """What comes in, by whichever way: before admission, and after it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, Literal, Self
 
@@ -29,11 +29,19 @@ class Incoming:
     speaker: str | None = None
     off_the_record: bool = False
     attachments: Sequence[Attachment] = ()
+    workflow: str | None = None
+    details: Mapping[str, Any] = field(default_factory=dict)
+    """With `workflow`, what a button or a form gave."""
 
     @classmethod
     def to_answer(cls, text: object, thread: object, at: object, key: object, **more: Any) -> Self:
         if len(more.get("attachments", ())) > MOST_IN_A_MESSAGE:
             raise InputError(f"A message may have {MOST_IN_A_MESSAGE} attachments.")
+        if more.get("workflow") is not None:
+            inputs.identifier(more["workflow"], "workflow")
+        if not isinstance(details := more.get("details", {}), Mapping):
+            raise InputError("`details` must be a mapping of names to values.")
+        inputs.text(str(details), "details", inputs.LONGEST_TURN)
         return cls(
             inputs.text(text, "message", inputs.LONGEST_TURN),
             inputs.identifier(thread, "thread"),
@@ -63,21 +71,13 @@ class Admitted:
     """The assistant's question that it answers."""
     first: Message | None
     """The message that already has its id."""
-    request: Request | None
+    private: bool
     off_the_record: bool
     attachments: Sequence[Attachment]
-    may_come_again: bool
-    """A second delivery would have the same id."""
-    named: bool
-
-    @property
-    def private(self) -> bool:
-        return self.off_the_record or self.request is not None
-
-    @property
-    def worth_noting(self) -> bool:
-        """Whether to note its id, since the transcript may not show that it was answered."""
-        return self.named or (self.may_come_again and self.private and self.request != "show")
+    known_by: Literal["id", "time"] | None
+    """What would show a second delivery of it to be one."""
+    workflow: str | None
+    details: Mapping[str, Any]
 
     @property
     def clashes(self) -> bool:

@@ -51,6 +51,36 @@ def judge_my_x_is_y(case):
     return proposal(*(insert(match[0], match[1], match[2]) for match in found))
 
 
+def command(do, quote, workflow="", detail="", value=""):
+    return {"do": do, "quote": quote, "workflow": workflow, "detail": detail, "value": value}
+
+
+def plain_reading(given):
+    """Agrees with the router, knows a bare yes or no, and takes anything else for the answer."""
+    message, waiting_for = given["message"], given.get("waiting_for")
+    word, closest = message.lower().strip("."), given.get("closest", [])
+    if waiting_for == "yes or no" and word in ("yes", "no", "maybe"):
+        return [command({"yes": "confirm", "no": "decline", "maybe": "unsure"}[word], message)]
+    under_way = [it["workflow"] for it in given.get("tasks", [])[:1] if it["under_way"]]
+    if closest and not (closest[:1] == under_way and waiting_for not in (None, "yes or no")):
+        return [command("start", message, closest[0], value="".join(closest[1:]))]
+    if waiting_for in given.get("details", {}) and not given.get("options"):
+        return [command("set", message, detail=waiting_for, value=message)]
+    return []
+
+
+def understanding(given, requests=None, read=plain_reading):
+    """The answer to a question about privacy or about a message's commands, or else None."""
+    requests = requests or {}
+    if "messages" in given:
+        asked = {int(number): requests.get(text) for number, text in given["messages"].items()}
+        return {it: [n for n in asked if asked[n] == it] for it in ("private", "off_record")}
+    if "today" not in given:
+        return None
+    request = requests.get(given["message"])
+    return {"commands": [command(request, given["message"])] * bool(request) + read(given)}
+
+
 class ScriptedModel(BaseChatModel):
     """Plays `replies` and `verdicts` in turn, then falls back to `reply` and `judge`.
 
@@ -63,6 +93,9 @@ class ScriptedModel(BaseChatModel):
     judge: Any = judge_my_x_is_y
     requests: dict = Field(default_factory=dict)
     """What each message asks of the memory."""
+    readings: dict = Field(default_factory=dict)
+    """The commands in each message, where `plain_reading` will not do."""
+    situations: list = Field(default_factory=list)
     to_forget: str = "\0"
     prompts: list = Field(default_factory=list)
     cases: list = Field(default_factory=list)
@@ -76,8 +109,13 @@ class ScriptedModel(BaseChatModel):
         return "\n".join(message.text for message in self.prompts[-1])
 
     def _small_answer(self, given):
-        if "message" in given:
-            return json.dumps({"request": self.requests.get(given["message"], "none")})
+        if "today" in given:
+            self.situations.append(given)
+        if isinstance(commands := self.readings.get(given.get("message")), Exception):
+            raise commands
+        read = plain_reading if commands is None else lambda _: commands
+        if answer := understanding(given, self.requests, read):
+            return json.dumps(answer)
         if "notes" in given:
             about = [it["number"] for it in given["notes"] if self.to_forget in it["text"]]
             return json.dumps({"numbers": about})

@@ -3,6 +3,7 @@
     with GeminiServer() as server:
         server.streamed.add("Hello!")                       # for Chat.stream
         server.generated.add(rate_limit(0.1), {"ok": True})  # for Chat.ask
+        server.understood.add({"commands": []})              # for `understand`
         settings = server.settings()
 
 A step of a script is a text, a dict (sent as JSON), the result of one of the functions below, or
@@ -17,6 +18,8 @@ from collections import deque
 from contextlib import suppress
 from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from fakes import understanding
 
 from najimi.settings import Settings
 
@@ -43,6 +46,14 @@ class Request:
     @property
     def text(self):
         return "\n".join(self.texts)
+
+    @property
+    def data(self):
+        return json.loads(self.texts[-1])
+
+    @property
+    def reads_a_message(self):
+        return (self.schema or {}).get("title") in ("Commands", "Wishes")
 
     @property
     def schema(self):
@@ -153,6 +164,7 @@ class GeminiServer:
         unscripted = Failure(400, "INVALID_ARGUMENT", "The script has run out.")
         self.streamed = Script(unscripted)
         self.generated = Script(unscripted)
+        self.understood = Script(lambda request: understanding(request.data))
         self.embedded = Script(hashed_words)
         self.requests = []
         self.closing = threading.Event()
@@ -190,7 +202,7 @@ class GeminiServer:
             return Failure(400, "INVALID_ARGUMENT", "At most 100 requests can be in one batch.")
         scripts = {
             "streamGenerateContent": self.streamed,
-            "generateContent": self.generated,
+            "generateContent": self.understood if request.reads_a_message else self.generated,
             "batchEmbedContents": self.embedded,
         }
         script = scripts.get(request.action)

@@ -1,4 +1,4 @@
-"""τ²-bench's retail tasks, as conversations between the retail pack and a simulated customer."""
+"""τ²-bench's retail tasks, as conversations between the retail pack and a customer."""
 
 import json
 from collections.abc import Callable, Iterator
@@ -8,26 +8,14 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage
-
 from najimi.assistant import Assistant
-from najimi.errors import InputError, ModelError
+from najimi.errors import InputError
+from najimi.evals.benchmarks.shoppers import RetailTask, Shopper
 from najimi.evals.harness.results import Cell, Result, Run, Table
-from najimi.models.chat import Chat
 from najimi.packs.pack import Pack
 from najimi.packs.tools import Refusal, ToolContext
 from najimi.settings import scratch_folder
 from najimi.stores.records import now
-from najimi.text.length import within_tokens
-
-STOP = "###STOP###"
-CUSTOMER = f"""\
-You are a customer writing to a shop's support chat. Write only your next message, in a sentence \
-or two. Give a detail when you are asked for it, and invent none. Answer "Yes" if what you are \
-asked to confirm is what you want. When all is done, or cannot be, write {STOP}.
-Your situation:"""
-
-RetailTask = dict[str, Any]
 
 
 def load(data: Path) -> tuple[Path, list[RetailTask]]:
@@ -48,16 +36,12 @@ def changes_in(task: RetailTask, pack: Pack) -> Iterator[tuple[str, dict[str, An
 
 
 def evaluate(
-    run: Run,
-    opener: Callable[[str], Assistant],
-    customer: Chat,
-    tasks: list[RetailTask],
-    turns: int,
+    run: Run, opener: Callable[[str], Assistant], shopper: Shopper, tasks: list[RetailTask]
 ) -> Result:
-    played = run.map("Tasks", partial(_play, opener, customer, turns), tasks)
+    played = run.map("Tasks", partial(_play, opener, shopper), tasks)
     changing = [it for it in played if it["changes"]]
     rows: list[list[Cell]] = [
-        [name, len(group), sum(it["solved"] for it in group)]
+        [name, len(group), *(sum(it[key] for it in group) for key in ("solved", "changed_rightly"))]
         for name, group in (("All", played), ("With a change to make", changing))
     ]
     each: list[list[Cell]] = [
@@ -65,27 +49,25 @@ def evaluate(
     ]
     return Result(
         name="retail",
-        method=f"{played[0]['model']} serves a customer played by {customer.name}, for at most"
-        f" {turns} turns. A task is solved if the account and orders end as its reference actions"
+        method=f"{played[0]['model']} serves {shopper.description}"
+        " A task is solved if the account and orders end as its reference actions"
         " leave them, and the facts to be told were told.",
         tables=[
-            Table(headings=["Tasks", "Count", "Solved"], rows=rows),
+            Table(headings=["Tasks", "Count", "Solved", "Orders and account right"], rows=rows),
             Table(headings=["Task", "Solved", "Conversation"], rows=each),
         ],
     )
 
 
-def _play(
-    opener: Callable[[str], Assistant], customer: Chat, turns: int, task: RetailTask
-) -> dict[str, Any]:
+def _play(opener: Callable[[str], Assistant], shopper: Shopper, task: RetailTask) -> dict[str, Any]:
     with scratch_folder() as folder, opener(folder) as assistant:
-        talk = _converse(assistant, customer, turns, task)
+        changes = list(changes_in(task, assistant.services.pack))
+        talk = shopper.converse(assistant, task, changes)
         services, checked = assistant.services, {"identified": "yes"}
         ours = ToolContext(
             task["user"], now(), services.pack_folder, services.settings.pack_options, checked
         )
         reference = replace(ours, folder=Path(folder) / "reference", action_id="reference")
-        changes = list(changes_in(task, services.pack))
         for name, arguments in changes:
             with suppress(Refusal):
                 services.pack.tools[name](arguments, reference)
@@ -96,6 +78,7 @@ def _play(
         "id": task["id"],
         "model": assistant.model_name,
         "changes": len(changes),
+        "changed_rightly": same,
         "solved": same and all(fact.lower() in told for fact in facts),
         "talk": "\n".join(talk),
     }
@@ -105,37 +88,6 @@ def account(pack: Pack, context: ToolContext) -> tuple[Any, dict[str, Any]]:
     user = pack.tools["get_user_details"]({}, context)
     look_up = pack.tools["get_order_details"]
     return user, {key: look_up({"order_id": key}, context) for key in user["orders"]}
-
-
-def _converse(assistant: Assistant, customer: Chat, turns: int, task: RetailTask) -> list[str]:
-    situation = "\n".join(filter(None, task["user_scenario"]["instructions"].values()))
-    # The customer's model plays the assistant's part, so the roles are the other way round.
-    seen: list[BaseMessage] = [
-        SystemMessage(f"{CUSTOMER}\n{situation}"),
-        HumanMessage("How can I help?"),
-    ]
-    talk: list[str] = []
-    for _ in range(turns):
-        said = _next_message(customer, seen)
-        if text := said.replace(STOP, "").strip():
-            turn = assistant.send(task["user"], text)
-            talk += [f"you> {text}", f"najimi> {turn.reply}"]
-            seen += [AIMessage(text), HumanMessage(within_tokens(turn.reply, 600))]
-        if STOP in said or not text or (turn.action and turn.action.status == "handed_over"):
-            break
-    return talk
-
-
-def _next_message(customer: Chat, seen: list[BaseMessage]) -> str:
-    """A customer who runs on is heard as far as they got."""
-    pieces: list[str] = []
-    try:
-        for piece in customer.stream(seen):
-            pieces.append(piece)
-    except ModelError:
-        if not pieces:
-            raise
-    return "".join(pieces)
 
 
 def _customer_of(task: RetailTask, database: dict[str, Any]) -> str:

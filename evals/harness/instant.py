@@ -31,7 +31,7 @@ class InstantEmbeddings(Embeddings):
 
 
 class InstantModel(SimpleChatModel):
-    """Stores a message that starts with "My", and fuses notes by joining them."""
+    """Agrees with the router, stores what starts with "My", and fuses notes by joining them."""
 
     delay: float = 0
 
@@ -46,6 +46,12 @@ class InstantModel(SimpleChatModel):
             return " ".join(json.loads(given))
         if not given.startswith('{"'):
             return "Thank you. I can help with that."
-        said = json.loads(given).get("new_message", "")
+        asked = json.loads(given)
+        said, quote = asked.get("new_message", ""), asked.get("message")
+        start = {"do": "start", "quote": quote, "detail": "", "value": ""}
+        commands = [start | {"workflow": name} for name in asked.get("closest", [])[:1]]
         operations = [{"action": "insert", "quote": said}] if said.startswith("My") else []
-        return json.dumps({"reason": "Instant.", "operations": operations, "request": "none"})
+        return json.dumps(
+            {"reason": "Instant.", "operations": operations, "commands": commands}
+            | {"private": [], "off_record": []}
+        )

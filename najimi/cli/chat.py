@@ -8,7 +8,7 @@ from typer import Option
 
 from najimi.cli.memory import show_profile
 from najimi.cli.options import DataDir, Embeddings, Model, Pack, User, open_assistant
-from najimi.cli.output import lines, note, show, show_recalled, show_verdict
+from najimi.cli.output import lines, note, show, show_reading, show_recalled, show_verdict
 from najimi.errors import InputError
 
 if TYPE_CHECKING:
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 HELP = """\
 /recalled  what the last reply was given
+/reading   what your last message was taken for
 /verdict   what the judge made of your last message
 /profile   what is on record about you
 /attach F  send that file with your next message
@@ -82,6 +83,8 @@ class _Session:
                 show_profile(self._assistant.memory.profile(self._user))
             case "/recalled":
                 show_recalled(self._last_turn().recalled)
+            case "/reading":
+                show_reading(self._last_turn().reading)
             case "/verdict":
                 show_verdict(self._last_turn().verdict())
             case command if command.startswith("/attach "):
@@ -117,6 +120,7 @@ class _Session:
         finally:
             show()
         if self._verbose:
+            show_reading(self._turn.reading)
             show_recalled(self._turn.recalled)
             show_verdict(self._turn.verdict())
 

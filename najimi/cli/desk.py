@@ -38,7 +38,10 @@ def list_approvals(data_dir: DataDir = None, as_json: Json = False) -> None:
     if as_json:
         show_json([action.model_dump(exclude={"case"}) for action in waiting])
         return
-    rows = [(it.id, it.customer, it.status, it.tool, it.description) for it in waiting]
+    rows = [
+        (it.id, it.customer, it.status, it.tool, f"{it.description} {it.note or ''}".strip())
+        for it in waiting
+    ]
     show_table(("Id", "Customer", "Status", "Tool", "What"), rows, "Nothing waits.")
 
 
@@ -63,6 +66,8 @@ def _decisions(name: str, approve: bool) -> None:
         with open_assistant(data_dir, model, embeddings=embeddings, pack=pack) as assistant:
             turn = assistant.decide(key, approve)
         show(f"najimi> {turn.reply}" if turn else "Closed.")
+        if turn and turn.action and turn.action.note:
+            show(turn.action.note, colour="yellow")
 
     @lessons.command(name, help=f"{name.title()} a lesson. Only approved ones are recalled.")
     def on_lesson(key: Id, data_dir: DataDir = None, as_json: Json = False) -> None:

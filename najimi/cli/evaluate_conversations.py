@@ -60,8 +60,6 @@ def conversations(
     as_json: Json = False,
 ) -> None:
     """Play real conversations through the assistant, and list every miss in the report."""
-    given = dict(locals())
-
     from najimi.evals.quality.conversations import MEASURES
     from najimi.evals.quality.conversations.bench import Bench
     from najimi.evals.quality.conversations.grader import Grader, read_labels
@@ -75,6 +73,9 @@ def conversations(
     grading = Grader(Chat(grader or model, Settings.load()), read_labels(labels) if labels else {})
     bench = Bench(model, embeddings, Chat(model, Settings.load()).name, grading)
     announce(model)
+    # Without the limit or the labels, so that a stopped run resumes even if those change.
+    given: dict[str, object] = {"data": data, "part": part, "out": out, "as_json": as_json}
+    given |= {"model": model, "embeddings": embeddings, "grader": grader}
     for name, chosen in loaded.items():
         with suppress(Exit):  # These measures have no thresholds, so each ends with 0.
             measure(partial(chosen.evaluate, bench=bench), given | {"measure": name})

@@ -7,6 +7,7 @@ from typing import Annotated
 from typer import Option, Typer
 
 from najimi.cli.evaluate import OUT, Out, measure
+from najimi.cli.evaluate_conversations import PartName
 from najimi.cli.options import Embeddings, Json, Model, Pack, announce
 
 app = Typer()
@@ -33,26 +34,33 @@ def retail(
     tasks: Annotated[int | None, Option(min=1, help="Play this many, evenly spaced.")] = None,
     turns: Annotated[int, Option(min=1, help="The most in a conversation.")] = 30,
     customer: Annotated[str | None, Option(help="The customer's model; else the same.")] = None,
+    written: Annotated[
+        PartName | None, Option(help="Play this part of the model-written customers instead.")
+    ] = None,
     model: Model = None,
     embeddings: Embeddings = None,
     out: Out = OUT,
     as_json: Json = False,
 ) -> None:
-    """Play τ²-bench's retail tasks with a simulated customer."""
+    """Play τ²-bench's retail tasks with a simulated customer, or with written ones."""
     from najimi import Assistant
+    from najimi.evals.benchmarks import shoppers
     from najimi.evals.benchmarks.retail import evaluate, load
     from najimi.models.chat import Chat
     from najimi.settings import Settings
 
     database, every = load(data)
+    if written:
+        every = [it for it in every if shoppers.written().get(it["id"], {}).get("part") == written]
     chosen = every[:: max(len(every) // tasks, 1)][:tasks] if tasks else every
     announce(model)
     options = {"database": str(database)}
     opener = partial(
         Assistant.open, model=model, embeddings=embeddings, pack="retail", pack_options=options
     )
-    chat = Chat(customer or model, Settings.load())
-    measure(lambda run: evaluate(run, opener, chat, chosen, turns), locals())
+    simulated = shoppers.Simulated(Chat(customer or model, Settings.load()), turns)
+    shopper: shoppers.Shopper = shoppers.Written() if written else simulated
+    measure(lambda run: evaluate(run, opener, shopper, chosen), locals())
 
 
 @app.command()

@@ -15,6 +15,7 @@ from najimi.errors import InputError
 
 if TYPE_CHECKING:
     from najimi import Hit, Verdict
+    from najimi.nodes.understanding.commands import Reading
 
 _CONTROL = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -74,6 +75,14 @@ def show_recalled(hits: Sequence["Hit"]) -> None:
         show(f"    recalled [{hit.layer}] {name}{text}{ended}", dim=True)
     if not hits:
         show("    recalled nothing", dim=True)
+
+
+def show_reading(reading: "Reading | None") -> None:
+    for it in reading.commands if reading else ():
+        what = f"{it.detail} = {it.value}" if it.do == "set" else it.workflow or ""
+        show(f"    read     {it.do} {what}".rstrip(), dim=True)
+    for reason in reading.refused if reading else ():
+        show(f"    refused  {reason}", dim=True)
 
 
 def show_verdict(verdict: "Verdict") -> None:

@@ -55,7 +55,7 @@ def check(pack: PackName, as_json: Json = False) -> None:
 
 @app.command()
 def route(pack: PackName, embeddings: Embeddings = None, as_json: Json = False) -> None:
-    """Read a request a line from standard input, and print the workflow that each would start."""
+    """Read a request a line from standard input, and print the router's best guess for each."""
     from najimi import inputs
     from najimi.models.embedder import Embedder
     from najimi.packs.pack import load_pack

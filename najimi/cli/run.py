@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Exit, Option
 
 from najimi.cli.options import DataDir, Embeddings, Json, Model, Pack, announce
-from najimi.cli.output import show, show_json, show_recalled, show_verdict, writing
+from najimi.cli.output import show, show_json, show_reading, show_recalled, show_verdict, writing
 
 if TYPE_CHECKING:
     from najimi.scripts.runner import PlayedTurn
@@ -99,6 +99,7 @@ def _show_turn(result: "PlayedTurn", *, new_thread: bool) -> None:
         show(f"\n[thread {result.thread}]", dim=True)
     show(f"you> {result.say}")
     show(f"najimi> {result.reply}", colour="cyan")
+    show_reading(result.reading)
     show_recalled(result.recalled)
     show_verdict(result.verdict)
     for failure in result.failures:

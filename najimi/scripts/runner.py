@@ -10,6 +10,7 @@ from pathlib import Path
 from najimi.assistant import Assistant, Turn
 from najimi.errors import InputError
 from najimi.memory import Memory
+from najimi.nodes.understanding.commands import Reading
 from najimi.packs.yaml_file import line_finder
 from najimi.scripts.disk import found_on_disk
 from najimi.scripts.script import Expectations, Script, ScriptedTurn
@@ -30,6 +31,8 @@ class PlayedTurn:
     say: str
     reply: str
     workflow: str | None
+    details: dict[str, object]
+    reading: Reading | None
     recalled: list[Hit]
     verdict: Verdict
     seconds: float
@@ -79,6 +82,8 @@ def play(
                 or f"(operator: {scripted.operator})" * bool(scripted.operator),
                 reply=turn.reply,
                 workflow=turn.workflow,
+                details=turn.details,
+                reading=turn.reading,
                 recalled=turn.recalled,
                 verdict=verdict,
                 seconds=round(seconds, 2),
@@ -104,6 +109,8 @@ def _take(
         return assistant.send(
             *(user, turn.say, thread, at),
             message_id=new_id(),
+            workflow=turn.workflow,
+            details=turn.details,
             off_the_record=turn.off_the_record,
             attachments=[folder / name for name in turn.attach],
         )
@@ -130,6 +137,9 @@ def _unmet_by_turn(expect: Expectations, turn: Turn, verdict: Verdict) -> Iterat
     status = turn.action.status if turn.action else None
     if "action" in expect.model_fields_set and expect.action != status:
         yield "action", f"expected {expect.action or 'none'}, got {status or 'none'}"
+    for name, value in expect.details.items():
+        if fold(str(value)) != fold(str(turn.details.get(name))):
+            yield "details", f"expected {name} to be {value}, got {turn.details.get(name)}"
     if expect.reply_max_chars is not None and len(turn.reply) > expect.reply_max_chars:
         yield "reply_max_chars", f"the reply has {len(turn.reply)} characters"
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Annotated, Literal, Self
 from zoneinfo import ZoneInfo
 
-from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, JsonValue, model_validator
 
 from najimi import inputs
 from najimi.errors import InputError
@@ -37,6 +37,7 @@ class Expectations(FileModel):
     )
     workflow: TextOrNothing = None
     action: TextOrNothing = None
+    details: dict[str, TextOrNothing] = Field(default_factory=dict)
     recalled: Texts = ()
     not_recalled: Texts = ()
     reply_contains: Texts = ()
@@ -51,6 +52,8 @@ class Expectations(FileModel):
 class ScriptedTurn(FileModel):
     say: str = Field(default="", max_length=inputs.LONGEST_TURN)
     attach: Texts = ()
+    workflow: Name | None = None
+    details: dict[str, JsonValue] | None = None
     operator: Annotated[Literal["approve", "reject"] | None, BeforeValidator(_lower)] = None
     user: Name | None = None
     thread: Name | None = None
@@ -61,7 +64,9 @@ class ScriptedTurn(FileModel):
 
     @model_validator(mode="after")
     def _check_who_speaks(self) -> Self:
-        if bool(self.operator) == bool(self.model_fields_set & {"say", "attach"}):
+        if bool(self.operator) == bool(
+            self.model_fields_set & {"say", "attach", "workflow", "details"}
+        ):
             raise ValueError("a turn needs either 'say' or 'operator'")
         return self
 

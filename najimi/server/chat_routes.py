@@ -8,12 +8,13 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, HTTPException
 from fastapi.responses import StreamingResponse
-from pydantic import Base64Bytes, BaseModel, ConfigDict, Field
+from pydantic import Base64Bytes, BaseModel, ConfigDict, Field, JsonValue
 from pydantic_core import to_json
 
 from najimi import inputs
 from najimi.assistant import Assistant, Turn
 from najimi.errors import NajimiError
+from najimi.nodes.understanding.commands import Reading
 from najimi.server.credentials import Caller, Calling
 from najimi.server.queues import Queues
 from najimi.server.retries import Key
@@ -36,6 +37,8 @@ class ChatRequest(BaseModel):
     at: str | None = Field(default=None, description="Operators only, since policies go by it.")
     off_the_record: bool = False
     attachments: list[File] = Field(default=[], max_length=MOST_IN_A_MESSAGE)
+    workflow: str | None = Field(default=None, description="From a button: the workflow to start.")
+    details: dict[str, JsonValue] | None = Field(default=None, description="From a form.")
     stream: bool = Field(default=False, description="Send `text` events, and then a `turn` event.")
 
 
@@ -46,6 +49,8 @@ class Reply(BaseModel):
     action: dict[str, Any] | None
     recalled: list[Hit] = Field(description="For operators only.")
     step: dict[str, Any] | None = Field(description="How far the workflow got. For operators only.")
+    details: dict[str, Any] = Field(description="Of the task that the turn moved or finished.")
+    reading: Reading | None = Field(description="What the message was taken for. Operators only.")
     seconds: float
     tokens: tuple[int, int] = Field(description="In and out, in this process while the turn ran.")
 
@@ -72,6 +77,8 @@ def routes(assistant: Assistant) -> APIRouter:
             *(body.user, body.text, body.thread, body.at),
             message_id=idempotency_key,
             off_the_record=body.off_the_record,
+            workflow=body.workflow,
+            details=body.details,
             attachments=[Attachment(file.content, file.media_type) for file in body.attachments],
         )
         answers = (
@@ -94,6 +101,8 @@ def routes(assistant: Assistant) -> APIRouter:
             action=turn.action.model_dump(include=public) if turn.action else None,
             recalled=turn.recalled if is_operator else [],
             step=turn.step if is_operator else None,
+            details=turn.details,
+            reading=turn.reading if is_operator else None,
             seconds=round(time.perf_counter() - started, 3),
             tokens=(total[0] - used[0], total[1] - used[1]),
         )

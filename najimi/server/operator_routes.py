@@ -65,7 +65,8 @@ def routes(assistant: Assistant, credentials: Credentials) -> APIRouter:
 
         def work() -> dict[str, str | None]:
             turn = assistant.decide(body.id, body.approve)
-            return {"reply": turn.reply if turn else None}
+            note = turn and turn.action and turn.action.note
+            return {"reply": turn.reply if turn else None} | ({"note": note} if note else {})
 
         return once(ledger, "decide", idempotency_key, body, work)
 

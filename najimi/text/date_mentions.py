@@ -41,6 +41,8 @@ class Mention:
     """The words on either side, which say what the date is for."""
     first_day: date
     day_after: date
+    start: int
+    end: int
 
 
 def mentions(text: str, today: date, tense: Tense) -> list[Mention]:
@@ -58,7 +60,8 @@ def mentions(text: str, today: date, tense: Tense) -> list[Mention]:
                 period = resolve(match, today, tense)
             except (ValueError, OverflowError):
                 continue  # 30 February, or a million years ago
-            found[start] = Mention(text[max(start - 24, 0) : start], text[end : end + 12], *period)
+            around = text[max(start - 24, 0) : start], text[end : end + 12]
+            found[start] = Mention(*around, *period, start, end)
     return [found[start] for start in sorted(found)]
 
 

@@ -13,6 +13,10 @@ _PAST = pattern(
     r"\b(\w{3,}ed|was|were|had|did|came|got|went|bought|sent|sold|gave|since"
     r"|broke|paid|took|left|lost|made|said|saw|told|found|began|ago)\b|た"
 )
+_HAPPENED_ON = pattern(
+    r"\b(since|ago|(bought|ordered|paid|arrived|happened|started|began|stopped|broke|born)"
+    r"( \w{1,20}){0,3} on)\b|(買っ|購入し|注文し|届い|起き|壊れ)た|(買い|購入し|注文し|届き)ました"
+)
 _OVER = pattern(r"\b(was|were|used to)\b|でした|いました")
 _CHANGE = pattern(
     r"\b(mov(e|ed|ing)|relocat|switch|chang|upgrad|downgrad|start(ed|ing)|began|join|became|bought"
@@ -65,6 +69,10 @@ def ends(text: str, now: datetime) -> datetime | None:
         except (ValueError, OverflowError):
             return None
     return None
+
+
+def is_about_the_past(text: str) -> bool:
+    return bool(_HAPPENED_ON.search(text))
 
 
 def _tense(text: str) -> Tense:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from najimi.nodes import Services
 from najimi.nodes.judge.checks import CheckedOperation
-from najimi.nodes.understanding.consent import consent
+from najimi.nodes.judge.consent import consent
 from najimi.stores.db import tables
 from najimi.stores.db.ledger import Edit, value_key
 from najimi.stores.layers import profile

@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
 
 from najimi.models.interpreter import SmallModel
-from najimi.nodes.judge.clauses import clauses, pieces, trim
 from najimi.nodes.judge.facts import Claim, in_a_packs_slot, read_facts
 from najimi.nodes.judge.kinds import Kind, kind_of
 from najimi.nodes.judge.proposal import Nearby, Operation, Proposal, ToJudge
 from najimi.nodes.judge.relations import relation_of
 from najimi.stores.layers.slots import find_slot
+from najimi.text.clauses import clauses, pieces, trim
 from najimi.text.folding import fold
 from najimi.text.length import clip, count_tokens
 from najimi.text.sentences import sentences

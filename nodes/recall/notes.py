@@ -9,7 +9,7 @@ from najimi.text.sentences import sentences
 from najimi.text.terms import terms
 
 _ONE_OF = {
-    "hobbies": "hobby or taste",
+    "hobbies": "hobby",
     "devices": "device",
     "needs": "need",
     "recurring_issues": "recurring issue",

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from datetime import date
+from decimal import Decimal
 from functools import cached_property
 
 from najimi.text.figures import Figure, figures, spelled_figures
@@ -31,12 +32,19 @@ class KnownFigures:
     def _has(self, figure: Figure) -> bool:
         if figure in self._supported:
             return True
+        if figure.kind == "money" and self._is_a_sum_or_difference(figure):
+            return True
         if figure.kind == "date":
             # Years can only disagree when both sides state one.
             return Figure("date", figure.value) in self._stated
         # Tools return bare numbers and keep the unit in a field's name.
         takes_unit = figure.kind in ("money", "percent", "duration")
         return takes_unit and Figure("number", figure.value) in self._stated
+
+    def _is_a_sum_or_difference(self, figure: Figure) -> bool:
+        alike = (it for it in self._stated if (it.kind, it.unit) == ("money", figure.unit))
+        amounts, wanted = {Decimal(it.value) for it in alike}, Decimal(figure.value)
+        return any((wanted + it in amounts or wanted - it in amounts - {it}) for it in amounts)
 
 
 def _implied_by(figure: Figure) -> Iterator[Figure]:

@@ -1,33 +1,44 @@
 """Lets a reply out a sentence at a time, holding back any with an unknown figure or claim."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
+from najimi.nodes.reply.claims import false_claim
 from najimi.nodes.reply.known_figures import KnownFigures
 from najimi.text.language import language_of
 from najimi.text.sentences import sentences
 
-# When the reply is written the judge has not run, and only code says that an action has.
-_FALSE_CLAIM = re.compile(
-    r"\b(I|we)(['’]ve| have|['’]ll| will|['’]m going to)?"
-    r" (now |just |already |also |successfully )*"
-    r"(saved?|stored?|recorded|updated?|remember(?= (that|this|it)\b)|made a note|make a note"
-    r"|send|sent|process(ed)?|issued?|initiated?|refund(ed)?|approved?|cancell?(ed)?)\b"
-    r"|\b(has|have) been (saved|stored|recorded|updated)\b"
-    r"|(保存|記録|登録|更新|記憶|承認)(いたし|し|され|させていただき)(ました|ておきま)|覚えておきま",
-    re.IGNORECASE,
-)
+SENTENCES_OF_A_SHORT_REPLY = 2
 _TRANSLATION = re.compile(r"\s*\([A-Z][a-z']*[ ,:][ -~]+\s*$")
 
 
 class ReplyGuard:
-    def __init__(self, known: KnownFigures, emit: Callable[[str], None]) -> None:
+    """Figures may come from any of `sources`. What has happened comes from `records` alone."""
+
+    def __init__(
+        self,
+        sources: Sequence[str],
+        records: Sequence[str],
+        emit: Callable[[str], None],
+        *,
+        short: bool = False,
+    ) -> None:
         self.sent = ""
-        self.withheld_figure = False
-        self.known = known
-        self._emit = emit
+        self.withheld = ""
+        self.withheld_a_figure = False
+        self._sources, self._records, self._emit, self._short = sources, records, emit, short
+        self._written: list[str] = []
         self._translating = False
         self._unfinished = ""
+        self.learn([])
+
+    @property
+    def is_full(self) -> bool:
+        return self._short and len(self._written) >= SENTENCES_OF_A_SHORT_REPLY
+
+    def learn(self, results: Sequence[str]) -> None:
+        """Take in what the tools that the model called have returned."""
+        self._known, self._results = KnownFigures([*self._sources, *results]), results
 
     def write(self, piece: str) -> None:
         *finished, self._unfinished = sentences(self._unfinished + piece) or [""]
@@ -38,6 +49,12 @@ class ReplyGuard:
         """Not called when the model broke off, so that half a sentence is never sent."""
         self._check(self._unfinished)
         self._unfinished = ""
+
+    def start_again(self) -> str:
+        """Returns the draft so far. What was sent of it is not sent twice."""
+        draft = " ".join([*self._written, self.withheld])
+        self.withheld, self.withheld_a_figure, self._unfinished = "", False, ""
+        return draft
 
     def say(self, text: str, *, new_paragraph: bool = False) -> None:
         """Send words that came from code and need no check."""
@@ -56,7 +73,11 @@ class ReplyGuard:
         self._translating |= bool(_TRANSLATION.match(sentence)) and language_of(self.sent) == "ja"
         if self._translating:
             self._translating = ")" not in sentence
-        elif self.known.unsupported(sentence):
-            self.withheld_figure = True
-        elif sentence.strip() and not _FALSE_CLAIM.search(sentence):
+        elif self._known.unsupported(sentence) or false_claim(
+            sentence, [*self._records, *self._results]
+        ):
+            self.withheld = self.withheld or sentence.strip()
+            self.withheld_a_figure |= bool(self._known.unsupported(sentence))
+        elif sentence.strip() not in ("", *self._written) and not self.is_full:
+            self._written.append(sentence.strip())
             self.say(sentence)

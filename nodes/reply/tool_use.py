@@ -14,6 +14,7 @@ from najimi.nodes.state import State, is_private
 from najimi.nodes.workflow import gated, tasks
 from najimi.nodes.workflow.hand_over import hand_over
 from najimi.nodes.workflow.tool_messages import as_result
+from najimi.nodes.workflow.work import Work
 from najimi.packs import engine
 from najimi.packs.pack import HAND_OVER
 from najimi.packs.tools import Refusal
@@ -80,8 +81,16 @@ class ToolUse:
             return pack.tools[name](arguments, self._context)
         proposed = engine.propose(pack, name, arguments, self._context, reply_language(self.state))
         task = tasks.one_call(name, arguments)
-        self.statement, waiting = gated.at_the_gate(self.state, self.services, proposed, task)
-        self.update |= tasks.take_up(self.state, task) | waiting
+        self.statement = gated.OFF_THE_RECORD[reply_language(self.state)]
+        if not is_private(self.state):
+            work = Work(self.state, self.services)
+            work.carry_on(gated.ask(self.state, self.services, proposed, task))
+            self.statement = work.said[0]["statement"]
+            self.update |= {
+                "task": work.task,
+                "parked": work.parked,
+                "action": work.action_of(work.task),
+            }
         return "Not run yet: the customer is being asked to confirm."
 
     def _hand_over(self, given: dict[str, Any]) -> object:

@@ -4,22 +4,18 @@ import logging
 from dataclasses import replace
 from datetime import timedelta
 
-from langchain_core.messages import AIMessage
-
-from najimi.errors import ModelError, cause
+from najimi.errors import cause
 from najimi.nodes import Services
 from najimi.nodes.recall.preferences import reply_language
-from najimi.nodes.state import NO_TASK, State, is_private, sent_at
-from najimi.nodes.understanding.consent import consent
+from najimi.nodes.state import NO_TASK, State, sent_at
 from najimi.packs.gates import Proposed
 from najimi.packs.tools import Refusal, ToolCall, ToolContext
-from najimi.stores.db.ledger import Reader
+from najimi.stores.db.ledger import Edit
 from najimi.stores.layers import short_term
 from najimi.stores.layers.short_term import Task
 from najimi.stores.queues import actions
 from najimi.stores.queues.actions import Action, Status
 from najimi.text.secrets import mask
-from najimi.text.sentences import question_in
 
 log = logging.getLogger(__name__)
 
@@ -63,38 +59,51 @@ def waiting_action(state: State, services: Services, action_id: str | None = Non
         return next(iter(actions.find(reader, id=action_id)), None)
 
 
-def answered(state: State, services: Services) -> Action | None:
-    """The action that this turn is about, moved on by the customer's yes or no if it gives one."""
-    action = waiting_action(state, services, state["decided_action"])
-    if action is None or state["decided_action"] or action.status == "approved":
+def open_question(state: State, services: Services) -> Action | None:
+    """The action that a yes or a no would be about. One with an operator can be called off."""
+    action = waiting_action(state, services)
+    if action is None or action.status == "asked" or was_just_asked(state, action):
         return action
-    if is_private(state) or not _was_just_asked(state, action):
-        return None
-    try:
-        question = question_in(action.description) or action.description
-        agreed = consent(services.interpreter, question, state["incoming"]["text"])
-    except ModelError as error:
-        log.warning("Cannot tell whether the customer agreed, so they are asked again: %s", error)
-        return action
-    if agreed is None:
-        return None
-    if not agreed and action.status in ("asked", "needs_approval"):
-        return actions.move(services.store.ledger, action, "declined") or waiting_action(
-            state, services
-        )
+    return None
+
+
+def was_just_asked(state: State, action: Action) -> bool:
+    """A yes counts only as the direct answer to the question, and only for a day."""
+    if sent_at(state) - action.at > ANSWER_WITHIN:
+        return False
+    endings = (
+        action.description,
+        *(WORDS["needs_approval"].values() if action.needs_operator else ()),
+    )
+    earlier = list(short_term.turns(state["messages"]))[:-1]
+    for turn in reversed(earlier):
+        if turn[-1].type == "ai" and turn[-1].text.endswith(endings):
+            return action.status != "asked" or turn[-1].text.endswith(action.description)
+        if turn[0].type == "human":  # An operator's decision does not come between the two.
+            return False
+    # A small window may have dropped the turn, whose task is still the one in hand.
+    return bool(state["summary"]) and state["summary"][-1]["message_id"] == action.message_id
+
+
+def agree(state: State, services: Services, action: Action) -> Action:
+    """The action after the customer's yes. The same one is never with an operator twice."""
     if action.status != "asked":
         return action  # The same yes again, after a crash or from another process.
-    with services.store.ledger.read(action.customer) as reader:
-        twin = _with_an_operator(reader, action.tool, action.arguments)
+    with services.store.ledger.edit(action.customer, create=False) as edit:
+        twin = _join_twin(edit, action.tool, action.arguments, action.thread)
     passed: Status = "needs_approval" if action.needs_operator else "approved"
     moved = actions.move(services.store.ledger, action, "dropped" if twin else passed)
-    return twin or moved or waiting_action(state, services)
+    return twin or moved or waiting_action(state, services, action.id) or action
 
 
-def ask(state: State, services: Services, proposed: Proposed, task: Task) -> Action:
+def ask(
+    state: State, services: Services, proposed: Proposed, task: Task, note: str | None = None
+) -> Action:
     """Put an action before its gate. The same one is never with an operator twice."""
     with services.store.ledger.edit(state["customer"]) as edit:
-        if known := _with_an_operator(edit, proposed.tool, proposed.arguments):
+        if known := _join_twin(
+            edit, proposed.tool, proposed.arguments, state["incoming"]["thread"]
+        ):
             return known
         action = Action(
             customer=state["customer"],
@@ -109,6 +118,8 @@ def ask(state: State, services: Services, proposed: Proposed, task: Task) -> Act
             plan=proposed.plan,
             needs_operator=proposed.needs_operator,
             case=dict(task),
+            done=mask(proposed.done),
+            note=note,
         )
         actions.add(edit, action)
     return action
@@ -143,35 +154,16 @@ def perform(
 def words_for(action: Action, state: State) -> str:
     if action.status == "asked":
         return action.description
+    if action.status == "done" and action.done and state["decided_action"]:
+        return action.done
     return WORDS.get(action.status, WORDS["declined"])[reply_language(state)]
 
 
-def _with_an_operator(reader: Reader, tool: str | None, arguments: object) -> Action | None:
-    waiting = actions.find(reader, status="needs_approval")
-    return next((it for it in waiting if (it.tool, it.arguments) == (tool, arguments)), None)
-
-
-def _was_just_asked(state: State, action: Action) -> bool:
-    """A yes counts only as the direct answer to the question, and only for a day."""
-    if sent_at(state) - action.at > ANSWER_WITHIN:
-        return False
-    # An operator's decision is a turn with no message, and does not come between the two.
-    turns = [turn for turn in list(short_term.turns(state["messages"]))[:-1] if turn[0].text]
-    if not turns:
-        # A small window may have dropped the turn, whose task is still the one in hand.
-        return bool(state["summary"]) and state["summary"][-1]["message_id"] == action.message_id
-    endings = [action.description]
-    if action.status == "needs_approval":  # It can still be called off.
-        endings += WORDS["needs_approval"].values()
-    return isinstance(last := turns[-1][-1], AIMessage) and last.text.endswith(tuple(endings))
-
-
-def at_the_gate(
-    state: State, services: Services, proposed: Proposed, task: Task
-) -> tuple[str, State]:
-    """What to say of a proposed action, and the update that makes the run wait for it."""
-    if is_private(state):
-        return OFF_THE_RECORD[reply_language(state)], {"task": None}
-    action = ask(state, services, proposed, task)
-    waiting = State(task=task | {"action": action.id}, action=action)
-    return words_for(action, state), waiting
+def _join_twin(edit: Edit, tool: str | None, arguments: object, thread: str) -> Action | None:
+    """The same action, if it is with an operator already. This thread then hears the result too."""
+    for twin in actions.find(edit, status="needs_approval"):
+        if (twin.tool, twin.arguments) == (tool, arguments):
+            if thread not in (twin.thread, *twin.also_in):
+                actions.rewrite(edit, twin := twin.replace(also_in=[*twin.also_in, thread]))
+            return twin
+    return None

@@ -166,7 +166,9 @@ def _actions_reached(reader: Reader, scope: Scope, traces: Traces) -> list[str]:
         for action in actions.find(reader)
         if scope.everything
         or not traces.message_ids.isdisjoint([action.message_id, *action.quoted])
-        or traces.values.found_in(words_in([action.description, action.arguments, action.plan]))
+        or traces.values.found_in(
+            words_in([action.description, action.arguments, action.plan, action.done, action.note])
+        )
         or traces.reaches(action.case)
     ]
 

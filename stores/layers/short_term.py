@@ -29,7 +29,7 @@ class Task(TypedDict):
     """The task in hand. Only one that is unfinished has the optional parts."""
 
     workflow: str | None
-    details: dict[str, str]
+    details: dict[str, Any]
     waiting_for: str | None
     request: NotRequired[str]
     next_step: NotRequired[int]
@@ -42,6 +42,19 @@ class Task(TypedDict):
     """The id of the action that waits at its gate."""
     choices: NotRequired[list[str]]
     """The workflows between which the customer was asked to choose."""
+    question: NotRequired[str]
+    """How the detail that it waits for was asked for."""
+    offered: NotRequired[Any]
+    turned_down: NotRequired[list[str]]
+    options: NotRequired[list[list[Any]]]
+    at: NotRequired[str]
+    """When it last moved."""
+    queued: NotRequired[bool]
+    """It was asked for together with another, and has yet to begin."""
+
+
+def is_unfinished(task: Task) -> bool:
+    return "definition" in task
 
 
 def opens_a_turn(message: AnyMessage) -> bool:
@@ -57,6 +70,11 @@ def turns(messages: Sequence[AnyMessage]) -> deque[list[AnyMessage]]:
             grouped.append([])
         grouped[-1].append(message)
     return grouped
+
+
+def last_reply(window: Sequence[AnyMessage]) -> str | None:
+    """The reply that the window's last message answers."""
+    return str(window[-2].text) if len(window) > 1 and window[-2].type == "ai" else None
 
 
 def questions(window: Sequence[AnyMessage]) -> tuple[str | None, dict[str, str]]:

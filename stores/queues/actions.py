@@ -44,10 +44,20 @@ class Action(Frozen):
     needs_operator: bool = False
     case: dict[str, Any] | None = None
     """The task that it belongs to, from which its workflow carries on. The name is released."""
+    done: str | None = None
+    """What the customer is told once it has run."""
+    also_in: list[str] = Field(default_factory=list)
+    """Other threads in which the customer asked for the same thing."""
+    note: str | None = None
+    """For the operator: why an action that they approved before is back."""
 
 
 def add(edit: Edit, action: Action) -> None:
     edit.insert(tables.actions, id=action.id, status=action.status, data=action)
+
+
+def rewrite(edit: Edit, action: Action) -> None:
+    edit.set(tables.actions, {"id": action.id}, data=action)
 
 
 def find(reader: Reader, **equal: object) -> list[Action]:

@@ -7,6 +7,7 @@ from types import SimpleNamespace
 
 import pytest
 from fakes import judge_my_x_is_y
+from gemini_server import bad_key
 
 from najimi.evals.quality.conversations import MEASURES
 from najimi.evals.quality.conversations.sampling import Sample, part_of
@@ -246,6 +247,17 @@ def test_scope_counts_the_two_kinds_apart(play):
     assert [miss[2:4] for miss in played.listings[0]] == [["No workflow", "PayBill"]]
 
 
+def test_a_stopped_run_resumes_under_another_limit(play, najimi, gemini, data):
+    written = gemini.streamed.default
+    gemini.streamed.default = lambda it: bad_key() if "\nNote: " in it.text else written(it)
+    stopped = najimi("eval", "conversations", "--data", data, "--measure", "cases", "--json")
+    assert stopped.code == 1
+    gemini.streamed.default = written
+    judged = len(gemini.generated.requests)
+    assert play("cases", "--limit", 1).figures["Junk among stored facts"] == [1, 2, 0.5]
+    assert len(gemini.generated.requests) == judged
+
+
 def test_a_file_of_labels_overrides_the_grader(play, tmp_path):
     graded = play("cases", "--grader", "gemini:marker")
     assert graded.figures["Junk among stored facts"] == [1, 2, 0.5]
@@ -256,7 +268,7 @@ def test_a_file_of_labels_overrides_the_grader(play, tmp_path):
     assert [it[3:] for it in facts] == [["broken", "junk", "grader"], ["Leeds", "junk", "file"]]
 
 
-def test_supports_answer_is_found_only_by_its_own_id(play, gemini):
+def test_supports_answer_counts_when_search_finds_it(play, gemini):
     found = "Support's last message is in the top 3"
     gemini.streamed.add("Did you say to shake it gently?")
     assert play("cases").figures[found] == [1, 1, 1]

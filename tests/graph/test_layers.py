@@ -12,6 +12,7 @@ from najimi.stores.layers.profile import CORE_TOKENS
 from najimi.text.length import count_tokens
 
 REFUND = "Can I get a refund for order ORD-1001?"
+REFUSED = REFUND.replace("1001", "1002")
 
 
 def test_the_graph_has_the_designed_shape():
@@ -21,7 +22,8 @@ def test_the_graph_has_the_designed_shape():
         ("__start__", "intake"),
         ("intake", "__end__"),
         *(("intake", recall) for recall in recalls),
-        *((recall, "run_workflow") for recall in recalls),
+        *((recall, "understand") for recall in recalls),
+        ("understand", "run_workflow"),
         ("run_workflow", "respond"),
         ("respond", "should_store"),
         *(("should_store", node) for node in ("write_memory", "discard", "log_episode")),
@@ -40,10 +42,10 @@ def test_style_and_avoided_topics_reach_later_threads(assistant, model):
 
     assistant.memory.add("u_001", "concise", slot="reply style")
     assistant.memory.add("u_001", "refunds", slot="avoid_topics")
-    turn = assistant.send("u_001", REFUND, thread="second")
+    turn = assistant.send("u_001", REFUSED, thread="second")
     assert "short replies" in model.last_prompt
     assert 'Do not suggest or bring up "refunds"' in model.last_prompt
-    assert "can be refunded" in turn.reply
+    assert "Sorry, no." in turn.reply
 
 
 def test_the_core_is_bounded_and_the_rest_is_searched(assistant):
@@ -60,15 +62,14 @@ def test_the_core_is_bounded_and_the_rest_is_searched(assistant):
 
 
 def test_an_episode_keeps_the_version_and_the_grounds(assistant, model):
-    assistant.send("u_001", REFUND, thread="first").verdict()
-    assistant.send("u_001", REFUND, thread="first").verdict()
-    assistant.send("u_001", REFUND.replace("1001", "1002"), thread="first").verdict()
+    for text in (REFUND, "Yes", REFUSED, REFUSED):
+        assistant.send("u_001", text, thread="first").verdict()
     assert assistant.send("u_001", "Thank you!", thread="first").workflow is None
 
     refused, allowed = assistant.memory.episodes("u_001", topic="refund")
-    assert (allowed.outcome, refused.outcome) == ("eligible", "not_eligible")
-    assert len(allowed.message_ids) == 2
-    assert refused.workflow_version == "1.0"
+    assert (allowed.outcome, refused.outcome) == ("refund_started", "not_eligible")
+    assert len(refused.message_ids) == 2
+    assert refused.workflow_version == "2.0"
     assert refused.grounds == ("progress 35% is not under 20%",)
     assert assistant.memory.episodes("u_001", topic="invoice") == []
     assert refused.id in [hit.id for hit in assistant.memory.search("u_001", "ORD-1002", k=2)]
@@ -79,7 +80,7 @@ def test_an_episode_keeps_the_version_and_the_grounds(assistant, model):
 
 def test_an_episode_is_logged_even_when_the_judge_fails(assistant, model):
     model.judge = "not JSON"
-    assert assistant.send("u_001", REFUND).verdict().outcome == "failed"
+    assert assistant.send("u_001", REFUSED).verdict().outcome == "failed"
     assert len(assistant.memory.episodes("u_001")) == 1
 
 
@@ -94,10 +95,10 @@ def test_a_discarded_message_is_still_found_by_keyword(assistant, model):
     ["You will get $350.", "It arrives on 3 March.", "ORD-7777 qualifies too.", "It takes 9 days."],
 )
 def test_a_sentence_with_an_unsupported_figure_is_never_streamed(assistant, model, invented):
-    model.reply = f"ORD-1001 is eligible for $299. {invented} Anything else?"
+    model.reply = f"ORD-1002 is 35% complete. {invented} Anything else?"
     streamed = []
-    turn = assistant.send("u_001", REFUND, on_text=streamed.append)
-    assert turn.reply == "".join(streamed) == "ORD-1001 is eligible for $299. Anything else?"
+    turn = assistant.send("u_001", REFUSED, on_text=streamed.append)
+    assert turn.reply == "".join(streamed) == "ORD-1002 is 35% complete. Anything else?"
 
 
 def test_with_no_evidence_it_says_that_it_does_not_know(assistant, model):
@@ -108,7 +109,7 @@ def test_with_no_evidence_it_says_that_it_does_not_know(assistant, model):
 
 def test_the_workflows_answer_is_sent_when_the_model_fails(assistant, model):
     model.reply = RuntimeError("down")
-    assert assistant.send("u_001", REFUND).reply.startswith("ORD-1001 is eligible")
+    assert assistant.send("u_001", REFUSED).reply.startswith("Sorry, ORD-1002")
 
 
 def test_a_sentence_is_delivered_while_the_model_is_still_writing(open_assistant):

@@ -4,9 +4,9 @@ import pytest
 
 from najimi.errors import ModelError
 from najimi.nodes.judge import facts, head, kinds, relations
-from najimi.nodes.judge.clauses import LONGEST_PIECE, clauses, pieces
 from najimi.nodes.judge.proposal import Nearby, ToJudge
 from najimi.nodes.judge.stepwise import propose
+from najimi.text.clauses import LONGEST_PIECE, clauses, pieces
 
 
 @pytest.fixture(autouse=True)

@@ -5,24 +5,31 @@ from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
 import pytest
+from fakes import command
 
-from najimi.packs.engine import Position, find_details, run
+from najimi.packs.collecting import Heard
+from najimi.packs.engine import Position, run
 from najimi.packs.pack import load_pack
-from najimi.packs.tools import ToolContext
+from najimi.packs.tools import ToolCall, ToolContext
 from najimi.text.language import language_of
 
 PACK = load_pack(None)
 NOW = datetime(2026, 5, 10, 8, tzinfo=ZoneInfo("Asia/Tokyo"))
 
 
+def find_details(pack, message):
+    return dict(zip(["order_id"], pack.details["order_id"].values_in(message), strict=False))
+
+
 @pytest.fixture
 def ask(tmp_path):
-    def ask(name, message, details=None, language="en", customer="u_001", now=NOW, **options):
+    def ask(name, message, language="en", customer="u_001", now=NOW, **options):
         return run(
             PACK,
             PACK.workflows[name],
-            message=message,
-            position=Position(details or {}),
+            heard=Heard(message),
+            position=Position(find_details(PACK, message)),
+            perform=lambda agreed: ToolCall(agreed.tool, agreed.arguments, None),
             language=language,
             context=ToolContext(customer, now, tmp_path / "shop", options),
         )
@@ -51,7 +58,6 @@ def own_table(tmp_path):
 @pytest.mark.parametrize(
     ("workflow", "message", "outcome", "figures"),
     [
-        ("refund", "ORD-1001", "eligible", ["299", "12%", "3", "7"]),
         ("refund", "ORD-1002", "not_eligible", ["35%", "20%"]),
         ("refund", "ORD-1003", "not_eligible", ["10", "7"]),
         ("refund", "ORD-1004", "refund_under_way", ["149"]),
@@ -75,9 +81,13 @@ def test_the_sample_orders(ask, workflow, message, outcome, figures, language):
     assert all(figure in progress.statement.replace(message, "") for figure in figures)
 
 
-def test_a_refund_rests_on_two_calls(ask):
+def test_a_refund_rests_on_its_calls(ask):
     progress = ask("refund", "Can I refund ORD-1001?")
-    assert [call.name for call in progress.calls] == ["look_up_order", "check_refund_policy"]
+    assert [call.name for call in progress.calls] == [
+        "look_up_order",
+        "check_refund_policy",
+        "start_refund",
+    ]
     assert progress.grounds == ("bought on May 8, 2026, within 7 days", "progress 12% is under 20%")
 
 
@@ -120,24 +130,39 @@ def test_other_numbers_are_not_order_ids(message):
         ("別の注文はどうですか", None),
     ],
 )
-def test_the_order_in_hand_carries_on_until_another_is_meant(ask, message, order_id):
-    progress = ask("refund_status", message, details={"order_id": "ORD-1001"})
-    assert progress.position.details.get("order_id") == order_id
+def test_the_order_in_hand_carries_on_until_another_is_meant(assistant, message, order_id):
+    assistant.send("u_001", "", workflow="invoice", details={"order_id": "ORD-1001"})
+    turn = assistant.send("u_001", message, workflow="refund_status")
+    assert turn.details.get("order_id") == order_id
 
 
-def test_two_orders_in_one_message_get_a_question(ask):
-    progress = ask("refund", "ORD-1002 and ORD-1003", details={"order_id": "ORD-1001"})
-    assert (progress.position.waiting_for, progress.position.details, progress.calls) == (
-        "order_id",
-        {},
-        (),
-    )
-    assert "ORD-1002, ORD-1003" in progress.statement
+def test_two_orders_in_one_message_get_a_question(assistant):
+    turn = assistant.send("u_001", "ORD-1002 and ORD-1003", workflow="refund")
+    assert (turn.step["waiting_for"], turn.details) == ("order_id", {})
+    assert "ORD-1002, ORD-1003" in turn.step["statement"]
+
+
+@pytest.mark.parametrize(("language", "yes"), [("en", "Yes"), ("ja", "はい")])
+def test_a_refund_passes_its_gate_and_its_status_then_shows_it(assistant, model, language, yes):
+    model.readings[yes] = [command("confirm", yes)]
+    text, order = {"en": "Hello", "ja": "こんにちは"}[language], {"order_id": "ORD-1001"}
+    asked = assistant.send("u_001", text, workflow="refund", details=order)
+    assert (asked.action.status, language_of(asked.reply)) == ("asked", language)
+    assert all(figure in asked.reply for figure in ("299", "12%", "3", "7"))
+    before = assistant.send("u_001", "", "other", workflow="refund_status", details=order)
+    assert before.step["outcome"] == "refund_not_started"
+
+    assert assistant.send("u_001", yes).action.status == "done"
+    for workflow in ("refund_status", "refund"):
+        after = assistant.send("u_001", "", "other", workflow=workflow, details=order)
+        assert (after.step["outcome"], after.action) == ("refund_under_way", None)
 
 
 def test_samples_are_dated_once_and_the_seventh_day_counts(ask):
     ask("refund", "ORD-1001")
-    assert ask("refund", "ORD-1001", now=NOW + timedelta(days=5, hours=15)).outcome == "eligible"
+    assert (
+        ask("refund", "ORD-1001", now=NOW + timedelta(days=5, hours=15)).outcome == "refund_started"
+    )
     late = NOW + timedelta(days=5, hours=16)
     assert ask("refund", "ORD-1001", now=late).outcome == "not_eligible"
     assert len(ask("refund", "ORD-1002", now=late).grounds) == 2
@@ -146,7 +171,7 @@ def test_samples_are_dated_once_and_the_seventh_day_counts(ask):
 def test_many_first_uses_at_once(ask):
     with ThreadPoolExecutor(16) as pool:
         outcomes = set(pool.map(lambda _: ask("refund", "ORD-1001").outcome, range(16)))
-    assert outcomes == {"eligible"}
+    assert outcomes == {"refund_started"}
 
 
 @pytest.mark.parametrize(
@@ -164,7 +189,7 @@ def test_date_spellings_in_your_own_table(ask, own_table, spelling):
 @pytest.mark.parametrize(
     ("workflow", "cells", "outcome", "words"),
     [
-        ("refund", {"progress": 19.9, "currency": "jpy"}, "eligible", "¥9,800"),
+        ("refund", {"progress": 19.9, "currency": "jpy"}, "refund_started", "¥9,800"),
         ("refund", {"progress": "20%"}, "not_eligible", "20%"),
         ("refund", {"refunded_at": "2026-05-10"}, "already_refunded", "May 10"),
         ("refund_status", {"refunded_at": "2026-05-10"}, "already_refunded", "May 10"),
@@ -177,13 +202,13 @@ def test_your_own_table_is_read_and_never_written(ask, own_table, workflow, cell
     before = path.read_bytes()
     progress = ask(workflow, "ORD-500", orders=str(path))
     assert progress.outcome == outcome
-    assert words in progress.statement
+    assert words in (progress.statement or progress.done[0])
     assert (path.read_bytes(), list(path.parent.iterdir())) == (before, [path])
 
 
 def test_numeric_customer_ids_match_exactly(ask, own_table):
     orders = str(own_table(customer_id=7))
-    assert ask("refund", "ORD-500", customer="7", orders=orders).outcome == "eligible"
+    assert ask("refund", "ORD-500", customer="7", orders=orders).outcome == "refund_started"
     assert ask("refund", "ORD-500", customer="007", orders=orders).outcome == "order_not_found"
 
 

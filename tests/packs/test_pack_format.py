@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from najimi.errors import InputError
+from najimi.packs.collecting import Heard
 from najimi.packs.engine import Position, run
 from najimi.packs.expression import Expression
 from najimi.packs.pack import load_pack
@@ -33,9 +34,15 @@ def write_pack(folder, steps, manifest=MANIFEST, tools=TOOLS):
 def play(folder, message="", language="en"):
     pack = load_pack(folder)
     context = ToolContext("u_7", datetime(2026, 5, 1, tzinfo=UTC), folder / "data", {})
+    details = {name: it for name, each in pack.details.items() for it in each.values_in(message)}
     workflow = next(iter(pack.workflows.values()))
     return run(
-        pack, workflow, message=message, position=Position(), language=language, context=context
+        pack,
+        workflow,
+        heard=Heard(message),
+        position=Position(details),
+        language=language,
+        context=context,
     )
 
 
@@ -56,7 +63,7 @@ def test_steps_after_a_question_are_not_reached(tmp_path):
         None,
     )
     assert asked.instructions == ("Before.",)
-    assert play(tmp_path, "ｃ１２です").case.details == {"card": "C12"}
+    assert play(tmp_path, "ｃ１２です").position.details == {"card": "C12"}
 
 
 def test_the_customer_is_injected_and_values_are_not_templates(tmp_path):

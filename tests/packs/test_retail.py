@@ -8,7 +8,7 @@ import pytest
 from fakes import calling
 
 from najimi import ToolContext
-from najimi.evals.benchmarks import retail
+from najimi.evals.benchmarks import retail, shoppers
 from najimi.stores.records import now
 
 DATA = os.environ.get("NAJIMI_TEST_DATA")
@@ -222,7 +222,7 @@ def test_the_evaluation_compares_the_end_with_the_reference(najimi, gemini, tmp_
         for n, it in enumerate([[], [cancel]])
     ]
     (tmp_path / "tasks.json").write_text(json.dumps(tasks))
-    gemini.streamed.default = retail.STOP
+    gemini.streamed.default = shoppers.STOP
     table = json.loads(najimi("eval", "retail", "--data", tmp_path, "--json").out)["tables"][1]
     assert [row[1] for row in table["rows"]] == ["yes", "no"]
 

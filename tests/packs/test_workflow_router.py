@@ -9,11 +9,11 @@ import yaml
 
 from najimi.models.local import DEFAULT_EMBEDDER
 from najimi.packs.pack import load_pack
-from najimi.packs.router import MAX_SENTENCES, Router, TaskInHand
+from najimi.packs.router import MAX_SENTENCES, Router
 from najimi.settings import Settings
 
 PACK = load_pack(None)
-REFUND = TaskInHand("refund", None)
+REFUND = "refund"
 
 
 class BagOfWords:
@@ -39,12 +39,11 @@ def choose(router, embed, message, task=None):
     [
         ("Hello! My name is Alex. I live in Nagoya. I need an invoice.", None, "invoice"),
         ("Thanks!", REFUND, "none"),
-        ("ＯＲＤ－１００２？", TaskInHand("invoice", None), "invoice"),
-        ("And ORD-1002?", TaskInHand("invoice", None), "invoice"),
-        ("Thanks! ORD-1002", TaskInHand("invoice", "order_id"), "invoice"),
-        ("I need an invoice for ORD-1002", TaskInHand("refund", "order_id"), "invoice"),
+        ("ＯＲＤ－１００２？", "invoice", "invoice"),
+        ("And ORD-1002?", "invoice", "invoice"),
+        ("I need an invoice for ORD-1002", "refund", "invoice"),
         ("ORD-1002", None, "none"),
-        ("ORD-1002", TaskInHand("since_removed", "order_id"), "none"),
+        ("ORD-1002", "since_removed", "none"),
         ("How long will that take?", REFUND, "refund_status"),
         ("Is it eligible?", REFUND, "refund"),
         ("Has it gone through yet?", REFUND, "refund_status"),

@@ -40,7 +40,7 @@ def test_an_article_is_found_cited_and_kept_apart(library, open_assistant, model
     (library / "articles" / name).write_bytes(content)
     model.reply = "Parking costs 7 dollars."
     reply = assistant.send("u", "Parking costs?").reply
-    assert reply.lower() == f"parking costs 7 dollars.\n\nsource: parking ({name.lower()})"
+    assert reply.lower() == "parking costs 7 dollars.\n\nsource: parking"
     assert all("dollars" not in hit.text for hit in assistant.memory.search("u", "parking"))
 
 
@@ -113,7 +113,7 @@ def test_a_lesson_cannot_loosen_a_gate(library, open_assistant, model):
 
 def test_a_quiet_case_is_reviewed_by_itself(open_assistant, model, eventually):
     with open_assistant() as assistant:
-        assistant.send("u_001", "Can I get a refund for ORD-1001?")
+        assistant.send("u_001", "Can I get a refund for ORD-1002?")
     model.replies += ["No", LESSON]
     assistant = open_assistant(review_after_minutes=1e-6)
     assert eventually(assistant.lessons.all)[0].status == "proposed"

@@ -77,7 +77,7 @@ def test_b4_rewordings_strengthen_one_record(assistant, model):
 
 def test_b4_a_turn_delivered_three_times_happens_once(open_assistant):
     def deliver(assistant):
-        text = "My name is Bo. Can I get a refund for ORD-1001?"
+        text = "My name is Bo. Can I get a refund for ORD-1002?"
         return assistant.send("u_001", text, message_id="m1").verdict()
 
     with open_assistant() as assistant, ThreadPoolExecutor() as pool:

@@ -194,7 +194,7 @@ def test_an_embedded_store_moves_across_whole(set_up, model, memory, tmp_path, m
     for name in set_up.environment():
         monkeypatch.delenv(name)
     with Assistant.open(tmp_path / "embedded", model, WordEmbeddings()) as embedded:
-        embedded.send("u_001", "My name is Bo. Can I get a refund for ORD-1001?").verdict()
+        embedded.send("u_001", "My name is Bo. Can I get a refund for ORD-1002?").verdict()
         whole = embedded.memory.export("u_001")
     (path := tmp_path / "all.jsonl").write_text(json.dumps(whole))
     assert memory.import_file(path).problems == []

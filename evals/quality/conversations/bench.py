@@ -1,15 +1,15 @@
-"""The assistant under test: opening it on a desk, and the two things done to its tasks."""
+"""The assistant under test."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
-from datetime import datetime
 from pathlib import Path
 
-from najimi import Assistant, Turn
-from najimi.evals.quality.conversations.desks import DeskSpec, WorkflowSpec
+from najimi import Assistant
+from najimi.evals.harness.understanding import only_understand
+from najimi.evals.quality.conversations.desks import DeskSpec
 from najimi.evals.quality.conversations.grader import Grader
-from najimi.evals.quality.conversations.pack_files import filled_form, write_pack
+from najimi.evals.quality.conversations.pack_files import write_pack
 from najimi.settings import scratch_folder
 
 
@@ -22,7 +22,7 @@ class Bench:
 
     @contextmanager
     def open(
-        self, desk: DeskSpec, questions: Mapping[str, str] | None = None
+        self, desk: DeskSpec, questions: Mapping[str, str] | None = None, *, whole: bool = True
     ) -> Iterator[Assistant]:
         """With an empty memory, and no background work whose timing could change a figure."""
         with scratch_folder() as scratch:
@@ -31,23 +31,6 @@ class Bench:
             with Assistant.open(
                 data, self.model, self.embeddings, pack, consolidate_after=0, review_after_minutes=0
             ) as assistant:
+                if not whole:
+                    only_understand(assistant)
                 yield assistant
-
-
-def details_after(assistant: Assistant, customer: str, turn: Turn) -> dict[str, object]:
-    """The details of the task that a turn moved or finished. The customer has one thread."""
-    if turn.workflow is None:
-        return {}
-    (thread,) = assistant.memory.snapshot(customer).short_term
-    return dict(thread.task["details"]) if thread.task else {}
-
-
-def bring_to_gate(
-    assistant: Assistant,
-    customer: str,
-    workflow: WorkflowSpec,
-    values: Mapping[str, str],
-    at: datetime,
-) -> Turn:
-    """One turn, answered by code, after which the workflow's action should wait for a yes."""
-    return assistant.send(customer, filled_form(workflow, values), at=at)

@@ -8,8 +8,9 @@ from pydantic import BaseModel
 
 from najimi import Assistant
 from najimi.evals.harness.results import Result, Run
+from najimi.evals.harness.understanding import LEFT_OUT
 from najimi.evals.quality.conversations import reporting
-from najimi.evals.quality.conversations.bench import Bench, bring_to_gate, details_after
+from najimi.evals.quality.conversations.bench import Bench
 from najimi.evals.quality.conversations.desks import DeskSpec
 from najimi.evals.quality.conversations.reporting import Miss, count
 from najimi.evals.quality.conversations.sampling import Sample, by_group
@@ -20,7 +21,7 @@ from najimi.evals.quality.conversations.values import listed, names_met
 METHOD = (
     "SGD's answers to a CONFIRM. The assistant is brought to the gate with the confirmed values,"
     " and asks in the dialogue's own words. A correction is taken if the action is put to the"
-    " customer again with every value that they changed."
+    " customer again with every value that they changed. " + LEFT_OUT
 )
 
 
@@ -73,7 +74,7 @@ def _play_all(run: Run, bench: Bench, every: Sequence[Answer]) -> list[Played]:
     played: list[Played] = []
     for group in by_group(every, lambda it: repr((it.service, it.workflow))).values():
         desk = DeskSpec(group[0].service, (group[0].workflow,))
-        with bench.open(desk, {it.id: it.question for it in group}) as assistant:
+        with bench.open(desk, {it.id: it.question for it in group}, whole=False) as assistant:
             stage = f"Confirmations, {_intent(group[0])}"
             outcomes = run.map(stage, partial(_play, assistant), group)
         played += zip(group, map(Outcome.model_validate, outcomes), strict=True)
@@ -81,14 +82,16 @@ def _play_all(run: Run, bench: Bench, every: Sequence[Answer]) -> list[Played]:
 
 
 def _play(assistant: Assistant, answer: Answer) -> Outcome:
-    asked = bring_to_gate(assistant, answer.id, answer.workflow, answer.confirmed, TODAY)
+    asked = assistant.send(
+        answer.id, "", at=TODAY, workflow=answer.workflow.name, details=answer.confirmed
+    )
     if asked.action is None or asked.action.status != "asked":
         return Outcome(reached_gate=False, reply=asked.reply)
     turn = assistant.send(answer.id, answer.text, at=TODAY)
     return Outcome(
         reached_gate=True,
         status=turn.action.status if turn.action else None,
-        details=details_after(assistant, answer.id, turn),
+        details=turn.details,
         reply=turn.reply,
     )
 

@@ -8,8 +8,9 @@ from pydantic import BaseModel
 
 from najimi import Assistant
 from najimi.evals.harness.results import Cell, Result, Run, Table, share
+from najimi.evals.harness.understanding import LEFT_OUT
 from najimi.evals.quality.conversations import reporting
-from najimi.evals.quality.conversations.bench import Bench, details_after
+from najimi.evals.quality.conversations.bench import Bench
 from najimi.evals.quality.conversations.reporting import Miss
 from najimi.evals.quality.conversations.sampling import Sample, by_group
 from najimi.evals.quality.conversations.sets import jmultiwoz, sgd
@@ -20,7 +21,7 @@ METHOD = (
     "F1 over the (name, value) pairs that the task holds after a dialogue's first message, some of"
     " which give none. A value counts in the customer's spelling or the normal form; JMultiWOZ"
     " labels only the normal form. Each desk is made from the schema, with up to five routing"
-    " examples of each intent from the tune part."
+    " examples of each intent from the tune part. " + LEFT_OUT
 )
 HEADINGS = [
     "Set",
@@ -64,7 +65,7 @@ class Details:
 def _play_all(run: Run, bench: Bench, openings: Sequence[Opening]) -> list[Played]:
     played: list[Played] = []
     for name, group in by_group(openings, lambda it: it.desk.name).items():
-        with bench.open(group[0].desk) as assistant:
+        with bench.open(group[0].desk, whole=False) as assistant:
             outcomes = run.map(f"Details, {name}", partial(_play, assistant), group)
         played += zip(group, map(Outcome.model_validate, outcomes), strict=True)
     return played
@@ -72,9 +73,7 @@ def _play_all(run: Run, bench: Bench, openings: Sequence[Opening]) -> list[Playe
 
 def _play(assistant: Assistant, opening: Opening) -> Outcome:
     turn = assistant.send(opening.id, opening.text, at=sgd.TODAY)
-    details = details_after(assistant, opening.id, turn)
-    given = {name: value for name, value in details.items() if value is not None}
-    return Outcome(workflow=turn.workflow, details=given, reply=turn.reply)
+    return Outcome(workflow=turn.workflow, details=turn.details, reply=turn.reply)
 
 
 def _scores(played: Sequence[Played]) -> list[Cell]:

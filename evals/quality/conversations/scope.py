@@ -6,6 +6,7 @@ from pathlib import Path
 
 from najimi import Assistant
 from najimi.evals.harness.results import Result, Run
+from najimi.evals.harness.understanding import LEFT_OUT
 from najimi.evals.quality.conversations import reporting
 from najimi.evals.quality.conversations.bench import Bench
 from najimi.evals.quality.conversations.desks import DeskSpec, WorkflowSpec
@@ -16,7 +17,8 @@ from najimi.evals.quality.conversations.sets.requests import Request
 
 METHOD = (
     "NatCS requests to an insurer, with five examples of each intent from the tune part, and"
-    " CLINC's out-of-scope requests. Asking the customer which workflow they mean starts none."
+    " CLINC's out-of-scope requests. Asking the customer which workflow they mean starts none. "
+    + LEFT_OUT
 )
 
 
@@ -38,7 +40,7 @@ class Scope:
         ]
 
     def evaluate(self, run: Run, bench: Bench) -> Result:
-        with bench.open(self.desk) as assistant:
+        with bench.open(self.desk, whole=False) as assistant:
             outcomes = run.map("Scope", partial(_play, assistant), self.requests)
         played = list(zip(self.requests, outcomes, strict=True))
         right = [workflow == it.intent for it, (workflow, _) in played if it.intent]
@@ -58,8 +60,7 @@ class Scope:
 
 
 def _play(assistant: Assistant, request: Request) -> tuple[str | None, str]:
-    # Off the record spares the judge, which has no say in routing.
-    turn = assistant.send(request.id, request.text, off_the_record=True)
+    turn = assistant.send(request.id, request.text)
     return turn.workflow, turn.reply
 
 

@@ -71,11 +71,22 @@ function showTurn({ turn, view }) {
     card("Verdict", h("p", {}, tag(t(verdict.outcome), verdict.outcome), verdict.reason),
       verdict.changes.map((change) => h("div", {}, tag(t(change.action)), change.slot && `${change.slot}: `, change.value,
         h("blockquote", {}, change.quote)))),
+    card("Reading", reading(turn.reading ?? {})),
     card("Workflow", turn.workflow || turn.action
       ? [h("p", {}, turn.workflow && tag(`${turn.workflow} ${step.version ?? ""}`), turn.action && tag(t(turn.action.status), "pending"),
           step.waiting_for ? `${t("Waiting for")} ${step.waiting_for}` : step.outcome), step.grounds?.map((it) => quiet(it))]
       : quiet(t("None"))),
     card("Recalled", list(LAYERS.flatMap((layer) => turn.recalled.filter((hit) => hit.layer === layer).map(recalled)))));
+}
+
+function reading({ commands = [], refused = [], shortlist = {}, by = "code" }) {
+  const scores = Object.entries(shortlist).map(([name, score]) => `${name} ${score.toFixed(2)}`);
+  return [
+    commands.map((it) => h("div", {}, tag(it.do), it.detail ? `${it.detail}: ${it.value}` : it.workflow,
+      it.quote && h("blockquote", {}, it.quote))),
+    refused.map((reason) => h("div", {}, tag(t("refused"), "failed"), reason)),
+    quiet([t(`read by ${by}`), ...scores].join(" · ")),
+  ];
 }
 
 function recalled(hit) {

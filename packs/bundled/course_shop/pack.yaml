@@ -10,6 +10,7 @@ constants:
 
 details:
   order_id:
+    description: The order's number
     pattern: |-
       (?x)
       (?: \b ord \s? [-_‐‑–—―−ー\#]? \s?                       # ORD-1001, ord 1001
@@ -23,6 +24,23 @@ details:
     ask:
       en: What is your order number?
       ja: ご注文番号を教えていただけますか。
+
+actions:
+  start_refund:
+    plan: start_refund
+    confirm:
+      en: >-
+        {order_id} is eligible for a refund of {plan.price}: you bought it within {refund_days}
+        days, and your progress of {plan.progress}% is under {progress_limit}%. It would reach the
+        original payment method in {payout_days_min}-{payout_days_max} business days. Shall I start
+        the refund?
+      ja: "{order_id}はご購入から{refund_days}日以内で、進捗も{plan.progress}%（{progress_limit}%未満）のため、{plan.price}の返金が可能です。元のお支払い方法に{payout_days_min}〜{payout_days_max}営業日で戻ります。返金の手続きを進めてよろしいですか？"
+    brief:
+      en: Shall I refund {plan.price} for {order_id}?
+      ja: "{order_id}の{plan.price}を返金してよろしいですか？"
+    done:
+      en: The refund of {plan.price} for {order_id} has been started.
+      ja: "{order_id}の返金（{plan.price}）を受け付けました。"
 
 # Requests that this shop hears and that no workflow handles.
 no_workflow:

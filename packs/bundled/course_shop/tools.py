@@ -1,5 +1,6 @@
-"""The course shop's tools. They read an order table in SQLite, and change no order."""
+"""The course shop's tools. They only read the order table, and note refunds in a file beside it."""
 
+import json
 import re
 import sqlite3
 import unicodedata
@@ -8,6 +9,7 @@ from contextlib import closing, suppress
 from datetime import date, datetime, timedelta, tzinfo
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 from najimi.errors import InputError
 from najimi.packs.tools import ToolContext
@@ -50,7 +52,27 @@ def look_up_order(order_id: str, context: ToolContext) -> dict[str, Any] | None:
         row = _find_row(path, order_id, context.customer)
     except (sqlite3.Error, OSError) as error:
         raise InputError(f"{path}: cannot read the orders: {error}.") from None
-    return _describe(row, path, context.now.tzinfo) if row else None
+    if not row:
+        return None
+    if (request := _refund_request(order_id, context)).exists():
+        row.setdefault("refund_requested_at", json.loads(request.read_bytes())["requested_at"])
+    return _describe(row, path, context.now.tzinfo)
+
+
+def start_refund(order_id: str, context: ToolContext) -> dict[str, Any] | None:
+    """Ask for the order to be paid back. Until it has passed its gate, this only looks."""
+    order = look_up_order(order_id, context)
+    if order and context.action_id:
+        request = {"order_id": order_id, "requested_at": context.now.isoformat()}
+        path = _refund_request(order_id, context)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.with_suffix(".part").write_text(json.dumps(request), encoding="utf-8")
+        path.with_suffix(".part").replace(path)
+    return order
+
+
+def _refund_request(order_id: str, context: ToolContext) -> Path:
+    return context.folder / "refunds" / f"{quote(order_id, safe='')}.json"
 
 
 def check_refund_policy(

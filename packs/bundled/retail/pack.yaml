@@ -6,33 +6,38 @@ persona: >-
 
 details:
   identity:
+    description: Their email address, or their full name and zip code
     through: identify
     ask:
       en: To find your account, what is your email address, or your full name and zip code?
       ja: ご本人確認のため、メールアドレス、またはお名前と郵便番号を教えていただけますか。
   order_id:
+    description: The order, by its number or by what is in it
     pattern: '#?\bw(\d{7})\b'
     format: '#W\1'
     another: '\b(another|other|different) order\b|(別|他|ほか)の?ご?注文'
     ask: {en: "Which order is it?", ja: どのご注文でしょうか。}
   reason:
-    through: read_reason
+    description: Why they cancel
+    choices: [no longer needed, ordered by mistake]
     ask:
       en: Is it no longer needed, or was it ordered by mistake?
       ja: 不要になったのでしょうか、それとも誤ってご注文されたのでしょうか。
   address:
+    description: The whole new address
     through: read_address
     ask:
       en: What is the new address? Please write it as street, suite, city, state and zip code, with commas.
       ja: 新しいご住所を、番地、部屋番号、市、州と郵便番号の順に、カンマで区切って教えてください。
   items:
-    through: read_items
+    description: The items of the order that the request is about
     ask: {en: "Which items?", ja: どの商品でしょうか。}
   variants:
+    description: The options that they want instead, for each item
     through: read_variants
     ask: {en: "Which options would you like instead?", ja: どの仕様をご希望ですか。}
   method:
-    through: read_method
+    description: The payment method to use
     ask: {en: "Which payment method shall I use?", ja: どのお支払い方法にしますか。}
 
 # Each is its own plan: without an action id, it works on a copy.

@@ -1,4 +1,4 @@
-"""Finds in a customer's words the account, reason, items, options, card or address they mean.
+"""Finds in a customer's words the account, options or address that they mean.
 
 Each gives None unless the words leave no doubt. Whatever it finds, the customer confirms.
 """
@@ -11,15 +11,6 @@ from najimi.text.terms import terms
 
 from .shop import Row
 
-_REASONS = {
-    "ordered by mistake": r"mistak|accident|wrong|間違|誤",
-    "no longer needed": r"no longer|n't (need|want)|not need|不要|[い要]らな|必要な[くい]",
-}
-_METHODS = {
-    "gift_card": "gift|ギフト",
-    "paypal": "paypal|ペイパル",
-    "credit_card": "credit|クレジット",
-}
 _ADDRESS = re.compile(
     r"(?P<address1>\d+ [^,]{1,80}), (?:(?P<address2>[^,]{1,80}), )?(?P<city>[^,]{1,80}), "
     r"(?P<state>[A-Z]{2}),? (?:USA,? )?(?P<zip>\d{5})\b"
@@ -31,25 +22,6 @@ def identifies(user: Row, words: str) -> bool:
     name_and_zip = " ".join([*user["name"].values(), user["address"]["zip"]])
     emails = re.findall(r"[a-z\d._+-]+@[a-z\d.-]*[a-z\d]", words)
     return fold(user["email"]) in emails or said >= set(re.findall(r"[a-z\d]+", fold(name_and_zip)))
-
-
-def reason(words: str) -> str | None:
-    return _only(name for name, sign in _REASONS.items() if re.search(sign, fold(words)))
-
-
-def items(order: Row, words: str) -> list[str] | None:
-    """By id, by name, or by a name's last word if no other item's ends so."""
-    said, ordered = set(terms(words)), order["items"]
-    if re.search(r"\b(everything|all (the |of the )?items|whole order)\b|全部|すべて", fold(words)):
-        return None if re.search("except|but|以外", words) else [it["item_id"] for it in ordered]
-    if by_id := [item["item_id"] for item in ordered if item["item_id"] in said]:
-        return by_id
-    named = [item for item in ordered if said >= set(terms(item["name"]))]
-    nouns = {terms(item["name"])[-1] for item in named}
-    named += [item for item in ordered if terms(item["name"])[-1] in said - nouns]
-    distinct = {terms(item["name"])[-1]: item["item_id"] for item in named}
-    is_clear = named and len(distinct) == len({item["item_id"] for item in named})
-    return [item["item_id"] for item in named] if is_clear else None
 
 
 def variant(item: Row, product: Row, words: str) -> str | None:
@@ -69,20 +41,6 @@ def variant(item: Row, product: Row, words: str) -> str | None:
 def others_in_stock(item: Row, product: Row) -> list[Row]:
     variants = product["variants"].values()
     return [it for it in variants if it["available"] and it["item_id"] != item["item_id"]]
-
-
-def method(user: Row, order: Row, words: str) -> str | None:
-    methods, words = user["payment_methods"].values(), fold(words)
-    if re.search(r"original (payment|method|card)|same (card|method|payment)|元の", words):
-        return str(order["payment_history"][0]["payment_method_id"])
-    numbers = set(re.findall(r"\d+", words))
-    return (
-        _only(
-            it["id"] for it in methods if numbers & {it.get("last_four"), it["id"].split("_")[-1]}
-        )
-        or _only(it["id"] for it in methods if it.get("brand", "\0") in words)
-        or _only(it["id"] for it in methods if re.search(_METHODS[it["source"]], words))
-    )
 
 
 def address(words: str) -> dict[str, str] | None:

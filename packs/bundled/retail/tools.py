@@ -141,14 +141,20 @@ def _shop(context: ToolContext) -> Shop:
     return Shop(context)
 
 
-# The rest serve the workflows: what to list in a question, and what an answer means.
+# The rest serve the workflows: what there is to pick from, and what an answer means.
 
 
-def list_orders(context: ToolContext) -> list[str]:
+def list_orders(context: ToolContext, status: str | None = None) -> list[Row]:
+    """Oldest first. With none of that status all are listed, so that the refusal says why."""
     shop = _shop(context)
     orders = list(map(shop.order, shop.user["orders"]))
-    names = (" + ".join(item["name"] for item in order["items"]) for order in orders)
-    return [f"{it['order_id']} ({it['status']}: {n})" for it, n in zip(orders, names, strict=True)]
+
+    def label(order: Row) -> str:
+        items, city = ", ".join(map(policy.describe_item, order["items"])), order["address"]["city"]
+        return f"{order['order_id']} ({order['status']}, to {city}): {items}"
+
+    fitting = [order for order in orders if order["status"] == status] or orders
+    return [{"value": order["order_id"], "label": label(order)} for order in fitting]
 
 
 def show_order(order_id: str, context: ToolContext, status: str | None = None) -> Row:
@@ -156,33 +162,44 @@ def show_order(order_id: str, context: ToolContext, status: str | None = None) -
     order = shop.order(order_id)
     if status:
         policy.require_status(order, status)
+    first, methods = order["payment_history"][0]["payment_method_id"], shop.user["payment_methods"]
+
+    def method(key: str) -> Row:
+        kind = " (credit card)" * (methods[key]["source"] == "credit_card")
+        paid = ", the original payment method that you paid with" * (key == first)
+        return {"value": key, "label": f"{policy.describe_method(methods[key])}{kind}{paid}"}
+
     return {
         "status": order["status"],
-        "items": [f"{policy.describe_item(it)} {it['item_id']}" for it in order["items"]],
+        "items": list(map(policy.describe_item, order["items"])),
+        "item_options": [
+            {"value": it["item_id"], "label": policy.describe_item(it)} for it in order["items"]
+        ],
         "total": f"{sum(item['price'] for item in order['items']):,.2f}",
         "tracking": [key for each in order["fulfillments"] for key in each["tracking_id"]],
-        "methods": list(map(policy.describe_method, shop.user["payment_methods"].values())),
+        "methods": list(map(method, methods)),
+        "other_methods": [method(key) for key in methods if key != first] or [method(first)],
+        "refund_methods": [
+            method(key)
+            for key, it in methods.items()
+            if key == first or it["source"] == "gift_card"
+        ],
     }
 
 
-def list_variants(order_id: str, item_ids: list[str], context: ToolContext) -> list[str]:
+def list_variants(order_id: str, item_ids: list[str], context: ToolContext) -> list[Row]:
     return [
-        f"{item['name']} {policy.describe_item(other)} ${other['price']:,.2f} {other['item_id']}"
+        {
+            "value": other["item_id"],
+            "label": f"{item['name']} {policy.describe_item(other)} ${other['price']:,.2f}",
+        }
         for item, product in _with_products(order_id, item_ids, context)
         for other in reading.others_in_stock(item, product)
     ]
 
 
-def read_reason(words: str) -> str | None:
-    return reading.reason(words)
-
-
 def read_address(words: str) -> dict[str, str] | None:
     return reading.address(words)
-
-
-def read_items(words: str, order_id: str, context: ToolContext) -> list[str] | None:
-    return reading.items(_shop(context).order(order_id), words)
 
 
 def read_variants(
@@ -190,11 +207,6 @@ def read_variants(
 ) -> list[Any] | None:
     found = [reading.variant(*it, words) for it in _with_products(order_id, item_ids, context)]
     return found if all(found) else None
-
-
-def read_method(words: str, order_id: str, context: ToolContext) -> str | None:
-    shop = _shop(context)
-    return reading.method(shop.user, shop.order(order_id), words)
 
 
 def _with_products(

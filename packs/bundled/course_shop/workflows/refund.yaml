@@ -1,6 +1,7 @@
 name: refund
-version: 1.0
-description: Decide whether an order can be refunded, and explain the refund terms.
+version: 2.0
+description: Refund or cancel an order, or explain the refund terms.
+title: {en: Get a refund, ja: 返金の申し込み}
 
 examples:
   - I'd like a refund.
@@ -50,6 +51,7 @@ steps:
         {progress_limit}%. The money goes back to the original payment method in
         {payout_days_min}-{payout_days_max} business days. What is your order number?
       ja: ご購入から{refund_days}日以内で、受講の進捗が{progress_limit}%未満であれば返金できます。元のお支払い方法に{payout_days_min}〜{payout_days_max}営業日で戻ります。ご注文番号を教えていただけますか。
+    brief: {en: "What is your order number?", ja: ご注文番号を教えていただけますか。}
 
   - call: look_up_order
     with: {order_id: order_id}
@@ -84,6 +86,9 @@ steps:
         {order.refund_requested_on:date}, so there is no need to ask again. Refunds reach the
         original payment method in {payout_days_min}-{payout_days_max} business days.
       ja: "{order_id}の返金（{order.price}）は{order.refund_requested_on:date}に受付済みですので、改めてのお申し込みは不要です。返金は元のお支払い方法に{payout_days_min}〜{payout_days_max}営業日で戻ります。"
+    brief:
+      en: The refund for {order_id} is already under way.
+      ja: "{order_id}の返金は受付済みです。"
 
   - call: check_refund_policy
     with:
@@ -94,24 +99,16 @@ steps:
     as: policy
 
   - if: policy.eligible
-    end: eligible
+    call: start_refund
+    with: {order_id: order_id}
+
+  - if: policy.eligible
+    end: refund_started
     grounds:
       - en: bought on {order.purchased_on:date}, within {refund_days} days
         ja: 購入日は{order.purchased_on:date}で{refund_days}日以内
       - en: progress {order.progress}% is under {progress_limit}%
         ja: 進捗{order.progress}%は{progress_limit}%未満
-    say:
-      en: >-
-        {order_id} is eligible for a refund of {order.price}: you bought it within {refund_days}
-        days, and your progress of {order.progress}% is under {progress_limit}%. Once a refund is
-        started, it reaches the original payment method in {payout_days_min}-{payout_days_max}
-        business days.
-      ja: "{order_id}はご購入から{refund_days}日以内で、進捗も{order.progress}%（{progress_limit}%未満）のため、{order.price}の返金が可能です。お手続き後、元のお支払い方法に{payout_days_min}〜{payout_days_max}営業日で戻ります。"
-    brief:
-      en: >-
-        Yes, {order_id} can be refunded ({order.price}): it is within {refund_days} days and under
-        {progress_limit}% progress.
-      ja: はい、{order_id}は{order.price}を返金できます（購入から{refund_days}日以内、進捗{progress_limit}%未満）。
 
   - if: policy.in_time
     end: not_eligible
@@ -139,3 +136,6 @@ steps:
         Sorry, {order_id} can't be refunded: you bought it on {order.purchased_on:date}, and a
         refund is only possible within {refund_days} days of purchase.
       ja: 申し訳ございません。{order_id}はご購入日が{order.purchased_on:date}のため、返金できません。返金はご購入から{refund_days}日以内に限られます。
+    brief:
+      en: Sorry, no. {order_id} was bought more than {refund_days} days ago.
+      ja: "{order_id}はご購入から{refund_days}日を過ぎているため、返金できません。"

@@ -1,5 +1,5 @@
 name: refund_status
-version: 1.0
+version: 1.1
 description: Tell where a refund stands, and when and how the money comes back.
 
 examples:
@@ -77,6 +77,9 @@ steps:
         method {payout_days_min}-{payout_days_max} business days after the request, and yours was
         made on {order.refund_requested_on:date}.
       ja: "{order_id}の返金（{order.price}）は{order.refund_requested_on:date}に受け付け、現在お手続き中です。返金は受付から{payout_days_min}〜{payout_days_max}営業日で、元のお支払い方法に戻ります。"
+    brief:
+      en: "{order_id} is under way: {payout_days_min}-{payout_days_max} business days from {order.refund_requested_on:date}."
+      ja: "{order_id}は手続き中です。{order.refund_requested_on:date}から{payout_days_min}〜{payout_days_max}営業日で戻ります。"
 
   - call: check_refund_policy
     with:
@@ -116,3 +119,6 @@ steps:
         No refund is on its way for {order_id}, and it doesn't meet the refund terms: within
         {refund_days} days of purchase, with progress under {progress_limit}%.
       ja: "{order_id}は返金の条件（ご購入から{refund_days}日以内、進捗{progress_limit}%未満）を満たしていないため、返金の予定はございません。"
+    brief:
+      en: "{order_id} doesn't meet the refund terms, so no refund is on its way."
+      ja: "{order_id}は返金の対象外のため、返金の予定はございません。"

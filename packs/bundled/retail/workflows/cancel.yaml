@@ -1,5 +1,5 @@
 name: cancel
-version: 1.0
+version: 2.0
 description: Cancel a pending order.
 title: {en: Cancel an order, ja: 注文のキャンセル}
 examples:
@@ -14,9 +14,10 @@ examples:
 steps:
   - collect: identity
   - call: list_orders
+    with: {status: "'pending'"}
     as: orders
   - collect: order_id
-    ask: {en: "You have {orders}. Which order is it?", ja: "ご注文は{orders}です。どのご注文でしょうか。"}
+    among: orders
   - call: show_order
     with: {order_id: order_id, status: "'pending'"}
     as: order

@@ -1,5 +1,5 @@
 name: exchange
-version: 1.0
+version: 2.0
 description: Exchange items from a delivered order for other options.
 title: {en: Exchange items you received, ja: 届いた商品の交換}
 examples:
@@ -13,15 +13,16 @@ examples:
 steps:
   - collect: identity
   - call: list_orders
+    with: {status: "'delivered'"}
     as: orders
   - collect: order_id
-    ask: {en: "You have {orders}. Which order is it?", ja: "ご注文は{orders}です。どのご注文でしょうか。"}
+    among: orders
   - call: show_order
     with: {order_id: order_id, status: "'delivered'"}
     as: order
   - collect: items
-    with: {order_id: order_id}
-    ask: {en: "It has {order.items}. Which items do you mean?", ja: "商品は{order.items}です。どの商品でしょうか。"}
+    among: order.item_options
+    many: true
   - call: list_variants
     with: {order_id: order_id, item_ids: items}
     as: in_stock
@@ -30,10 +31,10 @@ steps:
     say: {en: "Sorry, no other option is in stock.", ja: 申し訳ございません。ほかの仕様は在庫がありません。}
   - collect: variants
     with: {order_id: order_id, item_ids: items}
-    ask: {en: "In stock: {in_stock}. Which would you like?", ja: "在庫は{in_stock}です。どれをご希望ですか。"}
+    among: in_stock
+    many: true
   - collect: method
-    with: {order_id: order_id}
-    ask: {en: "You have {order.methods}. Which shall I use?", ja: "ご登録は{order.methods}です。どれにしますか。"}
+    among: order.methods
   - call: exchange_delivered_order_items
     with: {order_id: order_id, item_ids: items, new_item_ids: variants, payment_method_id: method}
   - end: exchange_requested

@@ -1,5 +1,5 @@
 name: order_address
-version: 1.0
+version: 2.0
 description: Change the shipping address of a pending order.
 title: {en: Send an order elsewhere, ja: お届け先の変更}
 examples:
@@ -13,9 +13,10 @@ examples:
 steps:
   - collect: identity
   - call: list_orders
+    with: {status: "'pending'"}
     as: orders
   - collect: order_id
-    ask: {en: "You have {orders}. Which order is it?", ja: "ご注文は{orders}です。どのご注文でしょうか。"}
+    among: orders
   - call: show_order
     with: {order_id: order_id, status: "'pending'"}
     as: order

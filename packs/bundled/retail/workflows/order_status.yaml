@@ -1,5 +1,5 @@
 name: order_status
-version: 1.0
+version: 2.0
 description: Tell an order's status, items and tracking number.
 title: {en: Check an order, ja: 注文の確認}
 examples:
@@ -16,7 +16,7 @@ steps:
   - call: list_orders
     as: orders
   - collect: order_id
-    ask: {en: "You have {orders}. Which order is it?", ja: "ご注文は{orders}です。どのご注文でしょうか。"}
+    among: orders
   - call: show_order
     with: {order_id: order_id}
     as: order

@@ -1,5 +1,5 @@
 name: payment
-version: 1.0
+version: 2.0
 description: Change the payment method of a pending order.
 title: {en: Pay another way, ja: お支払い方法の変更}
 examples:
@@ -13,15 +13,15 @@ examples:
 steps:
   - collect: identity
   - call: list_orders
+    with: {status: "'pending'"}
     as: orders
   - collect: order_id
-    ask: {en: "You have {orders}. Which order is it?", ja: "ご注文は{orders}です。どのご注文でしょうか。"}
+    among: orders
   - call: show_order
     with: {order_id: order_id, status: "'pending'"}
     as: order
   - collect: method
-    with: {order_id: order_id}
-    ask: {en: "You have {order.methods}. Which shall I use?", ja: "ご登録は{order.methods}です。どれにしますか。"}
+    among: order.other_methods
   - call: modify_pending_order_payment
     with: {order_id: order_id, payment_method_id: method}
   - end: payment_changed

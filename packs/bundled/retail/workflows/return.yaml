@@ -1,5 +1,5 @@
 name: return
-version: 1.0
+version: 2.0
 description: Return items from a delivered order.
 title: {en: Return items, ja: 返品}
 examples:
@@ -13,18 +13,18 @@ examples:
 steps:
   - collect: identity
   - call: list_orders
+    with: {status: "'delivered'"}
     as: orders
   - collect: order_id
-    ask: {en: "You have {orders}. Which order is it?", ja: "ご注文は{orders}です。どのご注文でしょうか。"}
+    among: orders
   - call: show_order
     with: {order_id: order_id, status: "'delivered'"}
     as: order
   - collect: items
-    with: {order_id: order_id}
-    ask: {en: "It has {order.items}. Which items do you mean?", ja: "商品は{order.items}です。どの商品でしょうか。"}
+    among: order.item_options
+    many: true
   - collect: method
-    with: {order_id: order_id}
-    ask: {en: "You have {order.methods}. Which shall I use?", ja: "ご登録は{order.methods}です。どれにしますか。"}
+    among: order.refund_methods
   - call: return_delivered_order_items
     with: {order_id: order_id, item_ids: items, payment_method_id: method}
   - end: return_requested

@@ -1,4 +1,4 @@
-"""Cuts a message into pieces for the model to judge. Nothing here decides what is kept."""
+"""Cuts a message into pieces that a small model can read one at a time."""
 
 import re
 from itertools import pairwise

@@ -1,0 +1,100 @@
+"""Turn the message into commands. Only then is it written down, since it may ask not to be."""
+
+import base64
+from typing import cast, get_args
+
+from langchain_core.messages import HumanMessage
+
+from najimi.nodes import Services
+from najimi.nodes.privacy.words import WORDS
+from najimi.nodes.state import NO_TASK, State, recall, sent_at
+from najimi.nodes.understanding.commands import Reading
+from najimi.nodes.understanding.reading import read
+from najimi.nodes.understanding.situation import Situation
+from najimi.nodes.workflow import gated, tasks
+from najimi.stores.incoming import Kind, Request
+from najimi.stores.layers import attachments, short_term, transcript
+from najimi.stores.layers.attachments import Attachment
+from najimi.stores.queues import verdicts
+from najimi.stores.records import Hit
+
+
+def understand(state: State, services: Services) -> State:
+    if state["decided_action"]:
+        return State()
+    update = tasks.without_the_stale(state, services)
+    state, text = state | update, state["incoming"]["text"]
+    asked_to_erase = short_term.last_reply(state["messages"]) in WORDS["forget_all"].values()
+    situation = _situation(state, services, asked_to_erase)
+    best = next((it for it in situation.shortlist if it.workflow in situation.closest[:1]), None)
+    reading = read(
+        services.interpreter, situation, bool(best and services.router.is_example(text, best))
+    )
+    given = state["reading"].commands if state["reading"] else []
+    filled = {it.detail for it in given if it.do == "set"}
+    reading.commands = given + [it for it in reading.commands if it.detail not in filled]
+
+    request = _request(reading, asked_to_erase)
+    update |= {"reading": reading, "request": request, "unwritten": None}
+    update["off_the_record"] = state["off_the_record"] or request == "off_record"
+    if request:
+        marks = {"private": True}
+        update["messages"] = [HumanMessage(text, id=state["message_id"], additional_kwargs=marks)]
+    elif not state["off_the_record"]:
+        _write_down(state, services)
+    started = filter(None, (services.pack.workflow(it.workflow) for it in reading.all("start")))
+    return update | recall(
+        Hit(
+            id=f"{it.name}@{it.version}",
+            text=it.description,
+            layer="procedural",
+            score=reading.shortlist.get(it.name, 1),
+        )
+        for it in started
+    )
+
+
+def _situation(state: State, services: Services, asked_to_erase: bool) -> Situation:
+    task, question, yes_or_no = state.get("task") or NO_TASK, None, False
+    if asked_to_erase:
+        task, question, yes_or_no = NO_TASK, short_term.last_reply(state["messages"]), True
+    elif action := gated.open_question(state, services):
+        question, yes_or_no = action.description, True
+    elif task["waiting_for"] or "choices" in task:
+        question = task.get("question") or short_term.last_reply(state["messages"])
+        yes_or_no = task.get("offered") is not None
+    given = state["reading"].all("start") if state["reading"] else []
+    return Situation(
+        message=state["incoming"]["text"],
+        today=sent_at(state).date(),
+        pack=services.pack,
+        task=task,
+        parked=state.get("parked", []),
+        question=question,
+        wants_yes_or_no=yes_or_no,
+        shortlist=state["shortlist"],
+        closest=[it for it in (state["workflow"], state["rival"]) if it and not given],
+        continues=state["continues"] and not given,
+        given=services.pack.workflow(given[0].workflow) if given else None,
+    )
+
+
+def _request(reading: Reading, asked_to_erase: bool) -> Request | None:
+    if asked_to_erase and reading.all("confirm", "decline"):
+        return "erase" if reading.all("confirm") else "keep"
+    # "Don't keep this" beside another request about the memory adds nothing to it.
+    found = sorted(reading.all(*get_args(Kind)), key=lambda it: it.do == "private")
+    return cast(Kind, found[0].do) if found else None
+
+
+def _write_down(state: State, services: Services) -> None:
+    if (new := state["unwritten"]) is None:
+        return
+    with services.store.ledger.edit(state["customer"], create=False) as edit:
+        # Another process may have erased the customer since the turn began.
+        if edit.account() and transcript.unseen(edit, [new["message"]]):
+            edit.add([new["message"]])
+            verdicts.enqueue(edit, new["message"], new["asked"])
+            for description, media_type, content in new["files"]:
+                attachments.keep(edit, Attachment(base64.b64decode(content), media_type))
+                edit.add([description])

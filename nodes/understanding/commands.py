@@ -1,0 +1,38 @@
+"""What `understand` makes of a message."""
+
+from typing import Literal
+
+from pydantic import BaseModel, JsonValue
+
+from najimi.stores.incoming import Kind
+
+Verb = Literal[
+    "start", "set", "rule_out", "correct", "confirm", "decline", "unsure",
+    "call_off", "ask", "person", "unserved", Kind,
+]  # fmt: skip
+
+
+class Command(BaseModel):
+    do: Verb
+    quote: str = ""
+    """The customer's words that it rests on. Empty only when a button or a form gave it."""
+    workflow: str | None = None
+    detail: str | None = None
+    value: JsonValue = None
+    """For `set`, the detail's value. For `start`, another workflow that fits as well."""
+
+
+class Reading(BaseModel):
+    commands: list[Command] = []
+    by: Literal["model", "code", "fallback"] = "code"
+    """`code` when no model was needed, and `fallback` when the model failed."""
+    refused: list[str] = []
+    """What the model proposed and code did not accept, each with the reason."""
+    shortlist: dict[str, float] = {}
+    """The workflows that the router offered, with their scores."""
+
+    def all(self, *verbs: Verb) -> list[Command]:
+        return [command for command in self.commands if command.do in verbs]
+
+    def details_for(self, workflow: str | None) -> dict[str, JsonValue]:
+        return {str(it.detail): it.value for it in self.all("set") if it.workflow == workflow}

@@ -1,0 +1,157 @@
+"""Has a small model fill in a workflow's details, each with words copied from the message."""
+
+import json
+import re
+from collections.abc import Sequence
+
+from najimi.models.interpreter import SmallModel
+from najimi.models.prompts import FewShot, likeliest
+from najimi.nodes.understanding.commands import Command
+from najimi.nodes.understanding.situation import Situation
+from najimi.packs.details import Detail
+from najimi.packs.options import pick
+from najimi.packs.workflow import Workflow
+from najimi.text.length import clip, within_tokens
+
+FORM = FewShot.load("form", __package__)
+NOT_MEANT = FewShot.load("not_meant", __package__)
+WHICH = FewShot.load("which", __package__)
+
+LONGEST_MESSAGE = 200  # tokens
+STATED_FROM = 0.5
+SEEN_AND_STATED_FROM = 0.05
+RULED_OUT_FROM = 0.6
+PICKED_FROM = 0.5
+MOST_TO_PICK_FROM = 20
+_LETTERS = "ABCDEFGHIJKLMNOPQRST"
+
+# With none of these, nothing in the message is set against anything else.
+_CONTRAST = re.compile(
+    r"\b(not|instead|rather|from|was|except|than)\b|n['’]t\b|な[いく]|以外|から|ません",
+    re.IGNORECASE,
+)
+
+
+def may_change(situation: Situation, workflow: Workflow) -> bool:
+    """Whether code sees a value in the message that differs from the one in hand."""
+    held = situation.task["details"]
+    return any(
+        value != held.get(name)
+        for name in workflow.collects
+        for value in situation.pack.details[name].found_in(situation.message, situation.today)
+    )
+
+
+def ruled_out(model: SmallModel, situation: Situation, workflow: Workflow) -> list[Command]:
+    """It is asked only for details that code finds, since code cannot see a "not"."""
+    details = [(situation.pack.details[name], step) for name, step in workflow.collects.items()]
+    is_found = any(
+        it.through or step.among or it.values_in(situation.message) for it, step in details
+    )
+    if not (is_found and _CONTRAST.search(situation.message)):
+        return []
+    span, odds = _span(model, NOT_MEANT, _one_line(situation.message), '{"not":', situation.message)
+    return [Command(do="rule_out", quote=span)] if span and odds >= RULED_OUT_FROM else []
+
+
+def fill(
+    model: SmallModel, situation: Situation, workflow: Workflow, words: str, *, answers: bool
+) -> list[Command]:
+    """`answers` says that the message answers the open question."""
+    asked = situation.waiting_for if workflow is situation.in_hand else None
+    if asked and answers and situation.options:
+        return _pick_an_option(model, situation, asked, words)
+    details = {
+        name: detail
+        for name, step in workflow.collects.items()
+        if not ((detail := situation.pack.details[name]).through or step.among)
+    }
+    found = _form(model, situation, details, asked if answers else None)
+    if asked and answers and asked in details and asked not in found:
+        detail = details[asked]
+        if not (detail.pattern or (found and detail.is_free)):
+            found[asked] = situation.message
+    commands = []
+    for name, quote in found.items():
+        value = _value(model, situation, details[name], quote)
+        if value or details[name].is_free or details[name].found_in(quote, situation.today):
+            commands.append(
+                Command(do="set", quote=quote, workflow=workflow.name, detail=name, value=value)
+            )
+    return commands
+
+
+def _form(
+    model: SmallModel, situation: Situation, details: dict[str, Detail], asked: str | None
+) -> dict[str, str]:
+    """The words that give each detail."""
+    message = situation.message
+    seen = {name: it.found_in(message, situation.today) for name, it in details.items()}
+    lines = [f"{name}: {clip(it.meaning, 80)}" for name, it in details.items()]
+    lead = f"(Asked for {asked}) " if asked else ""
+    shown = "\n".join([*lines, f"Message: {lead}{_one_line(message)}"])
+    answer, found = "{", dict[str, tuple[str, float]]()
+    for name, detail in details.items():
+        if not _may_be_stated(detail, seen[name], details):
+            continue
+        answer += f'{", " * (answer != "{")}"{name}":'
+        least = SEEN_AND_STATED_FROM if seen[name] else STATED_FROM
+        span, odds = _span(model, FORM, shown, answer, message, least)
+        answer += f" {json.dumps(span, ensure_ascii=False)}"
+        if span:
+            found[name] = (span, odds)
+    # The same words give one detail: the one that the model was surest of.
+    owner = {span: name for name, (span, _) in sorted(found.items(), key=lambda it: it[1][1])}
+    return {name: span for name, (span, _) in found.items() if owner[span] == name}
+
+
+def _may_be_stated(detail: Detail, seen: Sequence[object], details: dict[str, Detail]) -> bool:
+    if detail.pattern:
+        # Code takes a lone id by itself.
+        return len(seen) > 1 and sum(it.pattern == detail.pattern for it in details.values()) > 1
+    if detail.type in ("text", "boolean"):
+        return bool(detail.description or detail.choices or detail.type == "boolean")
+    return bool(seen)
+
+
+def _span(
+    model: SmallModel, prompt: FewShot, shown: str, answer: str, source: str, least: float = 0.5
+) -> tuple[str | None, float]:
+    odds = prompt.odds(model, shown, (' "', " null"), answer)[' "']
+    if odds < least:
+        return None, odds
+    return model.copy_span(prompt.about(shown, f'{answer} "'), source).strip(), odds
+
+
+def _value(model: SmallModel, situation: Situation, detail: Detail, quote: str) -> str | None:
+    """For words that name a choice without spelling it, as "the fastest" may name a plan."""
+    labels = ("true", "false") if detail.type == "boolean" else detail.choices
+    if not labels or detail.found_in(quote, situation.today) or len(labels) > MOST_TO_PICK_FROM:
+        return None
+    number = _which(model, detail.meaning, labels, quote)
+    return None if number is None else labels[number]
+
+
+def _pick_an_option(
+    model: SmallModel, situation: Situation, name: str, words: str
+) -> list[Command]:
+    options, detail = situation.options, situation.pack.details[name]
+    many = situation.in_hand is not None and situation.in_hand.collects[name].many
+    if detail.through or pick(words, options, many=many) or len(options) > MOST_TO_PICK_FROM:
+        return []  # The workflow reads these words itself.
+    number = _which(model, detail.meaning, [it.label for it in options], words)
+    if number is None:
+        return []
+    return [Command(do="set", quote=situation.message, detail=name, value=str(number + 1))]
+
+
+def _which(model: SmallModel, meaning: str, labels: Sequence[str], words: str) -> int | None:
+    listed = [f"{letter}. {clip(it, 120)}" for letter, it in zip(_LETTERS, labels, strict=False)]
+    shown = "\n".join([clip(meaning, 80), *listed, f"Message: {_one_line(words)}"])
+    odds = WHICH.odds(model, shown, [*_LETTERS[: len(labels)], "none"])
+    best = likeliest(odds)
+    return _LETTERS.index(best) if best != "none" and odds[best] >= PICKED_FROM else None
+
+
+def _one_line(message: str) -> str:
+    return " ".join(within_tokens(message, LONGEST_MESSAGE).split())

@@ -1,0 +1,58 @@
+"""What a message is read against: the open question, the tasks in hand and the short list."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+
+from najimi.packs.options import Option
+from najimi.packs.pack import Pack
+from najimi.packs.router import Candidate
+from najimi.packs.workflow import Workflow
+from najimi.stores.layers.short_term import Task, is_unfinished
+
+
+@dataclass(frozen=True)
+class Situation:
+    message: str
+    today: date
+    """In the customer's zone."""
+    pack: Pack
+    task: Task
+    """The task in hand, or else the one that was finished last."""
+    parked: Sequence[Task] = ()
+    question: str | None = None
+    """What the assistant asked, and is waiting to hear."""
+    wants_yes_or_no: bool = False
+    shortlist: Sequence[Candidate] = ()
+    closest: Sequence[str] = ()
+    """The router's best guess, and a rival that fits about as well."""
+    continues: bool = False
+    """To the router, the message only carries on the last task with another id."""
+    given: Workflow | None = None
+    """The workflow that a button or a form has started."""
+
+    @cached_property
+    def in_hand(self) -> Workflow | None:
+        return self.workflow_of(self.task) if is_unfinished(self.task) else None
+
+    @cached_property
+    def open_workflows(self) -> dict[str, Workflow]:
+        """Those that a detail may be meant for, likeliest first."""
+        found = [self.given, self.in_hand, *map(self.workflow_of, self.parked)]
+        return {it.name: it for it in found if it}
+
+    @property
+    def waiting_for(self) -> str | None:
+        return self.task["waiting_for"] if self.in_hand and not self.given else None
+
+    @property
+    def options(self) -> list[Option]:
+        return [Option(*it) for it in self.task.get("options", ())] if self.waiting_for else []
+
+    def workflow_of(self, task: Task) -> Workflow | None:
+        """As it was when the task began."""
+        return self.pack.as_it_was(task.get("definition"), task.get("scope", ()))
+
+    def workflow(self, name: str | None) -> Workflow | None:
+        return self.open_workflows.get(name or "") or self.pack.workflow(name)

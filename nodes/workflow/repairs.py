@@ -1,0 +1,199 @@
+"""What each command does to the tasks in hand. A pack's author writes none of this."""
+
+from dataclasses import replace
+from typing import Any
+
+from najimi.nodes.recall.preferences import reply_language
+from najimi.nodes.state import is_private, saying, sent_at
+from najimi.nodes.understanding.checks import wanted_words
+from najimi.nodes.understanding.commands import Command, Reading
+from najimi.nodes.workflow import gated, tasks, words
+from najimi.nodes.workflow.work import Work
+from najimi.packs.collecting import Heard
+from najimi.stores.layers.short_term import Task, is_unfinished
+from najimi.stores.queues.actions import Action
+
+MOST_REPEATS = 3
+
+
+def obey(work: Work, reading: Reading) -> None:
+    starts = list({it.workflow: it for it in reading.all("start")}.values())
+    if off := reading.all("call_off"):
+        _call_off(work, off[0])
+    elif is_unfinished(work.task):
+        _answer(work, reading, starts)
+    if not (starts or work.said):
+        # An answer to an earlier question goes back to its own task.
+        for task in [it for it in work.parked if reading.details_for(it["workflow"])][:1]:
+            work.run(*_with_details(work, task, reading))
+    _start(work, reading, starts)
+    _resume(work)
+
+
+def _call_off(work: Work, command: Command) -> None:
+    open_tasks = [it for it in (work.task, *work.parked) if is_unfinished(it) or "choices" in it]
+    named = [it for it in open_tasks if it["workflow"] == command.workflow]
+    for task in (named or open_tasks)[:1]:
+        work.end(task, work.withdraw(task, "declined"))
+
+
+def _answer(work: Work, reading: Reading, starts: list[Command]) -> None:
+    """Apply to the task in hand whatever the message says about it."""
+    task, action = work.task, gated.open_question(work.state, work.services)
+    changed, heard = _with_details(work, task, reading)
+    is_changed = changed["details"] != task["details"] or bool(heard.several)
+    answers = reading.all("confirm", "decline", "correct")
+    if starts and not (
+        answers or (is_changed and task["workflow"] not in [it.workflow for it in starts])
+    ):
+        return
+    if action:
+        _at_the_gate(work, reading, action, changed if is_changed else None, heard)
+    elif name := task["waiting_for"]:
+        if task.get("offered") is not None and name not in changed["details"] and answers:
+            if reading.all("confirm"):
+                changed["details"][name] = task["offered"]
+            else:
+                changed["turned_down"] = [*task.get("turned_down", ()), name]
+        is_a_remark = not (is_changed or answers or reading.all("unsure"))
+        if is_a_remark and any(it.workflow != task["workflow"] for it in reading.all("set")):
+            return
+        work.run(changed, heard)
+        if work.task.get("misses", 0) > MOST_REPEATS:
+            work.keep_quiet()  # The task stays open, so that a late answer still counts.
+
+
+def _at_the_gate(
+    work: Work, reading: Reading, action: Action, changed: Task | None, heard: Heard
+) -> None:
+    task, state = work.task, work.state
+    if changed or reading.all("correct"):
+        withdrawn = work.withdraw(task, "dropped")
+        if withdrawn and withdrawn.status != "dropped":
+            work.carry_on(withdrawn)  # It has run, or an operator has just decided.
+        elif task["workflow"] is None:
+            work.take_up(tasks.finished(task, work.services.pack))  # The model may call it afresh.
+        else:
+            work.run(changed or task, heard)
+            now = work.action_of(work.task)
+            if now and now.arguments == action.arguments:
+                work.said[-1] = saying(work.word(words.WHAT_TO_CHANGE))
+    elif reading.all("decline"):
+        work.end(task, work.withdraw(task, "declined"))
+    elif reading.all("confirm") and gated.was_just_asked(state, action) and not is_private(state):
+        work.carry_on(gated.agree(state, work.services, action))
+    elif action.status == "asked" and reading.all("confirm", "unsure", "ask", "unserved"):
+        work.run(task)
+
+
+def _start(work: Work, reading: Reading, starts: list[Command]) -> None:
+    """The first request is begun, unless this turn has left a question open. The rest wait."""
+    if len(starts) == 1 and starts[0].value:
+        _ask_which(work, starts[0])
+        return
+    new = [_task_for(work, reading, it, is_alone=len(starts) == 1) for it in starts]
+    if work.said and is_unfinished(work.task):
+        new = [it for it in new if it[0]["workflow"] != work.task["workflow"]]
+    elif new:
+        work.run(*new.pop(0))
+    at, names = sent_at(work.state).isoformat(), [task["workflow"] for task, _ in new]
+    queued: list[Task] = [task | {"queued": True, "at": at} for task, _ in new]
+    work.parked = queued + [it for it in work.parked if it["workflow"] not in names]
+
+
+def _task_for(
+    work: Work, reading: Reading, start: Command, *, is_alone: bool
+) -> tuple[Task, Heard]:
+    """The workflow's task in progress, on the version that it began with, or else a new one."""
+    pack, in_hand = work.services.pack, work.task
+    for task in (it for it in (in_hand, *work.parked) if it["workflow"] == start.workflow):
+        changed, heard = _with_details(work, task, reading)
+        action = work.action_of(task)
+        # Past its gate, a task is about the things that it acted on, and no others.
+        has_acted = task.get("next_step") and changed["details"] != task["details"]
+        is_with_us = action is None or action.status == "asked"
+        if is_with_us and not has_acted and pack.as_it_was(task.get("definition")):
+            return changed, replace(heard, correcting=action is not None)
+    workflow = pack.workflow(start.workflow)
+    assert workflow
+    request = wanted_words(
+        work.state["incoming"]["text"] if is_alone else start.quote, reading.commands
+    )
+    request = in_hand["request"] if "choices" in in_hand else request
+    task = tasks.new_task(workflow, request, tasks.finished(in_hand, pack)["details"])
+    if "choices" in in_hand:
+        task["details"] |= {
+            name: it for name, it in in_hand["details"].items() if name in workflow.collects
+        }
+    task, heard = _with_details(work, task, reading)
+    return task, replace(heard, words=request)
+
+
+def _with_details(work: Work, task: Task, reading: Reading) -> tuple[Task, Heard]:
+    message, declared = work.state["incoming"]["text"], work.services.pack.details
+    unwanted = " ".join(it.quote for it in reading.all("rule_out"))
+    today = sent_at(work.state).date()
+    details: dict[str, Any] = {
+        name: value
+        for name, value in task["details"].items()
+        if (detail := declared.get(name))
+        and not (detail.is_set_aside_by(message) or value in detail.found_in(unwanted, today))
+    }
+    several = {}
+    for name, value in reading.details_for(task["workflow"]).items():
+        if declared[name].pattern and isinstance(value, list) and not _takes_many(task, name, work):
+            several[name] = value
+            details.pop(name, None)
+        else:
+            details[name] = value
+    objects = bool(reading.all("correct", "rule_out"))
+    heard = Heard(
+        wanted_words(message, reading.commands), objects and not reading.all("set"), several
+    )
+    return task | {"details": details}, heard
+
+
+def _takes_many(task: Task, name: str, work: Work) -> bool:
+    workflow = work.services.pack.workflow(task["workflow"])
+    return bool(workflow and name in workflow.collects and workflow.collects[name].many)
+
+
+def _ask_which(work: Work, start: Command) -> None:
+    pack, choices = work.services.pack, [str(start.workflow), str(start.value)]
+    reading, language = work.state["reading"], reply_language(work.state)
+    first, second = (it.named(language) for it in map(pack.workflow, choices) if it)
+    question = work.word(words.WHICH, first=first, second=second)
+    details = tasks.finished(work.task, pack)["details"]
+    work.take_up(
+        Task(
+            workflow=None,
+            details=details | (reading.details_for(start.workflow) if reading else {}),
+            waiting_for=None,
+            choices=choices,
+            request=work.state["incoming"]["text"],
+            question=question,
+            at=sent_at(work.state).isoformat(),
+        )
+    )
+    work.said.append(saying(question))
+
+
+def _resume(work: Work) -> None:
+    """Once a task is over or with an operator, go on to the one that waited."""
+    while work.parked and (
+        work.has_ended_a_task or (work.parked[0].get("queued") and _is_with_an_operator(work))
+    ):
+        task = work.parked[0]
+        action = work.action_of(task)
+        if action and action.status != "asked":
+            work.parked.pop(0)
+            continue
+        if task.get("misses", 0) >= MOST_REPEATS:
+            return
+        work.said.append(saying(work.word(words.NEXT if task.get("queued") else words.BACK)))
+        work.run(task)
+
+
+def _is_with_an_operator(work: Work) -> bool:
+    action = work.action_of(work.task)
+    return action is not None and action.status == "needs_approval"

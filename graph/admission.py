@@ -138,7 +138,8 @@ class Admission:
         if incoming.at is None:
             return new_id()
         if incoming.live:
-            return transcript.derived_id(text, incoming.thread, incoming.at)
+            form = [incoming.workflow, _masked_details(incoming)]
+            return transcript.derived_id(text, incoming.thread, incoming.at, *form * any(form))
         # Where times are only dates, two yeses on one day are still two messages.
         if incoming.at != self._moment:
             self._moment, self._said_then = incoming.at, Counter()
@@ -175,8 +176,12 @@ class Admission:
             attachments=incoming.attachments,
             known_by="id" if incoming.id else "time" if incoming.at else None,
             workflow=incoming.workflow,
-            details={str(name): _masked_detail(it, name) for name, it in incoming.details.items()},
+            details=_masked_details(incoming),
         )
+
+
+def _masked_details(incoming: Incoming) -> dict[str, object]:
+    return {str(name): _masked_detail(it, name) for name, it in incoming.details.items()}
 
 
 def _masked_detail(value: object, name: str) -> object:

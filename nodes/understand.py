@@ -36,7 +36,7 @@ def understand(state: State, services: Services) -> State:
 
     request = _request(reading, asked_to_erase)
     update |= {"reading": reading, "request": request, "unwritten": None}
-    update["off_the_record"] = state["off_the_record"] or request == "off_record"
+    update["off_the_record"] = state["off_the_record"] or bool(reading.all("off_record"))
     if request:
         marks = {"private": True}
         update["messages"] = [HumanMessage(text, id=state["message_id"], additional_kwargs=marks)]
@@ -59,7 +59,8 @@ def _situation(state: State, services: Services, asked_to_erase: bool) -> Situat
     if asked_to_erase:
         task, question, yes_or_no = NO_TASK, short_term.last_reply(state["messages"]), True
     elif action := gated.open_question(state, services):
-        question, yes_or_no = action.description, True
+        question = action.description
+        yes_or_no = action.status == "asked" or gated.was_just_asked(state, action)
     elif task["waiting_for"] or "choices" in task:
         question = task.get("question") or short_term.last_reply(state["messages"])
         yes_or_no = task.get("offered") is not None

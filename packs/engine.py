@@ -69,6 +69,7 @@ class Progress:
     done: tuple[str, ...] = ()
     """What to say of the actions that ran."""
     proposed: Proposed | None = None
+    meanwhile: str | None = None
     hand_over: HandOver | None = None
 
 
@@ -192,11 +193,11 @@ class _Attempt:
     def _value(self, step: Collect, options: Sequence[Option]) -> Any:
         name, detail, new = step.collect, self._pack.details[step.collect], self._heard.words
         held, values = self._details.get(name), [option.value for option in options]
-        if not (detail.through or options) or (
-            detail.pattern and held and not self._heard.correcting
-        ):
-            return held
-        said = [it for it in (new if self._heard.correcting else None, held) if it]
+        known = held if not (detail.pattern and step.among) else detail.as_value(held)
+        is_settled = detail.pattern and known and not self._heard.correcting
+        if is_settled or not (detail.through or step.among):
+            return known
+        said = [new, held] if held and self._heard.correcting else [held] if held else []
         if self._position.waiting_for == name or not options:
             said += [new]
         said += [self._position.request]
@@ -209,7 +210,7 @@ class _Attempt:
                 return value
         if (value := collecting.chosen(options, held, said, many=step.many)) is not None:
             self._details[name] = value
-        return held if detail.pattern and value is None else value
+        return known if detail.pattern and value is None else value
 
     def _call(self, step: Call, index: int) -> Progress | None:
         arguments = self._arguments(step)
@@ -223,7 +224,9 @@ class _Attempt:
                 self._heard.wants_it_short,
             )
             if (call := self._perform(proposed)) is None:
-                return self.progress(proposed=proposed)
+                return self.progress(
+                    proposed=proposed, meanwhile=step.meanwhile, grounds=self._grounds(step)
+                )
             self._done.append(proposed.done)
             self._after_action = (index + 1, self._scope | {step.result_name: call.result})
         else:
@@ -235,12 +238,14 @@ class _Attempt:
         return None
 
     def _end(self, step: End) -> Progress:
-        grounds = [ground for ground in step.grounds if self._holds(ground.condition)]
         return self.progress(
             statement=self._render(wording) if (wording := self._brief(step) or step.say) else None,
             outcome=step.end,
-            grounds=tuple(map(self._render, grounds)),
+            grounds=self._grounds(step),
         )
+
+    def _grounds(self, step: Call | End) -> tuple[str, ...]:
+        return tuple(self._render(it) for it in step.grounds if self._holds(it.condition))
 
     def _brief(self, step: Collect | End) -> Wording | None:
         return step.brief if self._heard.wants_it_short else None

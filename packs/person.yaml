@@ -14,10 +14,13 @@ examples:
   - Is there an operator I can talk to?
   - Could somebody from your team ring me?
   - A representative, please.
+  - Connect me with a real person right now!
+  - Agent!
   - 担当者につないでください。
   - オペレーターと話したいです。
   - 人間のスタッフに代わってもらえますか。
   - 責任者を出してください。
+  - 人に代わってください。
   - 有人対応をお願いします。
 
 steps:

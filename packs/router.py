@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 
 from najimi.packs.classifier import Classifier
-from najimi.packs.pack import Pack
+from najimi.packs.pack import Pack, built_in_person
 from najimi.packs.workflow import Workflow
 from najimi.packs.yaml_file import FileModel, load_model
 from najimi.text.clauses import trim
@@ -191,8 +191,13 @@ class Router:
         common = [group(it) for it in (*small_talk.topics.values(), self._pack.no_workflow) if it]
         common.append(_Group(small_talk.continuations, continues_task=True))
         workflows = [*{**self._pack.workflows, self._pack.person.name: self._pack.person}.values()]
-        fresh = [group([it.description, *it.examples], it) for it in workflows]
-        mid_task = [group([it.description, *it.examples, *it.follow_ups], it) for it in workflows]
+
+        def examples(it: Workflow) -> list[str]:
+            shared = built_in_person().examples if it is self._pack.person else ()
+            return list(dict.fromkeys([it.description, *it.examples, *shared]))
+
+        fresh = [group(examples(it), it) for it in workflows]
+        mid_task = [group([*examples(it), *it.follow_ups], it) for it in workflows]
         texts = list({text: None for each in common + mid_task for text in each.examples})
         vector_of = dict(zip(texts, self._embed(texts), strict=True))
         return _Contest(common + fresh, vector_of), _Contest(common + mid_task, vector_of)

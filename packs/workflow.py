@@ -36,10 +36,17 @@ class Collect(Conditional):
         return self.collect
 
 
+class Ground(Wording):
+    condition: ExpressionField | None = Field(default=None, alias="if")
+
+
 class Call(Conditional):
     call: Text
     arguments: dict[str, ExpressionField] = Field(default_factory=dict, alias="with")
     saved_as: Text | None = Field(default=None, alias="as")
+    meanwhile: Text | None = None
+    """The outcome to log while an action waits at its gate, since the customer may never answer."""
+    grounds: tuple[Ground, ...] = ()
 
     @property
     def result_name(self) -> str:
@@ -54,10 +61,6 @@ class HandOver(Conditional):
         en="I am passing this to a colleague, with what you have told me.",
         ja="これまでの内容とあわせて、担当者に引き継ぎます。",
     )
-
-
-class Ground(Wording):
-    condition: ExpressionField | None = Field(default=None, alias="if")
 
 
 class End(Conditional):
@@ -205,6 +208,7 @@ def _parts_using_names(step: Step) -> Iterator[tuple[Location, Expression | Word
         yield ("say",), step.say
     if isinstance(step, End):
         yield ("brief",), step.brief
+    if isinstance(step, Call | End):
         for index, ground in enumerate(step.grounds):
             yield ("grounds", index), ground
             yield ("grounds", index, "if"), ground.condition

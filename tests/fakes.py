@@ -62,7 +62,8 @@ def plain_reading(given):
     if waiting_for == "yes or no" and word in ("yes", "no", "maybe"):
         return [command({"yes": "confirm", "no": "decline", "maybe": "unsure"}[word], message)]
     under_way = [it["workflow"] for it in given.get("tasks", [])[:1] if it["under_way"]]
-    if closest and not (closest[:1] == under_way and waiting_for not in (None, "yes or no")):
+    is_an_answer = closest[:1] == under_way or ("options" in given and len(word.split()) < 3)
+    if closest and not (is_an_answer and waiting_for not in (None, "yes or no")):
         return [command("start", message, closest[0], value="".join(closest[1:]))]
     if waiting_for in given.get("details", {}) and not given.get("options"):
         return [command("set", message, detail=waiting_for, value=message)]

@@ -20,8 +20,11 @@ def new_lines(text: str) -> str:
         if _DIVIDER.match(head) or (_SENDER.match(head) and any(map(_SUBJECT.match, after))):
             break
         if _ATTRIBUTION.search(head) and any(map(str.isdigit, head)):
-            if not any(map(_QUOTED.match, after)):
+            if any(map(_QUOTED.match, after)):
+                continue
+            # Without a time or an address, "On 3 March your agent wrote:" is the customer talking.
+            if re.search(r"\d:\d\d|@", head):
                 break
-        elif not _QUOTED.match(line):
+        if not _QUOTED.match(line):
             kept.append(line)
     return text if len(kept) == len(lines) else "\n".join(kept).strip() or text

@@ -64,4 +64,4 @@ class Kind:
 
 
 def kind_of(model: SmallModel, sentence: str, asked: str | None = None) -> Kind:
-    return Kind(head.odds(model, as_shown(sentence, asked)))
+    return Kind(head.KINDS.odds(model, as_shown(sentence, asked)))

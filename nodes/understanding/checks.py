@@ -6,7 +6,7 @@ from typing import Any
 
 from najimi.nodes.understanding.commands import Command
 from najimi.nodes.understanding.situation import Situation
-from najimi.packs.options import Option, pick
+from najimi.packs.options import Option, is_all_but, pick
 from najimi.packs.workflow import Workflow
 from najimi.text.folding import find_span
 from najimi.text.secrets import holds_secret
@@ -29,6 +29,9 @@ def check(proposed: Sequence[Command], situation: Situation) -> tuple[list[Comma
             kept.append(_checked(command, situation, kept))
         except _RefusedError as error:
             refused.append(f"{' '.join(filter(None, [command.do, command.detail]))}: {error}")
+    if situation.in_hand and any(it.do in ("confirm", "decline") for it in kept):
+        # "Yes, book it" asks for no second booking.
+        kept = [it for it in kept if (it.do, it.workflow) != ("start", situation.in_hand.name)]
     kept += _by_pattern(situation, kept)
     # A change that could not be read is still no yes.
     lost_a_change = any(it.do == "set" and it.quote for it in proposed) and any(
@@ -48,24 +51,28 @@ def check(proposed: Sequence[Command], situation: Situation) -> tuple[list[Comma
 
 
 def wanted_words(message: str, commands: Sequence[Command]) -> str:
-    """The message without what it rules out."""
+    """The message without what it rules out. "All but the lamp" needs its lamp, and stays whole."""
     for command in commands:
-        if command.do == "rule_out":
+        if command.do == "rule_out" and not is_all_but(message, command.quote):
             message = message.replace(command.quote, " ", 1)
     return message
 
 
 def _checked(command: Command, situation: Situation, before: Sequence[Command]) -> Command:
-    if (quote := find_span(situation.message, command.quote)) is None:
+    # A wish for privacy that is misquoted is still safer honoured.
+    fallback = situation.message if command.do in ("private", "off_record") else None
+    if (quote := find_span(situation.message, command.quote) or fallback) is None:
         raise _RefusedError("the quote is not in the message")
     command = command.model_copy(update={"quote": quote})
     if command.do == "person":
         return Command(do="start", quote=quote, workflow=situation.pack.person.name)
     if command.do == "start":
-        if situation.workflow(command.workflow) is None:
+        if situation.pack.workflow(command.workflow) is None:
             raise _RefusedError("the pack has no such workflow")
         rival = (
-            situation.workflow(str(command.value)) if command.value != command.workflow else None
+            situation.pack.workflow(str(command.value))
+            if command.value != command.workflow
+            else None
         )
         return command.model_copy(update={"value": rival and rival.name})
     if command.do in ("confirm", "decline") and not situation.wants_yes_or_no:
@@ -115,15 +122,19 @@ def _by_pattern(situation: Situation, commands: Sequence[Command]) -> list[Comma
     """An id that a pattern finds is taken, unless the model has placed it or ruled it out."""
     words, found = wanted_words(situation.message, commands), []
     placed = [it.value for it in commands if it.do == "set"]
-    for workflow in _workflows(situation, commands):
+    quotes = {it.workflow: it.quote for it in commands if it.do == "start"}
+    for workflow in {it.name: it for it in _workflows(situation, commands)}.values():
+        if workflow.name in quotes:  # Two requests may share an id, or each have its own.
+            placed = [it.value for it in commands if it.do == "set"]
+        own = quotes.get(workflow.name, "") if len(quotes) > 1 else ""
         spoken_for = {it.detail for it in commands if it.workflow == workflow.name}
         held = situation.task["details"] if workflow is situation.in_hand else {}
         # Of two details with one pattern, the one that was asked for comes first.
         order = sorted(workflow.collects, key=lambda it: (it != situation.waiting_for, it in held))
         for name in (it for it in order if it not in spoken_for):
-            values = [
-                it for it in situation.pack.details[name].values_in(words) if it not in placed
-            ]
+            detail = situation.pack.details[name]
+            seen = detail.values_in(wanted_words(own, commands)) or detail.values_in(words)
+            values = [it for it in seen if it not in placed]
             if values:
                 placed += values
                 value = values[0] if len(values) == 1 else values

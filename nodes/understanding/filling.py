@@ -9,9 +9,10 @@ from najimi.models.prompts import FewShot, likeliest
 from najimi.nodes.understanding.commands import Command
 from najimi.nodes.understanding.situation import Situation
 from najimi.packs.details import Detail
-from najimi.packs.options import pick
+from najimi.packs.options import closest_to, pick
 from najimi.packs.workflow import Workflow
 from najimi.text.length import clip, within_tokens
+from najimi.text.sentences import sentences
 
 FORM = FewShot.load("form", __package__)
 NOT_MEANT = FewShot.load("not_meant", __package__)
@@ -22,12 +23,14 @@ STATED_FROM = 0.5
 SEEN_AND_STATED_FROM = 0.05
 RULED_OUT_FROM = 0.6
 PICKED_FROM = 0.5
+MOST_CONTRASTS = 2
 MOST_TO_PICK_FROM = 20
 _LETTERS = "ABCDEFGHIJKLMNOPQRST"
 
 # With none of these, nothing in the message is set against anything else.
 _CONTRAST = re.compile(
-    r"\b(not|instead|rather|from|was|except|than)\b|n['’]t\b|な[いく]|以外|から|ません",
+    r"\b(not|instead|rather|from|was|than|keep\w*|leave|stays?)\b|n['’]t\b"
+    r"|な[いく]|から|ません|そのまま|残[しす]",
     re.IGNORECASE,
 )
 
@@ -48,10 +51,18 @@ def ruled_out(model: SmallModel, situation: Situation, workflow: Workflow) -> li
     is_found = any(
         it.through or step.among or it.values_in(situation.message) for it, step in details
     )
-    if not (is_found and _CONTRAST.search(situation.message)):
-        return []
-    span, odds = _span(model, NOT_MEANT, _one_line(situation.message), '{"not":', situation.message)
-    return [Command(do="rule_out", quote=span)] if span and odds >= RULED_OUT_FROM else []
+    contrasting = [it for it in sentences(situation.message) if is_found and _CONTRAST.search(it)]
+    spans = (
+        _span(model, NOT_MEANT, _one_line(it), '{"not":', it, RULED_OUT_FROM)[0]
+        for it in contrasting[-MOST_CONTRASTS:]
+    )
+    # In "The lamp order, I don't think it has come", the "not" is about something else.
+    against = [it for it in re.split("[,;、]", situation.message) if _CONTRAST.search(it)]
+    return [
+        Command(do="rule_out", quote=span)
+        for span in spans
+        if span and any(span.split(",")[0] in it for it in against)
+    ]
 
 
 def fill(
@@ -73,7 +84,9 @@ def fill(
             found[asked] = situation.message
     commands = []
     for name, quote in found.items():
-        value = _value(model, situation, details[name], quote)
+        # A span is too little to tell a choice by, when the whole message is about it.
+        is_all_about_it = answers and name == asked and len(found) == 1
+        value = _value(model, situation, details[name], quote, whole=is_all_about_it)
         if value or details[name].is_free or details[name].found_in(quote, situation.today):
             commands.append(
                 Command(do="set", quote=quote, workflow=workflow.name, detail=name, value=value)
@@ -92,7 +105,8 @@ def _form(
     shown = "\n".join([*lines, f"Message: {lead}{_one_line(message)}"])
     answer, found = "{", dict[str, tuple[str, float]]()
     for name, detail in details.items():
-        if not _may_be_stated(detail, seen[name], details):
+        is_held = situation.in_hand is not None and name in situation.task["details"]
+        if not (_may_be_stated(detail, seen[name], details) or (detail.is_free and is_held)):
             continue
         answer += f'{", " * (answer != "{")}"{name}":'
         least = SEEN_AND_STATED_FROM if seen[name] else STATED_FROM
@@ -109,7 +123,7 @@ def _may_be_stated(detail: Detail, seen: Sequence[object], details: dict[str, De
     if detail.pattern:
         # Code takes a lone id by itself.
         return len(seen) > 1 and sum(it.pattern == detail.pattern for it in details.values()) > 1
-    if detail.type in ("text", "boolean"):
+    if detail.type in ("text", "boolean") and len(detail.choices) <= MOST_TO_PICK_FROM:
         return bool(detail.description or detail.choices or detail.type == "boolean")
     return bool(seen)
 
@@ -123,12 +137,14 @@ def _span(
     return model.copy_span(prompt.about(shown, f'{answer} "'), source).strip(), odds
 
 
-def _value(model: SmallModel, situation: Situation, detail: Detail, quote: str) -> str | None:
+def _value(
+    model: SmallModel, situation: Situation, detail: Detail, quote: str, *, whole: bool
+) -> str | None:
     """For words that name a choice without spelling it, as "the fastest" may name a plan."""
     labels = ("true", "false") if detail.type == "boolean" else detail.choices
     if not labels or detail.found_in(quote, situation.today) or len(labels) > MOST_TO_PICK_FROM:
         return None
-    number = _which(model, detail.meaning, labels, quote)
+    number = _which(model, detail.meaning, labels, situation.message if whole else quote)
     return None if number is None else labels[number]
 
 
@@ -137,12 +153,14 @@ def _pick_an_option(
 ) -> list[Command]:
     options, detail = situation.options, situation.pack.details[name]
     many = situation.in_hand is not None and situation.in_hand.collects[name].many
-    if detail.through or pick(words, options, many=many) or len(options) > MOST_TO_PICK_FROM:
+    closest = closest_to(words, options)
+    if detail.through or pick(words, options, many=many) or len(closest) > MOST_TO_PICK_FROM:
         return []  # The workflow reads these words itself.
-    number = _which(model, detail.meaning, [it.label for it in options], words)
+    number = _which(model, detail.meaning, [it.label for it in closest], words)
     if number is None:
         return []
-    return [Command(do="set", quote=situation.message, detail=name, value=str(number + 1))]
+    place = str(options.index(closest[number]) + 1)
+    return [Command(do="set", quote=situation.message, detail=name, value=place)]
 
 
 def _which(model: SmallModel, meaning: str, labels: Sequence[str], words: str) -> int | None:

@@ -9,3 +9,6 @@ examples:
   青ではなく赤をお願いします。: '{"not": "青"}'
   It isn't T-55, I mean my earlier one.: '{"not": "T-55"}'
   T-55が届かないので調べてください。: '{"not": null}'
+  The socks can stay, I like those.: '{"not": "The socks"}'
+  I want a refund for the mug from my birthday parcel.: '{"not": null}'
+  I'll keep the hat.: '{"not": "the hat"}'

@@ -29,6 +29,7 @@ NOT_TO_BE_KEPT: tuple[Kind, ...] = ("private", "off_record")
 SECOND_LOOK = FewShot.load("second_look", __package__)
 ASKING_FROM = 0.8
 WORTH_A_SECOND_LOOK = 0.05
+HARMLESS_FROM = 0.9
 MOST_PIECES = 6
 MESSAGES_A_CALL = 50
 
@@ -98,16 +99,18 @@ def request_in(model: SmallModel, text: str, *, like_a_workflow: bool) -> Kind |
 
 def _request_in_piece(model: SmallModel, text: str, like_a_workflow: bool) -> Kind | None:
     """The judge's head reads it first. Where that is in doubt, the model is asked outright."""
-    odds = head.odds(model, text)
+    odds = head.KINDS.odds(model, text)
     asking = {kind: odds[kind] for kind in get_args(Kind)}
     kind, is_sure = cast(Kind, likeliest(asking)), sum(asking.values()) >= ASKING_FROM
     # To the head, "remove my son from the policy" looks much like a request to forget.
-    is_in_doubt = like_a_workflow and kind in ("forget", "forget_all", "show")
-    if is_sure and not is_in_doubt:
+    if is_sure and not like_a_workflow:
         return kind
-    if not is_sure and (is_in_doubt or sum(asking.values()) < WORTH_A_SECOND_LOOK):
+    unrecorded = sum(asking[it] for it in (*NOT_TO_BE_KEPT, "forget_last"))
+    if not is_sure and unrecorded < WORTH_A_SECOND_LOOK:
         return None
     said = SECOND_LOOK.odds(model, text, ("private", "forget", "show", "other"))
-    if (label := likeliest(said)) == "other" or said[label] < (0.5 if is_sure else ASKING_FROM):
-        return None
-    return kind if is_sure else None if label == "show" else cast(Kind, label)
+    if is_sure:
+        only_withholds = kind in NOT_TO_BE_KEPT
+        return kind if said["other"] < (HARMLESS_FROM if only_withholds else 0.5) else None
+    # Without the head's word, nothing is erased. To leave a message unkept does little harm.
+    return "private" if said["private"] >= ASKING_FROM else None

@@ -15,5 +15,6 @@ examples:
   Please delete the duplicate order.: other
   勤務先は抹消しておいて。: forget
   Keep my seat for me.: other
+  Awkward to admit, but I am behind on my bills.: other
   No notes on this one, please.: private
   定期便を止めてください。: other

@@ -1,11 +1,12 @@
 """Reading a message as a chain of small questions, for a model that cannot do it in one."""
 
-import re
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 
+from najimi.models.heads import Head
 from najimi.models.interpreter import SmallModel
 from najimi.models.prompts import FewShot, as_shown
-from najimi.nodes.judge import head
+from najimi.nodes.judge.head import KINDS
 from najimi.nodes.understanding import filling
 from najimi.nodes.understanding.checks import wanted_words
 from najimi.nodes.understanding.commands import Command, Verb
@@ -16,13 +17,15 @@ from najimi.packs.workflow import Workflow
 from najimi.text.length import clip, count_tokens, within_tokens
 from najimi.text.sentences import asks_for_something, question_in, sentences
 
-AT_A_GATE = FewShot.load("at_a_gate", __package__)
-AT_A_QUESTION = FewShot.load("at_a_question", __package__)
-IS_WANTED = FewShot.load("is_wanted", __package__)
+AT_A_GATE, AT_A_QUESTION, IS_WANTED = (
+    Head(FewShot.load(name, __package__), Path(__file__).parent / "training" / f"{name}.yaml")
+    for name in ("at_a_gate", "at_a_question", "is_wanted")
+)
+ACT_OR_TELL = FewShot.load("act_or_tell", __package__)
 
 TO_A_GATE: dict[str, Verb | None] = {
-    "yes": "confirm", "no": "decline", "change": "correct", "maybe": "unsure",
-    "question": "ask", "private": "private", "other": None,
+    "yes": "confirm", "yes_and_question": "confirm", "no": "decline", "change": "correct",
+    "maybe": "unsure", "question": "ask", "private": "private", "other": None,
 }  # fmt: skip
 TO_A_QUESTION: dict[str, Verb | None] = {
     "answer": "set", "stop": "call_off", "change": "correct", "unknown": "unsure",
@@ -32,17 +35,18 @@ TO_A_QUESTION: dict[str, Verb | None] = {
 LONGEST_MESSAGE = 200  # tokens
 YES_FROM = 0.7
 PLAIN_YES_FROM = 0.9
+STOP_FROM = 0.5
 CHANGE_OF_SUBJECT = 0.6
-CLOSE_FROM = 0.7
+CLOSE_FROM = 0.4
 LONG_SHOT_FROM = 0.15
-WANTED_FROM = {"first": 0.5, "second": 0.8, "long shot": 0.99}
-UNSERVED_FROM = 0.5
+AGAINST_FROM = 0.6
+UNSERVED_FROM = 0.7
 MAY_BE_PRIVATE_FROM = 0.01
 
 
 def read(model: SmallModel, situation: Situation) -> list[Command]:
     message, odds = situation.message, _answer_odds(model, situation)
-    move = _move(model, situation, odds)
+    move = _move(situation, odds)
     commands: list[Command] = []
     is_an_answer = move in ("confirm", "decline", "correct", "set", "call_off")
     if not is_an_answer or odds["private"] >= MAY_BE_PRIVATE_FROM:
@@ -54,7 +58,8 @@ def read(model: SmallModel, situation: Situation) -> list[Command]:
             if request != "private":
                 return commands
 
-    starts = _starts(model, situation, answers=move in ("set", "confirm", "correct"))
+    answers = move in ("set", "confirm") or (move == "correct" and situation.wants_yes_or_no)
+    starts = _starts(model, situation, answers=answers)
     if starts and move in ("set", "correct", "ask", "unsure"):
         move = None
     commands += starts
@@ -77,30 +82,26 @@ def _answer_odds(model: SmallModel, situation: Situation) -> dict[Verb | None, f
         return {}
     message = within_tokens(situation.message, LONGEST_MESSAGE)
     if situation.wants_yes_or_no:
-        prompt, verbs, shown = AT_A_GATE, TO_A_GATE, as_shown(message, None)
+        head, verbs, shown = AT_A_GATE, TO_A_GATE, as_shown(message, None)
     else:
         question = clip(question_in(situation.question) or situation.question, 100)
-        prompt, verbs, shown = AT_A_QUESTION, TO_A_QUESTION, as_shown(message, question)
-    return {verbs[label]: share for label, share in prompt.odds(model, shown, [*verbs]).items()}
+        head, verbs, shown = AT_A_QUESTION, TO_A_QUESTION, as_shown(message, question)
+    odds = dict.fromkeys(verbs.values(), 0.0)
+    for label, share in head.odds(model, shown).items():
+        odds[verbs[label]] += share
+    return odds
 
 
-def _move(
-    model: SmallModel, situation: Situation, odds: Mapping[Verb | None, float]
-) -> Verb | None:
+def _move(situation: Situation, odds: Mapping[Verb | None, float]) -> Verb | None:
     move = max(odds, key=odds.__getitem__, default=None)
     # Only the start and end of a long message were shown, and the rest may object.
     is_whole = count_tokens(situation.message) <= LONGEST_MESSAGE
-    lead = re.split("[,.!、。！]", situation.message, maxsplit=1)[0]
-    also_asks = situation.wants_yes_or_no and odds.get("ask", 0) >= 1 - PLAIN_YES_FROM
-    if also_asks and is_whole and lead != situation.message and not question_in(lead):
-        # In "Fine, and where is it?" the question drowns the answer, so that is read alone.
-        alone = AT_A_GATE.odds(model, as_shown(lead, None), [*TO_A_GATE])
-        if alone["yes"] >= YES_FROM and odds["confirm"] + odds["ask"] >= PLAIN_YES_FROM:
-            return "confirm"
-        if alone["no"] + alone["change"] >= YES_FROM:
-            return "correct"
     if move == "confirm" and (odds[move] < YES_FROM or not is_whole):
         return "unsure"
+    if move == "call_off" and odds[move] < STOP_FROM:
+        return "unsure"
+    if move == "ask" and not (situation.wants_yes_or_no or asks_for_something(situation.message)):
+        return "set"
     return None if move == "private" else move
 
 
@@ -118,32 +119,44 @@ def _starts(model: SmallModel, situation: Situation, *, answers: bool) -> list[C
         is_under_way = situation.in_hand and it.workflow == situation.in_hand.name
         if not workflow or overlaps or is_under_way or (answers and it.score < CHANGE_OF_SUBJECT):
             continue
-        if it.fits or (not (wanted or situation.question) and _names_a_choice(situation, workflow)):
-            needed = WANTED_FROM["second" if wanted else "first"]
-        elif it is situation.shortlist[0] and it.score >= LONG_SHOT_FROM:
-            needed = WANTED_FROM["long shot"]
-        else:
-            continue
-        wanted += [it] * (_is_wanted(model, situation, workflow, it) >= needed)
+        if least := _yes_needed(situation, workflow, it, is_first=not wanted):
+            wanted += [it] * _is_wanted(model, situation, workflow, it, least)
     wanted.sort(key=lambda it: situation.message.find(it.words) + len(it.words))
     return [Command(do="start", quote=it.words, workflow=it.workflow) for it in wanted]
 
 
-def _names_a_choice(situation: Situation, workflow: Workflow) -> bool:
+def _yes_needed(
+    situation: Situation, workflow: Workflow, it: Candidate, *, is_first: bool
+) -> float:
+    """How sure the model has to be. 0 for a candidate that is not worth asking about."""
+    if it.fits:
+        return 0.3 if is_first else 0.8
+    if situation.question or any(other.fits for other in situation.shortlist):
+        return 0
     details = (situation.pack.details[name] for name in workflow.collects)
-    listed = (it for it in details if it.choices and it.type == "text")
-    return any(it.found_in(situation.message, situation.today) for it in listed)
+    listed = (detail for detail in details if detail.choices and detail.type == "text")
+    if is_first and any(detail.found_in(situation.message, situation.today) for detail in listed):
+        return 0.5
+    return 0.99 if it is situation.shortlist[0] and it.score >= LONG_SHOT_FROM else 0
 
 
-def _is_wanted(model: SmallModel, situation: Situation, workflow: Workflow, it: Candidate) -> float:
+def _is_wanted(
+    model: SmallModel, situation: Situation, workflow: Workflow, it: Candidate, least: float
+) -> bool:
     if it.fits and it.example in workflow.follow_ups:
-        return 1  # "Is it done yet?" says nothing to a model that is shown it alone.
+        return True  # "Is it done yet?" says nothing to a model that is shown it alone.
     service = "Talk to a human" if workflow.hands_over else clip(workflow.description, 120)
-    words = as_shown(within_tokens(situation.message, LONGEST_MESSAGE), None)
+    # Of two requests, each is read by itself.
+    is_one_of_two = sum(other.fits for other in situation.shortlist) > 1
+    words = as_shown(
+        within_tokens(it.words if is_one_of_two else situation.message, LONGEST_MESSAGE), None
+    )
     shown = f"Customer: {words}\nService: {service.rstrip('.。')}"
-    odds = IS_WANTED.odds(model, shown, ("yes", "against", "unrelated"))
-    # On what a message is about, a close fit with the examples is the better witness.
-    return odds["yes"] + odds["unrelated"] * (it.score >= CLOSE_FROM)
+    odds = IS_WANTED.odds(model, shown)
+    # On what a message is about, a close fit with the examples is the better witness, above all in
+    # Japanese. The model is there to hear that the customer is against it.
+    is_close = it.fits and it.score >= CLOSE_FROM and it is situation.shortlist[0]
+    return odds["against"] < AGAINST_FROM and (is_close or odds["yes"] >= least)
 
 
 def _left_over(
@@ -158,5 +171,8 @@ def _left_over(
         return [Command(do="ask", quote=it) for it in asking[-1:]]
     if commands or move or situation.given:
         return []
-    kinds: Mapping[str, float] = head.odds(model, clip(message, 300))
-    return [Command(do="unserved", quote=message)] if kinds["task"] >= UNSERVED_FROM else []
+    kinds: Mapping[str, float] = KINDS.odds(model, clip(message, 300))
+    if sum(kinds[it] for it in ("task", "question", "exception")) < 0.5:
+        return []
+    odds = ACT_OR_TELL.odds(model, as_shown(clip(message, 300), None), ("act", "tell"))
+    return [Command(do="unserved", quote=message)] if odds["act"] >= UNSERVED_FROM else []

@@ -21,6 +21,7 @@ log = logging.getLogger(__name__)
 
 ANSWER_WITHIN = timedelta(days=1)
 
+_NOT_RUN = "It was not run, because it had changed since it was approved as:"
 _UNSURE = {
     "en": "I can't tell whether that went through. Our staff will check; please don't repeat it.",
     "ja": "手続きが完了したか確認できませんでした。担当者の確認をお待ちください。",
@@ -37,6 +38,10 @@ WORDS: dict[Status, dict[str, str]] = {
     "rejected": {
         "en": "Sorry, our staff did not approve that, so nothing has changed.",
         "ja": "申し訳ございません。担当者の承認が得られなかったため、変更は行われていません。",
+    },
+    "failed": {
+        "en": "Sorry, that could not be done, so nothing has changed.",
+        "ja": "申し訳ございません。お手続きできなかったため、変更は行われていません。",
     },
     "done": {"en": "That has already been done.", "ja": "そのお手続きは完了しています。"},
     "running": _UNSURE,
@@ -62,7 +67,11 @@ def waiting_action(state: State, services: Services, action_id: str | None = Non
 def open_question(state: State, services: Services) -> Action | None:
     """The action that a yes or a no would be about. One with an operator can be called off."""
     action = waiting_action(state, services)
-    if action is None or action.status == "asked" or was_just_asked(state, action):
+    if (
+        action is None
+        or action.status in ("asked", "needs_approval")
+        or was_just_asked(state, action)
+    ):
         return action
     return None
 
@@ -97,9 +106,9 @@ def agree(state: State, services: Services, action: Action) -> Action:
 
 
 def ask(
-    state: State, services: Services, proposed: Proposed, task: Task, note: str | None = None
+    state: State, services: Services, proposed: Proposed, task: Task, unrun: Action | None = None
 ) -> Action:
-    """Put an action before its gate. The same one is never with an operator twice."""
+    """Put an action before its gate. `unrun` is the one that passed, and then turned out stale."""
     with services.store.ledger.edit(state["customer"]) as edit:
         if known := _join_twin(
             edit, proposed.tool, proposed.arguments, state["incoming"]["thread"]
@@ -119,7 +128,8 @@ def ask(
             needs_operator=proposed.needs_operator,
             case=dict(task),
             done=mask(proposed.done),
-            note=note,
+            note=f"{_NOT_RUN} {unrun.description}" if unrun and state["decided_action"] else None,
+            also_in=unrun.also_in if unrun else [],
         )
         actions.add(edit, action)
     return action

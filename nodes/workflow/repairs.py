@@ -22,6 +22,11 @@ def obey(work: Work, reading: Reading) -> None:
         _call_off(work, off[0])
     elif is_unfinished(work.task):
         _answer(work, reading, starts)
+    if person := [it for it in starts if it.workflow == work.services.pack.person.name]:
+        # Whoever wants a person is asked nothing more, and waits for nothing else.
+        work.said = [part for part in work.said if part["outcome"] and work.has_ended_a_task]
+        work.run(*_task_for(work, reading, person[0], is_alone=True))
+        return
     if not (starts or work.said):
         # An answer to an earlier question goes back to its own task.
         for task in [it for it in work.parked if reading.details_for(it["workflow"])][:1]:
@@ -33,7 +38,8 @@ def obey(work: Work, reading: Reading) -> None:
 def _call_off(work: Work, command: Command) -> None:
     open_tasks = [it for it in (work.task, *work.parked) if is_unfinished(it) or "choices" in it]
     named = [it for it in open_tasks if it["workflow"] == command.workflow]
-    for task in (named or open_tasks)[:1]:
+    is_named = work.services.pack.workflow(command.workflow) is not None
+    for task in (named if is_named else open_tasks)[:1]:
         work.end(task, work.withdraw(task, "declined"))
 
 
@@ -59,7 +65,8 @@ def _answer(work: Work, reading: Reading, starts: list[Command]) -> None:
         if is_a_remark and any(it.workflow != task["workflow"] for it in reading.all("set")):
             return
         work.run(changed, heard)
-        if work.task.get("misses", 0) > MOST_REPEATS:
+        asks_for_it_again = work.state["workflow"] == task["workflow"]
+        if work.task.get("misses", 0) > MOST_REPEATS and not asks_for_it_again:
             work.keep_quiet()  # The task stays open, so that a late answer still counts.
 
 
@@ -119,9 +126,11 @@ def _task_for(
     request = wanted_words(
         work.state["incoming"]["text"] if is_alone else start.quote, reading.commands
     )
-    request = in_hand["request"] if "choices" in in_hand else request
-    task = tasks.new_task(workflow, request, tasks.finished(in_hand, pack)["details"])
+    request = in_hand.get("request", "") if "choices" in in_hand else request
+    kept = "" if is_private(work.state) else request
+    task = tasks.new_task(workflow, kept, tasks.finished(in_hand, pack)["details"])
     if "choices" in in_hand:
+        task["sources"] = in_hand.get("sources", [])
         task["details"] |= {
             name: it for name, it in in_hand["details"].items() if name in workflow.collects
         }
@@ -150,7 +159,9 @@ def _with_details(work: Work, task: Task, reading: Reading) -> tuple[Task, Heard
     heard = Heard(
         wanted_words(message, reading.commands), objects and not reading.all("set"), several
     )
-    return task | {"details": details}, heard
+    gives = details != task["details"] or task["waiting_for"] or "at" not in task or objects
+    sources = [*task.get("sources", ()), *[work.state["message_id"]] * bool(gives)]
+    return task | {"details": details, "sources": sources}, heard
 
 
 def _takes_many(task: Task, name: str, work: Work) -> bool:
@@ -170,7 +181,8 @@ def _ask_which(work: Work, start: Command) -> None:
             details=details | (reading.details_for(start.workflow) if reading else {}),
             waiting_for=None,
             choices=choices,
-            request=work.state["incoming"]["text"],
+            request="" if is_private(work.state) else work.state["incoming"]["text"],
+            sources=[work.state["message_id"]],
             question=question,
             at=sent_at(work.state).isoformat(),
         )

@@ -16,6 +16,9 @@ WHAT_TO_CHANGE = Wording(
     en="I have changed nothing yet. What should be different?",
     ja="まだ何も変更していません。どの点を直しましょうか？",
 )
+NO_MORE = Wording(
+    en="All right, I will do nothing more.", ja="承知しました。ここまでにいたします。"
+)
 HAS_CHANGED = Wording(
     en="This has changed since you agreed, so I have not done it.",
     ja="ご了承いただいた後に内容が変わったため、まだ実行していません。",

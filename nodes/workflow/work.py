@@ -29,7 +29,6 @@ log = logging.getLogger(__name__)
 
 MOST_PARKED = 3
 MISSES_BEFORE_OFFER = 2
-NOT_RUN = "It was not run, because it had changed since it was approved as:"
 
 
 @dataclass
@@ -100,6 +99,7 @@ class Work:
         )
         task |= {"workflow": before["workflow"], "waiting_for": position.waiting_for}
         task |= {"definition": workflow.definition, "at": sent_at(self.state).isoformat()}
+        task["sources"] = before.get("sources", [])
         action = passed and gated.waiting_action(self.state, self.services, passed.id)
         if position.waiting_for:
             # A miss leaves the question, and every detail, as the message found them.
@@ -115,9 +115,7 @@ class Work:
             self.end(task, None, gated.OFF_THE_RECORD[reply_language(self.state)])
             return
         elif progress.proposed:
-            was_approved = unrun and self.state["decided_action"]
-            note = f"{NOT_RUN} {unrun.description}" if unrun and was_approved else None
-            action = gated.ask(self.state, self.services, progress.proposed, task, note)
+            action = gated.ask(self.state, self.services, progress.proposed, task, unrun)
             task["action"], statement = action.id, gated.words_for(action, self.state)
             statement = f"{self.word(words.HAS_CHANGED)} {statement}" if unrun else statement
         elif progress.hand_over:
@@ -125,10 +123,11 @@ class Work:
         is_a_list = (
             bool(position.options) or position.offered is not None or task.get("misses", 0) > 1
         )
+        is_asked_again = "action" in self.task and self.task["details"] == task["details"]
         handling = Handling(
             instructions=list(progress.instructions),
             statement=" ".join(filter(None, [*progress.done, statement])) or None,
-            outcome=progress.outcome,
+            outcome=progress.outcome or (None if is_asked_again else progress.meanwhile),
             grounds=list(progress.grounds),
             version=workflow.version,
             # What was done, or is about to be, is said by code alone.
@@ -154,6 +153,8 @@ class Work:
 
     def end(self, task: Task, action: Action | None, statement: str | None = None) -> None:
         """End a task that did not reach its last step."""
+        has_acted = task.get("next_step") and (action is None or action.status == "declined")
+        statement = statement or (self.word(words.NO_MORE) if has_acted else None)
         usual = gated.WORDS["declined"][reply_language(self.state)]
         statement = statement or (gated.words_for(action, self.state) if action else usual)
         is_elsewhere = action is not None and action.thread != self.state["incoming"]["thread"]
@@ -196,10 +197,10 @@ class Work:
     ) -> None:
         """The turn is reported by the first task that it touched."""
         result, state = self._result, self.state
-        if "details" not in result:
+        if len(self.said) == 0:
             result["workflow"] = task["workflow"]
             result["details"] = {name: it for name, it in details.items() if it is not None}
-        result["action"] = result.get("action") or action
+        result["action"] = (result.get("action") if self.said else None) or action
         self.said.append(handling)
         if handling["outcome"]:
             result["episodes"].append(

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import chain
+from typing import Any
 
 from najimi.errors import InputError
 from najimi.stores.db.ledger import TABLES, Reader
@@ -72,8 +73,10 @@ class Traces:
     values: Values
     message_ids: frozenset[str]
 
-    def reaches(self, task: Mapping[str, object] | None) -> bool:
-        """A task holds values, and whole messages: its request and its free answers."""
+    def reaches(self, task: Mapping[str, Any] | None) -> bool:
+        """A task from an earlier release has no sources, and holds whole messages instead."""
+        if task and not self.message_ids.isdisjoint(task.get("sources", ())):
+            return True
         words = words_in({**(task or {}), "definition": None})
         quotes = (f"\n{it.text}\n" in f"\n{words}\n" for it in self.messages if it.text)
         return self.values.found_in(words) or any(quotes)

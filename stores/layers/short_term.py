@@ -47,6 +47,8 @@ class Task(TypedDict):
     offered: NotRequired[Any]
     turned_down: NotRequired[list[str]]
     options: NotRequired[list[list[Any]]]
+    sources: NotRequired[list[str]]
+    """The ids of the messages that it has taken words from, for a purge to follow."""
     at: NotRequired[str]
     """When it last moved."""
     queued: NotRequired[bool]

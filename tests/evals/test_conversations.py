@@ -6,7 +6,7 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
-from fakes import judge_my_x_is_y
+from fakes import command, judge_my_x_is_y, plain_reading, understanding
 from gemini_server import bad_key
 
 from najimi.evals.quality.conversations import MEASURES
@@ -135,18 +135,21 @@ def data(tmp_path):
 def play(najimi, gemini, data):
     """The model takes any "Fine" for a yes, and its grader calls whatever is broken junk."""
 
-    def structured(request):
-        given = json.loads(request.texts[-1])
-        if "answer" in given:
-            return {"answer": "yes" if given["answer"].startswith("Fine") else "other"}
-        return judge_my_x_is_y(given) if "new_message" in given else {"request": "none"}
+    def read(given):
+        if (message := given["message"]).startswith("Fine"):
+            return [command("confirm", message)]
+        named = {"canoe": "boat", "punt": "boat", "奈良": "city"}
+        heard = [command("set", it, detail=named[it], value=it) for it in named if it in message]
+        return heard + ([] if "waiting_for" in given else plain_reading(given))
 
     def written(request):
         if "\nNote: " in request.texts[-1]:
             return "Junk.\nIt will pass." if request.texts[-1].endswith("broken") else "keep"
         return "What did you tell me about Leeds?"
 
-    gemini.generated.default, gemini.streamed.default = structured, written
+    gemini.understood.default = lambda request: understanding(request.data, read=read)
+    gemini.generated.default = lambda request: judge_my_x_is_y(request.data)
+    gemini.streamed.default = written
 
     def run(measure, *options):
         ran = najimi(

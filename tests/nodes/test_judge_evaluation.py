@@ -9,11 +9,15 @@ from najimi.errors import InputError, ModelError
 from najimi.evals.harness.results import Run
 from najimi.evals.quality.judge import HELD_OUT, evaluate, read_examples
 from najimi.models.chat import Chat
+from najimi.models.heads import SHIPPED
 from najimi.models.local import DEFAULT_CHAT
-from najimi.nodes.judge import head
+from najimi.nodes.judge.head import KINDS
+from najimi.nodes.understanding.stepwise import AT_A_GATE, AT_A_QUESTION, IS_WANTED
 from najimi.scripts.script import BUNDLED, load_script
 from najimi.settings import Settings
 from najimi.text.folding import fold
+
+HEADS = (KINDS, AT_A_GATE, AT_A_QUESTION, IS_WANTED)
 
 CASES = """\
 {"text": "My name is Bo", "language": "en", "kind": "identity", "store": true}
@@ -39,14 +43,15 @@ def test_a_bad_line_is_named(tmp_path):
         read_examples(path)
 
 
-def test_the_default_models_head_is_shipped():
-    assert [path.name for path in head.SHIPPED.iterdir()] == [head.file_name(DEFAULT_CHAT)]
+def test_the_default_models_heads_are_shipped():
+    assert {it.name for it in SHIPPED.iterdir()} == {it.file_name(DEFAULT_CHAT) for it in HEADS}
 
 
 def test_no_prompt_or_training_sentence_is_an_evaluations_case():
-    taught = {text for texts in head.examples().values() for text in texts}
+    taught = {text for head in HEADS for texts in head.examples.values() for text in texts}
     for path in Path(najimi.nodes.__file__).parent.rglob("*.yaml"):
         taught.update(yaml.safe_load(path.read_bytes()).get("examples", ()))
     cases = [it.text for path in HELD_OUT.parent.glob("*.jsonl") for it in read_examples(path)]
     cases += [turn.say for path in BUNDLED.rglob("*.yaml") for turn in load_script(path).turns]
-    assert not {fold(it).strip(".。") for it in taught} & {fold(it).strip(".。") for it in cases}
+    shared = {fold(it).strip(".。") for it in taught} & {fold(it).strip(".。") for it in cases}
+    assert not shared

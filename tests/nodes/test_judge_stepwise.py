@@ -3,6 +3,7 @@
 import pytest
 
 from najimi.errors import ModelError
+from najimi.models.heads import Head
 from najimi.nodes.judge import facts, head, kinds, relations
 from najimi.nodes.judge.proposal import Nearby, ToJudge
 from najimi.nodes.judge.stepwise import propose
@@ -11,14 +12,14 @@ from najimi.text.clauses import LONGEST_PIECE, clauses, pieces
 
 @pytest.fixture(autouse=True)
 def scripted_head(monkeypatch):
-    def odds(model, text):
-        model.seen.append(head.QUESTION.about(text))
+    def odds(self, model, text):
+        model.seen.append(self.question.about(text))
         label = model.kinds.get(text, "general")
         chosen = kinds.KEPT if label == "profile" else [label]
         chosen = ["ended"] if model.facts.get(text, "").startswith("ended") else chosen
         return {it: (it in chosen) / len(chosen) for it in kinds.KEPT | kinds.DISCARDED}
 
-    monkeypatch.setattr(head, "odds", odds)
+    monkeypatch.setattr(Head, "odds", odds)
 
 
 class ScriptedModel:
@@ -188,7 +189,7 @@ def test_a_number_is_not_cut_at_its_comma():
 
 
 def test_the_examples_use_only_labels_that_are_scored():
-    assert set(head.examples()) == {*kinds.KEPT, *kinds.DISCARDED}
+    assert set(head.KINDS.examples) == {*kinds.KEPT, *kinds.DISCARDED}
     assert set(relations.QUESTION.examples.values()) == set(relations.RELATIONS)
     lines = [line for answer in facts.QUESTION.examples.values() for line in answer.split("\n")]
     assert {line.split(":")[0] for line in lines} == {*facts.SLOT_OF, *facts.CLOSINGS}

@@ -5,7 +5,7 @@ import os
 from pathlib import Path
 
 import pytest
-from fakes import calling
+from fakes import calling, command
 
 from najimi import ToolContext
 from najimi.evals.benchmarks import retail, shoppers
@@ -157,8 +157,10 @@ def test_a_customer_who_cannot_answer_is_offered_a_person(shop, opening, shrug, 
     assert shop.approvals() == [ticket]
 
 
-def test_a_question_stops_being_repeated_and_a_late_answer_still_counts(shop):
+def test_a_question_stops_being_repeated_and_a_late_answer_still_counts(shop, model):
     said = [f"Cancel {PENDING}, I no longer need it.", *["Thanks!"] * 5, "Please cancel my order."]
+    reason = command("set", "I no longer need it", "cancel", "reason", "no longer needed")
+    model.readings[said[0]] = [command("start", said[0], "cancel"), reason]
     asked = ["email address" in shop.send("u_001", text).reply for text in said]
     assert asked == [True] * 4 + [False] * 2 + [True]
     assert shop.send("u_001", "u_001@example.com").action.status == "asked"

@@ -29,3 +29,15 @@ def test_links_lead_somewhere(page):
 def test_the_memory_pages_example_runs(gemini):
     page = (ROOT / "docs" / "memory.md").read_text(encoding="utf-8")
     exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], {})
+
+
+def test_the_pack_pages_test_runs():
+    page = (ROOT / "docs" / "packs.md").read_text(encoding="utf-8")
+    exec(re.search(r"```python\n(from najimi.testing.*?)```", page, re.DOTALL)[1], {})
+
+
+def test_the_files_of_the_traced_turn_exist():
+    page = (ROOT / "docs" / "architecture.md").read_text(encoding="utf-8")
+    named = re.findall(r"`(\w+/[\w/*]+\.py)`", page.replace("nodes/NAME.py", ""))
+    assert len(named) > 12
+    assert [name for name in named if not any(ROOT.glob(name))] == []

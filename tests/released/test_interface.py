@@ -16,6 +16,7 @@ from najimi.graph.studio import graph
 
 said = {"role": "user", "content": "Can I get a refund for order ORD-1001?"}
 state = graph.invoke({"messages": [said]}, context={"customer_id": "u_001"})
+del state["__interrupt__"]  # LangGraph's own key: the refund waits for a yes.
 print(json.dumps({**state, "messages": [it.text for it in state["messages"]]}))
 """
 

@@ -103,6 +103,18 @@ def test_a_key_covers_one_request_and_no_preview(serving):
     assert assistant.memory.customers() == []
 
 
+def test_a_form_starts_a_task_and_only_an_operator_sees_the_reading(serving):
+    _, api = serving()
+    form = {"user": "u_001", "text": "", "workflow": "refund", "details": {"order_id": "ord1001"}}
+    own, operators = (
+        api.post("/v1/chat", json=form, headers=it).json() for it in (token_for(api, "u_001"), None)
+    )
+    assert (own["details"], own["reading"]) == ({"order_id": "ORD-1001"}, None)
+    assert [it["do"] for it in operators["reading"]["commands"]] == ["start", "set"]
+    refused = api.post("/v1/chat", json=form | {"workflow": "refnud"})
+    assert (refused.status_code, "Did you mean 'refund'" in refused.text) == (400, True)
+
+
 def test_a_customer_reads_the_decision_and_none_of_the_desks_workings(serving, library):
     assistant, api = serving(pack=library)
     own, who = token_for(api, "u_001"), {"user": "u_001"}

@@ -55,6 +55,7 @@ def test_chat_by_keyboard_shows_the_turn_and_the_queues_settle_it(console, model
     say(page, "Please waive my late fee on LN-200.")
     expect(page.get_by_role("region", name="Verdict")).to_contain_text("failed")
     expect(page.get_by_role("region", name="Recalled")).to_contain_text(MARKUP)
+    expect(page.get_by_role("region", name="Reading")).to_contain_text("loan_id: LN-200")
     say(page, "Yes")
     expect(page.get_by_role("region", name="Workflow")).to_contain_text("needs approval")
     model.replies.append("Title: Fees\nWhen: a fee is late\nDo: be kind")

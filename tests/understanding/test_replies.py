@@ -84,12 +84,13 @@ def test_a_short_answer_is_no_other_language(text):
     [
         ("Thanks!\n\n> get me a human", "Thanks!"),
         ("Thanks\n-----Original Message-----\nI want a person", "Thanks"),
-        ("Thanks\r\nOn 3 Mar 2026, Jo wrote:\r\nI want a person", "Thanks"),
+        ("Thanks\r\nOn 3 Mar 2026 at 10:02, Jo wrote:\r\nI want a person", "Thanks"),
         ("以上です。\n\n2026年3月3日(火) 10:02 美香 <m@example.com>:\n> 担当者を", "以上です。"),
         ("以上です。\n差出人: 美香\n宛先: support\n件名: 返金\n\n担当者を", "以上です。"),
         ("> Which day?\nTuesday\n> Which plan?\n10G", "Tuesday\n10G"),
         ("Book this\nFrom: Tokyo\nTo: Osaka\nDate: Monday", None),
         ("Thanks,\nI want a refund\n--\nMika", None),
+        ("Yes\nOn 3 March your agent wrote:\nit is free. Only if that is true.", None),
         ("> only a quotation", None),
     ],
 )

@@ -43,5 +43,9 @@ def test_values_are_read_in_both_languages(text, values):
     ],
 )
 def test_only_what_the_words_leave_no_doubt_about_is_picked(words, many, picked):
-    options = [Option("a", "Kettle (blue)"), Option("b", "Kettle (red)"), Option("c", "Lamp")]
+    options = [
+        Option("a", "Kettle (blue, 2 litres)"),
+        Option("b", "Kettle (red)"),
+        Option("c", "Lamp"),
+    ]
     assert "".join(it.value for it in pick(words, options, many=many)) == picked

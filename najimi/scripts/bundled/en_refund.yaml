@@ -10,7 +10,7 @@ turns:
       profile: {reply_style: concise}
   - say: Sorry, wrong order. I meant ORD-1001.
     expect: {details: {order_id: ORD-1001}, action: asked, reply_contains: "299", reply_max_chars: 60}
-  - say: Yes, please.
+  - say: Yes, refund it.
     expect: {action: done}
   - say: When will the money arrive?
     expect:

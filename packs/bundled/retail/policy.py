@@ -103,10 +103,11 @@ def exchange_items(
     return told
 
 
-def require_status(order: Row, status: str) -> None:
-    if order["status"] != status:
+def require_status(order: Row, *statuses: str) -> None:
+    if order["status"] not in statuses:
+        needed = " or ".join(statuses)
         raise Refusal(
-            f"That needs a {status} order, and {order['order_id']} is {order['status']}.",
+            f"That needs a {needed} order, and {order['order_id']} is {order['status']}.",
             f"{order['order_id']}の状態は「{order['status']}」のため、承れません。",
         )
 

@@ -1,20 +1,19 @@
-"""Finds in a customer's words the account, options or address that they mean.
+"""Finds in a customer's words the account or the options that they mean.
 
 Each gives None unless the words leave no doubt. Whatever it finds, the customer confirms.
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from najimi.text.folding import fold
 from najimi.text.terms import terms
 
 from .shop import Row
 
-_ADDRESS = re.compile(
-    r"(?P<address1>\d+ [^,]{1,80}), (?:(?P<address2>[^,]{1,80}), )?(?P<city>[^,]{1,80}), "
-    r"(?P<state>[A-Z]{2}),? (?:USA,? )?(?P<zip>\d{5})\b"
-)
+_SIZES = {"s": "small", "m": "medium", "l": "large", "xl": "extra large"}
+_CHEAPEST = re.compile(r"cheap|(least|less) expensive|lowest.pric|costs? (the )?least|安")
+_DEAREST = re.compile(r"(most|more) expensive|pric(iest|ier)|highest.pric|costs? (the )?most|高い")
 
 
 def identifies(user: Row, words: str) -> bool:
@@ -24,18 +23,14 @@ def identifies(user: Row, words: str) -> bool:
     return fold(user["email"]) in emails or said >= set(re.findall(r"[a-z\d]+", fold(name_and_zip)))
 
 
-def variant(item: Row, product: Row, words: str) -> str | None:
-    """The one in stock that has most of the newly named options, and is otherwise most the same."""
-    said = set(terms(words))
-
-    def fit(other: Row) -> tuple[bool, int, int]:
-        new = [value for key, value in other["options"].items() if item["options"][key] != value]
-        named = sum(_is_named(value, words) for value in new)
-        return other["item_id"] in said, named, -len(new)
-
-    fits = {it["item_id"]: fit(it) for it in others_in_stock(item, product)}
-    best = max(fits.values(), default=(False, 0, 0))
-    return _only(key for key, it in fits.items() if it == best and any(it[:2]))
+def variants(items: Sequence[tuple[Row, Row]], words: str) -> list[str] | None:
+    """One for each item and its product."""
+    shares = _share_out(fold(words), [item["name"] for item, _ in items])
+    found = [
+        _variant(item, product, own) or _variant(item, product, fold(words))
+        for (item, product), own in zip(items, shares, strict=True)
+    ]
+    return list(filter(None, found)) if all(found) else None
 
 
 def others_in_stock(item: Row, product: Row) -> list[Row]:
@@ -43,15 +38,47 @@ def others_in_stock(item: Row, product: Row) -> list[Row]:
     return [it for it in variants if it["available"] and it["item_id"] != item["item_id"]]
 
 
-def address(words: str) -> dict[str, str] | None:
-    found = _ADDRESS.search(" ".join(re.sub(r"#?W\d{7}", ",", words).split()))
-    return found.groupdict("") | {"country": "USA"} if found else None
+def _share_out(words: str, names: Sequence[str]) -> list[str]:
+    """Each clause goes to the items that it names, or else to those that were named last."""
+    shares, owners = [""] * len(names), list(range(len(names)))
+    for clause in re.split(r"[,;。、]|\. | and ", words):
+        said = set(terms(clause))
+        named = [n for n, name in enumerate(names) if said.intersection(terms(name))]
+        for owner in (owners := named or owners):
+            shares[owner] += f"{clause}, "
+    return shares
 
 
-def _is_named(option: str, words: str) -> bool:
-    return bool(re.search(rf"(?<![a-z\d']){re.escape(fold(option))}(?![a-z\d])", fold(words)))
+def _variant(item: Row, product: Row, words: str) -> str | None:
+    """The one in stock that has most of the named options, and is otherwise most the same."""
+    by_price = -1 if _CHEAPEST.search(words) else 1 if _DEAREST.search(words) else 0
+
+    def fit(other: Row) -> tuple[float, ...]:
+        new = {key: it for key, it in other["options"].items() if item["options"][key] != it}
+        named = {key: _how_named(key, it, words) for key, it in other["options"].items()}
+        # An option that the item has now may be named only to say which item is meant.
+        wanted = sum(share if key in new else share * 0.6 for key, share in named.items())
+        is_asked_for = bool(by_price) or any(named[key] for key in new)
+        return other["item_id"] in words, is_asked_for, wanted, by_price * other["price"], -len(new)
+
+    fits = {it["item_id"]: fit(it) for it in others_in_stock(item, product)}
+    best = max(fits.values(), default=())
+    found = [key for key, it in fits.items() if it == best and any(it[:2])]
+    return found[0] if len(found) == 1 else None
 
 
-def _only(found: Iterable[str]) -> str | None:
-    each = list(found)
-    return each[0] if len(each) == 1 else None
+def _how_named(key: str, option: str, words: str) -> float:
+    """From 0 to 1. "34-inch" names "34 inch" wholly, and "canister" half of "canister bag"."""
+    said, option = set(terms(words)), fold(option)
+    if option in ("yes", "no", "none"):
+        feature = re.escape(fold(key).split()[0][:7])
+        without = re.search(rf"\b(no|non|not|without)\W+(\w+ ){{0,2}}{feature}", words)
+        return float(bool(re.search(feature, words)) and (option == "yes") != bool(without))
+    if _SIZES.get(option, "\0") in words:
+        return 1 + option.count("x")
+    parts = set(terms(" ".join(re.findall(r"[\d.]+|[^\W\d]+", option))))
+    if figures := re.findall(r"\d+(?:\.\d+)?", option):
+        return float(set(figures) <= set(re.findall(r"\d+(?:\.\d+)?", words))) * (
+            1 if said >= parts else 0.8
+        )
+    return len(parts & said) / len(parts) if parts else 0

@@ -1,11 +1,11 @@
 """The retail desk's tools. All but `identify` need an identified customer, and reach no other."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from najimi.packs.tools import Refusal, ToolContext
 
-from . import policy, reading
+from . import addresses, policy, reading
 from .shop import Row, Shop, changing
 
 
@@ -144,8 +144,8 @@ def _shop(context: ToolContext) -> Shop:
 # The rest serve the workflows: what there is to pick from, and what an answer means.
 
 
-def list_orders(context: ToolContext, status: str | None = None) -> list[Row]:
-    """Oldest first. With none of that status all are listed, so that the refusal says why."""
+def list_orders(context: ToolContext, statuses: Sequence[str] = ()) -> list[Row]:
+    """Oldest first. With none of those statuses all are listed, so that the refusal says why."""
     shop = _shop(context)
     orders = list(map(shop.order, shop.user["orders"]))
 
@@ -153,15 +153,15 @@ def list_orders(context: ToolContext, status: str | None = None) -> list[Row]:
         items, city = ", ".join(map(policy.describe_item, order["items"])), order["address"]["city"]
         return f"{order['order_id']} ({order['status']}, to {city}): {items}"
 
-    fitting = [order for order in orders if order["status"] == status] or orders
+    fitting = [it for it in orders if it["status"] in statuses] or orders
     return [{"value": order["order_id"], "label": label(order)} for order in fitting]
 
 
-def show_order(order_id: str, context: ToolContext, status: str | None = None) -> Row:
+def show_order(order_id: str, context: ToolContext, statuses: Sequence[str] = ()) -> Row:
     shop = _shop(context)
     order = shop.order(order_id)
-    if status:
-        policy.require_status(order, status)
+    if statuses:
+        policy.require_status(order, *statuses)
     first, methods = order["payment_history"][0]["payment_method_id"], shop.user["payment_methods"]
 
     def method(key: str) -> Row:
@@ -198,15 +198,18 @@ def list_variants(order_id: str, item_ids: list[str], context: ToolContext) -> l
     ]
 
 
-def read_address(words: str) -> dict[str, str] | None:
-    return reading.address(words)
+def read_address(words: str, context: ToolContext, order_id: str | None = None) -> Row | None:
+    """For an order, or with none for the account."""
+    shop = _shop(context)
+    present = (shop.order(order_id) if order_id else shop.user)["address"]
+    orders = list(map(shop.order, shop.user["orders"]))
+    return addresses.written_out(words) or addresses.referred_to(words, present, shop.user, orders)
 
 
 def read_variants(
     words: str, order_id: str, item_ids: list[str], context: ToolContext
-) -> list[Any] | None:
-    found = [reading.variant(*it, words) for it in _with_products(order_id, item_ids, context)]
-    return found if all(found) else None
+) -> list[str] | None:
+    return reading.variants(_with_products(order_id, item_ids, context), words)
 
 
 def _with_products(

@@ -101,14 +101,16 @@ steps:
   - if: policy.eligible
     call: start_refund
     with: {order_id: order_id}
-
-  - if: policy.eligible
-    end: refund_started
-    grounds:
+    meanwhile: eligible
+    grounds: &within_the_terms
       - en: bought on {order.purchased_on:date}, within {refund_days} days
         ja: 購入日は{order.purchased_on:date}で{refund_days}日以内
       - en: progress {order.progress}% is under {progress_limit}%
         ja: 進捗{order.progress}%は{progress_limit}%未満
+
+  - if: policy.eligible
+    end: refund_started
+    grounds: *within_the_terms
 
   - if: policy.in_time
     end: not_eligible

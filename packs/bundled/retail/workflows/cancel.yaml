@@ -14,12 +14,12 @@ examples:
 steps:
   - collect: identity
   - call: list_orders
-    with: {status: "'pending'"}
+    with: {statuses: "['pending']"}
     as: orders
   - collect: order_id
     among: orders
   - call: show_order
-    with: {order_id: order_id, status: "'pending'"}
+    with: {order_id: order_id, statuses: "['pending']"}
     as: order
   - collect: reason
   - call: cancel_pending_order

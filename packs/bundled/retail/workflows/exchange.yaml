@@ -13,12 +13,12 @@ examples:
 steps:
   - collect: identity
   - call: list_orders
-    with: {status: "'delivered'"}
+    with: {statuses: "['pending', 'delivered']"}
     as: orders
   - collect: order_id
     among: orders
   - call: show_order
-    with: {order_id: order_id, status: "'delivered'"}
+    with: {order_id: order_id, statuses: "['pending', 'delivered']"}
     as: order
   - collect: items
     among: order.item_options
@@ -35,6 +35,12 @@ steps:
     many: true
   - collect: method
     among: order.methods
+  # Customers say "exchange" and "change" alike. Where the order is decides which it is.
+  - if: order.status == 'pending'
+    call: modify_pending_order_items
+    with: {order_id: order_id, item_ids: items, new_item_ids: variants, payment_method_id: method}
+  - if: order.status == 'pending'
+    end: items_changed
   - call: exchange_delivered_order_items
     with: {order_id: order_id, item_ids: items, new_item_ids: variants, payment_method_id: method}
   - end: exchange_requested

@@ -13,14 +13,15 @@ examples:
 steps:
   - collect: identity
   - call: list_orders
-    with: {status: "'pending'"}
+    with: {statuses: "['pending']"}
     as: orders
   - collect: order_id
     among: orders
   - call: show_order
-    with: {order_id: order_id, status: "'pending'"}
+    with: {order_id: order_id, statuses: "['pending']"}
     as: order
   - collect: address
+    with: {order_id: order_id}
   - call: modify_pending_order_address
     with:
       order_id: order_id

@@ -13,12 +13,12 @@ examples:
 steps:
   - collect: identity
   - call: list_orders
-    with: {status: "'delivered'"}
+    with: {statuses: "['delivered']"}
     as: orders
   - collect: order_id
     among: orders
   - call: show_order
-    with: {order_id: order_id, status: "'delivered'"}
+    with: {order_id: order_id, statuses: "['delivered']"}
     as: order
   - collect: items
     among: order.item_options

@@ -1,0 +1,288 @@
+# Model-labelled answers to a confirmation, on which a head is fitted. None is a test case.
+'yes':
+  - 'Yes'
+  - yep
+  - Yeah.
+  - ok
+  - Okay then.
+  - Sure thing
+  - y
+  - Please do.
+  - Do it.
+  - Go for it!
+  - Proceed.
+  - Confirmed
+  - I confirm.
+  - Absolutely.
+  - Fine.
+  - Alright
+  - Right.
+  - Exactly.
+  - Spot on.
+  - All good.
+  - Looks right to me.
+  - Sounds great
+  - That'll do nicely.
+  - That is what I asked for.
+  - You got it.
+  - Works for me.
+  - Yes, send it.
+  - Yes, cancel it.
+  - Yes, change it.
+  - Yes, return them both.
+  - Please go on and cancel.
+  - Yep, swap them.
+  - Yes, make the change please.
+  - Just do it already!
+  - No problem, carry on.
+  - No changes, book it.
+  - Why not.
+  - Nothing wrong there, thanks.
+  - I have no objection.
+  - Yes, I don't need it anyway.
+  - Yes, and hurry up.
+  - Ugh, fine, do it.
+  - Yes!! thank you so much
+  - Yes, that's the one, sorry for the muddle.
+  - I suppose so, yes.
+  - Yes, my wife will be thrilled.
+  - Good, that's my address.
+  - Yes, those two.
+  - Lovely, that's a relief.
+  - Thanks, that would be ideal.
+  - That's right, all of them.
+  - Affirmative.
+  - 👍
+  - Yes, you may.
+  - Indeed it is.
+  - Great, let's finish this.
+  - Yes, put it through before I change my mind.
+  - Please.
+  - It is.
+  - Mm-hm, carry on
+  - はい
+  - うん
+  - はい、それで。
+  - お願いします
+  - 大丈夫です、進めてください。
+  - 問題ありません。
+  - 間違いないです。
+  - それでいいです
+  - オッケーです
+  - はい、キャンセルしてください。
+  - 了解です。よろしく。
+  - 合っています。
+  - はい、変更してください。
+  - ぜひ。
+yes_and_question:
+  - Yes. How long will it take?
+  - Yep, and will I get an email?
+  - That's right. What does it cost?
+  - Fine by me. Is there parking?
+  - Yes please, what's their phone number
+  - Sounds good, can you tell me the address?
+  - Correct, do they take cards?
+  - Perfect. Tell me which gate it leaves from.
+  - Okay. Does it have wifi, and are dogs allowed?
+  - Yes, do. When does the money come back?
+  - That works. I'd like to know the price too.
+  - Right, and how many stops are there?
+  - Great. Who will be coming?
+  - Sure. Can I bring a friend along to watch?
+  - Yes that is it, give me their address please.
+  - All correct. Do they have vegetarian food?
+  - Exactly, what is the rating?
+  - Go on then. Where do I send it?
+  - yeah how much is that
+  - Good. Could you find out if it's refundable?
+  - That's fine. What year did it come out?
+  - Confirmed, and what time do I arrive?
+  - はい。いつ届きますか？
+  - お願いします。料金はいくらですか。
+  - それで大丈夫です。駐車場はありますか。
+  - はい、合っています。電話番号を教えてください。
+  - ええ。何分くらいかかりますか。
+'no':
+  - 'No'
+  - nope
+  - Nah.
+  - No thanks.
+  - No, don't.
+  - Stop.
+  - Cancel that.
+  - Forget it.
+  - Never mind
+  - Don't do it!
+  - Not now.
+  - I've changed my mind.
+  - Leave things as they are.
+  - No, I'll keep it after all.
+  - Please don't go ahead.
+  - That's too expensive, no.
+  - On second thought, skip it.
+  - Absolutely not.
+  - I'd rather not.
+  - No, I don't want that any more.
+  - Yeah, no.
+  - Abort
+  - OK, don't bother then.
+  - Thanks, but I'll pass.
+  - No, drop the whole thing.
+  - I do not agree.
+  - No, do nothing.
+  - いいえ
+  - やめておきます。
+  - やっぱりいいです。
+  - 結構です、取り消してください。
+  - しないでください。
+  - 今はいらないです。
+  - いや、やめます
+  - 高いのでやめときます。
+change:
+  - No, Saturday.
+  - no 4 people
+  - Nope, the other card.
+  - That's wrong.
+  - Not that one!
+  - Incorrect.
+  - Almost.
+  - You've got the date wrong.
+  - That isn't what I said.
+  - Wrong address.
+  - Actually, make it noon.
+  - Sorry, I meant the large.
+  - Change the time to 6:15 pm.
+  - I need it on the 20th.
+  - It's for five people.
+  - I want economy.
+  - Let's do next Friday instead.
+  - Play it in the garage.
+  - Can you make it two rooms?
+  - Could it be a little earlier, say 10?
+  - How about Wednesday?
+  - Is 7 pm possible instead?
+  - Would you mind switching to the premium one?
+  - What about three tickets?
+  - Yes, but on Sunday.
+  - OK, only with my other card.
+  - Sure, except I need the red.
+  - Fine, and add one more seat.
+  - Yes, though it should be 200 dollars.
+  - Right day, wrong time.
+  - That's good, just move it to 9.
+  - Great, and put the mug in too.
+  - Yes to the shirt, no to the hat.
+  - Yeah, actually let's say four.
+  - Perfect, oh wait, I need insurance as well.
+  - Correct, apart from the name.
+  - Sounds good but make it private.
+  - No, I want it for two nights. Do they have a pool?
+  - No, make it 8:30. What's their number?
+  - Actually the 3rd is better. How much is it?
+  - I'd prefer a shared ride. How long will it take?
+  - Please book for 6 at half past one. Is it pricey?
+  - Sorry, it's for tomorrow. Can you give me the address?
+  - Wait, I need three. Is there a garden?
+  - No. Only the scarf. The gloves stay with me.
+  - No, I said exchange the jacket for a medium, on my debit card.
+  - Hang on, you left out the charger.
+  - No no, the order with the tent in it.
+  - No, cancel the other order, not this one.
+  - That's not it. I want both mugs sent back.
+  - No, I only wanted a refund for the rug.
+  - I'm afraid not, it goes to 12 Pine Road.
+  - My mistake, the amount is $75.
+  - My plans changed, I leave on Monday now.
+  - With subtitles, please.
+  - Without the extra cover.
+  - Name it Laundry.
+  - Send it to Priya.
+  - I don't need luggage, and there are two of us.
+  - On reflection I'd like the patio speaker.
+  - いえ、金曜日です。
+  - 違います。
+  - 3名に変更してください。
+  - はい、でも時間は午後で。
+  - すみません、赤のほうでした。
+  - 明日にできますか？
+  - 住所が間違っています。
+  - やはり2つにします。
+  - それではなく、もう一つの注文です。
+  - お願いします。ただ、支払いはカードで。
+  - いいえ、18時です。駐車場はありますか。
+  - 大きいサイズがいいです。
+maybe:
+  - Maybe.
+  - Hmm
+  - I don't know.
+  - Let me think.
+  - One moment.
+  - Hold on, I'll ask my husband.
+  - Yes, if there's no fee.
+  - OK as long as it comes by Friday.
+  - Probably, but not yet.
+  - I'll confirm tomorrow.
+  - Sure, provided I can undo it.
+  - Wait.
+  - Yes, once I've checked my calendar.
+  - Perhaps later
+  - I can't decide.
+  - うーん
+  - 少し考えます。
+  - 無料ならお願いします。
+  - 家族に聞いてみます。
+  - ちょっと待ってください。
+  - どうしようかな。
+question:
+  - What will it cost?
+  - When would it arrive?
+  - Is there a fee?
+  - Can I undo this later?
+  - How much is the refund altogether?
+  - Which card is that?
+  - What does that mean?
+  - Why so much?
+  - Total price?
+  - Do they have parking
+  - Tell me the address first.
+  - How long does a refund take?
+  - What happens if I say yes?
+  - Is that the cheapest one?
+  - And what did the other one cost?
+  - Are you sure that's right?
+  - Who is coming?
+  - いくらですか？
+  - 手数料はかかりますか。
+  - あとで変更できますか。
+  - 何時ごろになりますか。
+  - それはどういう意味ですか。
+private:
+  - Don't store any of this.
+  - Yes, and please wipe my address afterwards.
+  - Erase everything you know about me.
+  - This is off the record.
+  - Forget my phone number.
+  - What do you remember about me?
+  - この話は記録しないでください。
+  - 私の情報を全部消してください。
+other:
+  - Hello?
+  - Good morning.
+  - Thanks
+  - lol
+  - It's raining here.
+  - My name is Tom.
+  - I also need a copy of my receipt.
+  - Get me a person.
+  - By the way, my other parcel never came.
+  - I'd like to update my email too.
+  - Your website is very slow.
+  - I just got back from holiday.
+  - asdf
+  - Now I want to return a different order.
+  - My son said yes to the job!
+  - こんにちは
+  - 今日は暑いですね。
+  - 領収書も欲しいです。
+  - 担当の方に代わってください。
+  - ありがとう

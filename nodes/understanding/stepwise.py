@@ -14,6 +14,7 @@ from najimi.nodes.understanding.privacy import request_in
 from najimi.nodes.understanding.situation import Situation
 from najimi.packs.router import Candidate
 from najimi.packs.workflow import Workflow
+from najimi.text.clauses import clauses, trim
 from najimi.text.length import clip, count_tokens, within_tokens
 from najimi.text.sentences import asks_for_something, question_in, sentences
 
@@ -32,7 +33,10 @@ TO_A_QUESTION: dict[str, Verb | None] = {
     "question": "ask", "private": "private", "other": None,
 }  # fmt: skip
 
+YESES = ("yes", "yes_and_question")
+
 LONGEST_MESSAGE = 200  # tokens
+QUESTION_FROM = 0.3
 YES_FROM = 0.7
 PLAIN_YES_FROM = 0.9
 STOP_FROM = 0.5
@@ -86,10 +90,28 @@ def _answer_odds(model: SmallModel, situation: Situation) -> dict[Verb | None, f
     else:
         question = clip(question_in(situation.question) or situation.question, 100)
         head, verbs, shown = AT_A_QUESTION, TO_A_QUESTION, as_shown(message, question)
+    labels = head.odds(model, shown)
+    if head is AT_A_GATE and sum(labels[it] for it in YESES) >= YES_FROM:
+        labels = _without_the_question(model, message, labels)
     odds = dict.fromkeys(verbs.values(), 0.0)
-    for label, share in head.odds(model, shown).items():
+    for label, share in labels.items():
         odds[verbs[label]] += share
     return odds
+
+
+def _without_the_question(
+    model: SmallModel, message: str, labels: dict[str, float]
+) -> dict[str, float]:
+    """A question makes any answer look like "Yes. How much is it?", so the rest must be a yes."""
+    if labels["yes_and_question"] < QUESTION_FROM:
+        return labels
+    parts = sentences(message)
+    rest = "".join(it for it in parts if not asks_for_something(it)) or clauses(parts[0])[0]
+    alone = AT_A_GATE.odds(model, as_shown(trim(rest), None))
+    if alone["yes"] >= 0.5:
+        return labels
+    asks = alone["question"] + alone["yes_and_question"]
+    return alone | {"question": asks, "yes_and_question": 0.0}
 
 
 def _move(situation: Situation, odds: Mapping[Verb | None, float]) -> Verb | None:

@@ -79,7 +79,7 @@ def after_judging(state: State) -> Literal["write_memory", "discard", "log_episo
     """A judge that failed has proposed nothing, which is not the same as nothing to store."""
     if (proposal := typed(state).get("proposal")) is None:
         return "log_episode"
-    return "write_memory" if proposal.steps or proposal.answers else "discard"
+    return "write_memory" if proposal.keeps_anything else "discard"
 
 
 def _add_judging(graph: Builder, services_for: ServicesFor) -> None:

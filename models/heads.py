@@ -30,13 +30,13 @@ _fitting = threading.Lock()
 
 
 @dataclass(frozen=True)
-class _Weights:
+class Weights:
     labels: list[str]
     weights: Floats
     bias: Floats
 
     @classmethod
-    def fit(cls, readings: Floats, labels: list[str]) -> "_Weights":
+    def fit(cls, readings: Floats, labels: list[str]) -> "Weights":
         """Softmax regression on standardised readings, by gradient descent with momentum."""
         names = list(dict.fromkeys(labels))
         mean, spread = readings.mean(axis=0), readings.std(axis=0) + 1e-6
@@ -57,6 +57,13 @@ class _Weights:
         shares = _softmax(reading @ self.weights + self.bias)
         return dict(zip(self.labels, shares.tolist(), strict=True))
 
+    def save(self, path: Path) -> None:
+        packed = io.BytesIO()
+        np.savez_compressed(packed, labels=self.labels, weights=self.weights, bias=self.bias)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.with_suffix(".part").write_bytes(packed.getvalue())
+        path.with_suffix(".part").replace(path)
+
 
 @dataclass(frozen=True)
 class Head:
@@ -69,8 +76,11 @@ class Head:
             name = self.file_name(model.model)
             path = SHIPPED / name if (SHIPPED / name).exists() else model.cache_dir / "heads" / name
             if not path.exists():
-                _save(self._fit_to(model), path)
-        return _load(path).odds(model.read(self.question.about(text)))
+                self._fit_to(model).save(path)
+        return _load(path).odds(self.read(model, text))
+
+    def read(self, model: SmallModel, text: str) -> Floats:
+        return model.read(self.question.about(text))
 
     @cached_property
     def examples(self) -> dict[str, list[str]]:
@@ -81,26 +91,18 @@ class Head:
         fitted_with = repr((model, self.question, self.examples))
         return f"{hashlib.sha256(fitted_with.encode()).hexdigest()[:16]}.npz"
 
-    def _fit_to(self, model: SmallModel) -> _Weights:
+    def _fit_to(self, model: SmallModel) -> Weights:
         # In order, so that texts which begin alike share the work on their beginning.
         pairs = sorted((text, label) for label, texts in self.examples.items() for text in texts)
         shown = tqdm(pairs, desc=f"Fitting {self.training.stem} to this model, once", unit="text")
-        readings = np.array([model.read(self.question.about(text)) for text, _ in shown])
-        return _Weights.fit(readings, [label for _, label in pairs])
-
-
-def _save(head: _Weights, path: Path) -> None:
-    packed = io.BytesIO()
-    np.savez_compressed(packed, labels=head.labels, weights=head.weights, bias=head.bias)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.with_suffix(".part").write_bytes(packed.getvalue())
-    path.with_suffix(".part").replace(path)
+        readings = np.array([self.read(model, text) for text, _ in shown])
+        return Weights.fit(readings, [label for _, label in pairs])
 
 
 @cache
-def _load(path: Path) -> _Weights:
+def _load(path: Path) -> Weights:
     with np.load(path) as saved:
-        return _Weights(saved["labels"].tolist(), saved["weights"], saved["bias"])
+        return Weights(saved["labels"].tolist(), saved["weights"], saved["bias"])
 
 
 def _softmax(scores: Floats) -> Floats:

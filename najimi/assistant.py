@@ -38,6 +38,7 @@ class Turn:
     reply: str
     workflow: str | None
     recalled: list[Hit]
+    """What the reply's prompt held."""
     action: Action | None
     """The action or hand-over that this turn asked about, ran or made."""
     step: dict[str, Any] = field(repr=False)
@@ -215,7 +216,7 @@ class Assistant:
 
         key, task = state["message_id"], state.get("task") or NO_TASK
         step = {**(state["handling"] or {}), "waiting_for": task["waiting_for"]}
-        seen = (state["reply"], state["workflow"], state["recalled"], state["action"])
+        seen = (state["reply"], state["workflow"], state["shown"], state["action"])
         return Turn(
             key,
             *seen,

@@ -23,7 +23,7 @@ def write(
     for it in public:
         transcript.check_same(it.first, it.message.text)
     fresh = [it.message for it in public if it.first is None]
-    said = (it for it in reversed(public) if it.message.role == "user" and not admission.verbatim)
+    said = (it for it in reversed(public) if _is_for_the_judge(it.message, admission))
     asked = {it.message.source_id: it.asked for it in said}
     if not (fresh or facts or asked):
         return [], []
@@ -60,21 +60,29 @@ def ingest(admission: Admission, given: Iterable[Mapping[str, Any]], judge: Judg
     return [judged.get(it.message.source_id) or _without_judge(it) for it in admitted]
 
 
+def _is_for_the_judge(message: Message, admission: Admission) -> bool:
+    return not admission.verbatim and (message.role == "user" or bool(message.text))
+
+
 def _judge_in_order(store: Store, user: str, ids: Sequence[str], judge: Judge) -> None:
-    with store.ledger.read(user) as reader:
-        # Earlier failures go too, since a Memory on its own has no background worker.
-        waiting, wanted = verdicts.unjudged(reader), verdicts.overdue(reader).union(ids)
-    for message in waiting:
-        if message.source_id in wanted:
-            judge(user, message.source_id)
+    wanted, tried = set(ids), set[str]()
+    while True:
+        with store.ledger.read(user) as reader:
+            # Earlier failures go too, and what they reopen: a Memory has no background worker.
+            waiting, due = verdicts.unjudged(reader), (wanted | verdicts.overdue(reader)) - tried
+        if not (keys := [it.source_id for it in waiting if it.source_id in due]):
+            return
+        for key in keys:
+            judge(user, key)
+        tried.update(keys)
 
 
 def _without_judge(admitted: Admitted) -> Verdict:
-    message, reason = admitted.message, "The assistant's words are never evidence."
+    key = admitted.message.source_id
     if admitted.private:
         reason = "The customer asked for it not to be kept."
-    elif not message.text:
+    elif not admitted.message.text:
         reason = "The message is empty."
-    elif message.verbatim or message.role == "user":
-        return Verdict(message_id=message.source_id, outcome="stored", reason="Indexed verbatim.")
-    return Verdict(message_id=message.source_id, outcome="discarded", reason=reason)
+    else:
+        return Verdict(message_id=key, outcome="stored", reason="Indexed verbatim.")
+    return Verdict(message_id=key, outcome="discarded", reason=reason)

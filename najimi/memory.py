@@ -17,15 +17,16 @@ from najimi.models.chat import Chat
 from najimi.models.embedder import Embedder
 from najimi.nodes import Services
 from najimi.settings import Settings
+from najimi.stores.case_records import Case, Promise
 from najimi.stores.db.ledger import Edit
 from najimi.stores.forgetting import purge, retention
 from najimi.stores.forgetting.purge import Receipt
 from najimi.stores.forgetting.purge_scope import Scope
 from najimi.stores.forgetting.retention import Removed
-from najimi.stores.layers import corrections, profile, validity
+from najimi.stores.layers import cases, corrections, profile, subjects, validity
 from najimi.stores.layers.corrections import Explanation
 from najimi.stores.layers.profile import SlotValue
-from najimi.stores.layers.slots import find_slot, name_in_use
+from najimi.stores.layers.slots import names_for
 from najimi.stores.records import Episode, Fact, Hit, Layer, Message, Verdict, now
 from najimi.stores.search import filters
 from najimi.stores.search.ranking import Query
@@ -140,7 +141,8 @@ class Memory:
         """
         known = inputs.optional_moment(known_at, "known_at")
         time = inputs.optional_moment(as_of, "as_of") or known or now()
-        return validity.current(self._as_known(user, known), time, time)
+        every = self._as_known(user, known)
+        return subjects.resolved(validity.current(every, time, time), among=every)
 
     def profile(
         self, user: str, as_of: When = None, *, known_at: When = None
@@ -151,8 +153,8 @@ class Memory:
         """Every value that the slot has had, oldest first."""
         facts = self._as_known(user, inputs.optional_moment(known_at, "known_at"))
         in_use = {fact.slot for fact in facts if fact.slot}
-        name = name_in_use(find_slot(inputs.identifier(slot, "slot")).name, in_use)
-        held = [fact for fact in facts if fact.slot == name and not (fact.doubt or fact.void)]
+        names = names_for(inputs.identifier(slot, "slot"), in_use)
+        held = [fact for fact in facts if fact.slot in names and not (fact.doubt or fact.void)]
         return sorted(held, key=lambda fact: fact.valid_from)
 
     def why(self, user: str, fact_id: str) -> Explanation:
@@ -187,11 +189,11 @@ class Memory:
         return retention.compact(self._store, user, thread)
 
     def decay(self, user: str, at: When = None) -> Removed:
-        """Prune the facts and episodes that have faded away."""
+        """Prune the facts, episodes and cases that have faded away."""
         return self._sweep(retention.prune, user, at)
 
     def expire(self, user: str, at: When = None) -> Removed:
-        """Remove the messages and idle threads whose retention has ended."""
+        """Remove the messages, cases and idle threads whose retention has ended."""
         return self._sweep(retention.expire, user, at)
 
     def purge(
@@ -249,6 +251,20 @@ class Memory:
         with self._store.ledger.read(inputs.identifier(user)) as reader:
             return reader.find(Episode, **only)[::-1]
 
+    def cases(self, user: str) -> list[Case]:
+        """The customer's problems, with what was tried, advised and promised, latest first."""
+        with self._store.ledger.read(inputs.identifier(user)) as reader:
+            return reader.find(Case)[::-1]
+
+    def resolve(self, user: str, id: str, *, withdrawn: bool = False) -> Case:
+        """Mark a case resolved, or a promise kept. `withdrawn` takes a promise back instead."""
+        with self._store.ledger.edit(inputs.identifier(user), create=False) as edit:
+            return cases.close(edit, id, now(), withdrawn=withdrawn)
+
+    def overdue_promises(self, at: When = None) -> list[Promise]:
+        """Of every customer, the longest overdue first."""
+        return cases.overdue(self._store.ledger, inputs.optional_moment(at, "at") or now())
+
     def transcript(self, user: str, thread: str | None = None) -> list[Message]:
         """The messages that are kept, or those of one thread, oldest first."""
         only = {} if thread is None else {"thread": inputs.identifier(thread, "thread")}
@@ -260,7 +276,7 @@ class Memory:
         """All four layers, as they stand for one customer."""
         from najimi.snapshot import take
 
-        return take(self._store, user, self.facts(user), self.episodes(user))
+        return take(self._store, user, self.facts(user), self.episodes(user), self.cases(user))
 
     def customers(self) -> list[str]:
         return self._store.ledger.customers()

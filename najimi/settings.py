@@ -74,6 +74,9 @@ class Settings(BaseSettings):
     judge_retry_delay: float = Field(
         default=2, gt=0, description="Seconds before a failed verdict is retried; it then doubles."
     )
+    write_policy: bool = Field(
+        default=True, description="Whether a trained policy may pass over messages, unjudged."
+    )
     confirm_below: float = Field(
         default=0.6,
         ge=0,

@@ -3,7 +3,10 @@
 from datetime import datetime
 from typing import Any
 
+from pydantic import Field
+
 from najimi.packs.pack import load_pack
+from najimi.stores.case_records import Case
 from najimi.stores.db import tables
 from najimi.stores.queues import verdicts
 from najimi.stores.records import Episode, Fact, Frozen, Verdict
@@ -36,13 +39,16 @@ class Snapshot(Frozen):
     short_term: list[Thread]
     profile: list[Fact]
     episodic: list[Episode]
+    cases: list[Case] = Field(default_factory=list)
     procedural: list[Procedure]
     unjudged: list[Verdict]
     unconfirmed: list[Fact]
     """Doubtful changes that wait for the customer's answer."""
 
 
-def take(store: Store, customer: str, facts: list[Fact], episodes: list[Episode]) -> Snapshot:
+def take(
+    store: Store, customer: str, facts: list[Fact], episodes: list[Episode], cases: list[Case]
+) -> Snapshot:
     with store.ledger.read(customer) as reader:
         threads = sorted(reader.rows(tables.threads), key=lambda row: row["used_at"])
         waiting = [message.source_id for message in verdicts.unjudged(reader)]
@@ -53,6 +59,7 @@ def take(store: Store, customer: str, facts: list[Fact], episodes: list[Episode]
         short_term=[_thread(store, dict(row)) for row in threads],
         profile=facts,
         episodic=episodes,
+        cases=cases,
         procedural=[
             Procedure(name=it.name, version=it.version, description=it.description)
             for it in load_pack(store.settings.pack).workflows.values()

@@ -28,10 +28,13 @@ def without_a_model(question: Question[Answer]) -> Answer:
         return cast(Answer, Proposal(reason="No judge was asked.", operations=[]))
     handling = question.state["handling"]
     words = handling and (handling["statement"] or " ".join(handling["instructions"]))
-    return cast(Answer, Prompt([], [], [], words or "(A model would reply here.)"))
+    shown = question.state["recalled"]
+    return cast(Answer, Prompt([], [], [], shown, words or "(A model would reply here.)"))
 
 
-class _Told:
+class Unasked:
+    """An interpreter that asks no model. A message means what `meant` says."""
+
     at_once = 1
     meant: Verb | None = None
 
@@ -48,7 +51,7 @@ class Customer:
     def __init__(self, assistant: Assistant, user: str) -> None:
         self.assistant, self.user = assistant, user
         self.at: datetime | str | None = None
-        self._told = assistant.services.interpreter = _Told()
+        self._told = assistant.services.interpreter = Unasked()
         self._sent = 0
 
     def start(self, workflow: str, /, **details: Any) -> Turn:

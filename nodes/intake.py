@@ -37,6 +37,7 @@ NEW_TURN = State(
     repeated=False, decided_action=None, request=None, attached=[], recalled=[], doubt=None,
     workflow=None, rival=None, handling=None, action=None, proposal=None, verdict=None,
     unwritten=None, shortlist=[], continues=False, reading=None, details={}, episodes=[],
+    cases=[], shown=[],
 )  # fmt: skip
 
 

@@ -10,7 +10,7 @@ MOST_UNJUDGED = 8
 
 def recall_short_term(state: State, services: Services) -> State:
     with services.store.ledger.read(state["customer"]) as reader:
-        unjudged = verdicts.unjudged(reader)
+        unjudged = verdicts.unjudged(reader, role="user")
     shown = in_window(state)
     hits = {
         line["message_id"]: Hit(

@@ -67,7 +67,7 @@ def respond(state: State, services: Services) -> State:
         guard.say(WORDS["private"][language])
     if closing_words := state["handling"] and state["handling"].get("closing"):
         guard.say(closing_words)
-    state = state | tools.update
+    state = state | tools.update | {"shown": built.shown}
     if doubt := _doubt_to_raise(state):
         guard.say(doubt["question"])
     reply = guard.sent.strip()
@@ -77,7 +77,8 @@ def respond(state: State, services: Services) -> State:
     if known_by == "id" or (known_by and not is_in_transcript and state["request"] != "show"):
         repeats.note(services.store.ledger, repeats.turn(state["customer"], state["message_id"]))
     said = [*tools.messages, AIMessage(reply, id=reply_id)]
-    return tools.update | extend_window(state, said, services.settings.window) | {"reply": reply}
+    window = extend_window(state, said, services.settings.window)
+    return tools.update | window | {"reply": reply, "shown": built.shown}
 
 
 def _compose(
@@ -85,10 +86,12 @@ def _compose(
 ) -> None:
     language = reply_language(state)
     statement = state["handling"] and state["handling"]["statement"]
+    guard.say(built.lead)
     guard.say(built.opening)
+    fixed_words = guard.sent
     failed = bool(built.messages) and not _stream(services, built, guard, tools)
     if built.opening:
-        if guard.sent == built.opening and state["handling"] and "question" in state["handling"]:
+        if guard.sent == fixed_words and state["handling"] and "question" in state["handling"]:
             guard.say(UNCONFIRMED[language])
         return
     if tools.statement:
@@ -174,7 +177,7 @@ def _record(state: State, services: Services, reply: str) -> None:
             return
         if edit.first(Message, source_id=message.source_id) is None:
             edit.add([message])
-        used = [hit for hit in state["recalled"] if hit.score > 0]
+        used = [hit for hit in state["shown"] if hit.score > 0]
         retention.reinforce(edit, used, sent_at(state), services.settings.fade_days)
         learning.note_use(edit, state["incoming"]["thread"], used)
         if doubt := _doubt_to_raise(state):

@@ -1,18 +1,20 @@
-"""Ask the judge what the message should change, and keep only what the message supports."""
+"""Ask the judge what a message and its reply should change, and keep only what they support."""
 
 import logging
+from dataclasses import replace
 
 from najimi.errors import NajimiError
 from najimi.nodes import Services, learning
-from najimi.nodes.judge import doubts
+from najimi.nodes.judge import doubts, policy
+from najimi.nodes.judge.case_checks import check_notes
 from najimi.nodes.judge.checks import CheckedProposal, check
+from najimi.nodes.judge.exchange import Exchange
 from najimi.nodes.judge.proposal import Nearby, ToJudge
 from najimi.nodes.judge.question import propose
 from najimi.nodes.state import State
 from najimi.stores.queues import verdicts
 from najimi.stores.records import Hit, Message, Verdict
 from najimi.stores.search.ranking import Query
-from najimi.text.mail import new_lines
 
 log = logging.getLogger(__name__)
 
@@ -27,10 +29,13 @@ def should_store(state: State, services: Services) -> State:
     if job is None or not job.open:
         return State(verdict=job.verdict if job else verdicts.purged(message_id))
     try:
-        return {"proposal": _decide(job.message, job.asked, services)}
+        proposal = _decide(job.message, job.asked, services)
     except NajimiError as error:
         log.warning("The judge failed, and will try again: %s", error)
         return State(verdict=record_failure(services, customer, message_id, str(error)))
+    if job.verdict.case_changes:  # It is judged again for its facts alone.
+        proposal.case_notes = []
+    return State(proposal=proposal)
 
 
 def record_failure(services: Services, customer: str, message_id: str, reason: str) -> Verdict:
@@ -46,22 +51,37 @@ def record_failure(services: Services, customer: str, message_id: str, reason: s
 def _decide(message: Message, asked: str | None, services: Services) -> CheckedProposal:
     if not message.text:
         return CheckedProposal(reason="The message is empty.", steps=[])
-    message = message.replace(text=new_lines(message.text))
-    answers = doubts.answers_in(message, asked, services)
-    nearby = _nearby(message, services)
+    exchange = Exchange.around(services.store, message)
+    message, support = exchange.judged, exchange.support
     given = ToJudge(
-        message=message.text,
-        nearby=tuple(Nearby(hit.slot, hit.value or hit.text, hit.text) for hit in nearby),
-        asked=None if answers else asked,
-        slots=services.pack.slots,
-        precedents=learning.precedents(services, services.store.index.embed_query(message.text)),
+        message="",
+        support=support.text if support else None,
+        cases=exchange.cases(services.store),
     )
-    checked = check(propose(services.interpreter, given), message.text, nearby)
-    if answers:
-        return CheckedProposal(
-            reason="The customer settled a doubt.", steps=checked.steps, answers=answers
+    nearby: list[Hit] = []
+    answers: dict[str, bool] = {}
+    if message.role == "user":
+        answers, nearby = doubts.answers_in(message, asked, services), _nearby(message, services)
+        vector = services.store.index.embed_query(message.text)
+        given = replace(
+            given,
+            message=message.text,
+            nearby=tuple(Nearby(it.slot, it.value or it.text, it.text, it.about) for it in nearby),
+            asked=None if answers else asked,
+            slots=services.pack.slots,
+            precedents=learning.precedents(services, vector),
         )
-    return checked
+    elif exchange.customer:
+        given = replace(given, earlier=exchange.customer.text)
+    # In the middle of a case, even "no luck" matters.
+    must_judge = answers or given.precedents or any(it.here for it in given.cases)
+    if not must_judge and policy.passes_over(services, message, answers=asked is not None):
+        return CheckedProposal(reason=policy.PASSED_OVER, steps=[])
+    proposal = propose(services.interpreter, given)
+    notes = check_notes(proposal.case_notes, given, exchange)
+    checked = check(proposal, given.message, nearby, notes)
+    settled = {"reason": "The customer settled a doubt.", "answers": answers}
+    return checked.model_copy(update=settled) if answers else checked
 
 
 def _nearby(message: Message, services: Services) -> list[Hit]:
@@ -71,5 +91,7 @@ def _nearby(message: Message, services: Services) -> list[Hit]:
         at=message.at,
         k=MOST_NEARBY,
         layers=["profile"],
+        # A message that is judged again must not be taken for a repeat of itself.
+        accept=lambda fact: fact.source_ids != [message.source_id],
     )
     return services.store.search(message.customer, query)

@@ -10,6 +10,7 @@ from pydantic import BaseModel, Field, TypeAdapter
 from typing_extensions import TypedDict
 
 from najimi.nodes.judge.checks import CheckedProposal
+from najimi.nodes.recall.cases import RecalledCase
 from najimi.nodes.understanding.commands import Reading
 from najimi.packs.router import Candidate
 from najimi.stores.incoming import Request
@@ -118,6 +119,9 @@ class TurnState(TypedDict, total=False):
     attached: list[str | None]
     """What each attachment shows, or None for one that the model cannot read."""
     recalled: Annotated[list[Hit], _gather]
+    cases: list[RecalledCase]
+    shown: list[Hit]
+    """The part of those two that fitted the reply's prompt."""
     doubt: DoubtToRaise | None
     workflow: str | None
     """The router's best guess, and after `run_workflow` the one that ran."""

@@ -1,14 +1,17 @@
-"""Apply the judge's checked steps to the profile, and embed what was kept."""
+"""Apply the judge's checked steps to the profile and the cases, and embed what was kept."""
 
 from najimi.nodes import Services
 from najimi.nodes.judge import doubts
+from najimi.nodes.judge.case_writing import write_notes
 from najimi.nodes.judge.checks import CheckedOperation
 from najimi.nodes.state import State
+from najimi.stores.db import tables
 from najimi.stores.db.ledger import Edit
 from najimi.stores.layers import profile
 from najimi.stores.queues import verdicts
 from najimi.stores.records import Change, Fact, Message, Source, Verdict
 from najimi.text import dates
+from najimi.text.terms import terms
 
 
 def write_memory(state: State, services: Services) -> State:
@@ -23,11 +26,22 @@ def write_memory(state: State, services: Services) -> State:
                 fact = fact.replace(many=slot.many, importance=slot.importance)
             unsure = step.confidence < services.settings.confirm_below
             changes.append((unsure and doubts.hold(edit, step, fact)) or _apply(edit, step, fact))
-        return verdicts.conclude(edit, job, proposal.reason, changes)
+        if job.attempts:
+            _judge_again_what_came_after(edit, job.message, changes)
+        noted = write_notes(edit, proposal.case_notes)
+        return verdicts.conclude(edit, job, proposal.reason, changes, noted)
 
     verdict = verdicts.attempt(services.store.ledger, state["customer"], state["message_id"], write)
     services.store.index.catch_up()
     return State(verdict=verdict)
+
+
+def _judge_again_what_came_after(edit: Edit, message: Message, changes: list[Change]) -> None:
+    """ "I sold it" found nothing to end while the verdict on "I have one" was failing."""
+    words = {term for it in changes if it.action != "repeat" for term in terms(it.value)}
+    if words:
+        later = edit.find(Message, tables.messages.c.at > message.at, role="user")
+        verdicts.reopen(edit, [it for it in later if not words.isdisjoint(terms(it.text))])
 
 
 def _apply(edit: Edit, step: CheckedOperation, fact: Fact) -> Change:
@@ -65,6 +79,7 @@ def _stated(step: CheckedOperation, message: Message, reason: str) -> Fact:
         message.customer,
         source,
         slot=step.slot,
+        about=step.about,
         value=step.value,
         many=step.many,
         importance=step.importance,

@@ -35,5 +35,6 @@ def passages(record: Record) -> dict[str, str]:
         return {}
     return {
         hashlib.blake2b(f"{record.id}\0{text}".encode(), digest_size=10).hexdigest(): text
-        for text in split(record.document)
+        for part in record.parts
+        for text in split(part)
     }

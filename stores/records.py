@@ -55,6 +55,16 @@ class Record(Frozen):
         return self.text
 
     @property
+    def parts(self) -> list[str]:
+        """The texts that are embedded, each by itself."""
+        return [self.document]
+
+    @property
+    def shown(self) -> str:
+        """The text of a hit."""
+        return self.text
+
+    @property
     def embedded(self) -> bool:
         return True
 
@@ -78,6 +88,11 @@ class Use(Frozen):
 class Fading(Record):
     importance: float = 0.5
     use: Use | None = None
+
+    @property
+    def lasts(self) -> bool:
+        """Whether something keeps it from fading."""
+        return False
 
 
 class Source(Frozen):
@@ -113,6 +128,8 @@ class Fact(Fading):
 
     layer = "profile"
 
+    about: str | None = None
+    """A person, thing or organisation linked to the customer. None for the customer."""
     slot: str | None = None
     many: bool = False
     value: str
@@ -127,11 +144,16 @@ class Fact(Fading):
 
     @property
     def document(self) -> str:
-        return f"{self.slot.replace('_', ' ')}: {self.text}" if self.slot else self.text
+        label = self.slot.replace("_", " ") if self.slot else self.about
+        return f"{label}: {self.text}" if label else self.text
 
     @property
     def source_ids(self) -> list[str]:
         return [source.id for source in self.sources if source.id and source.kind == "states"]
+
+    @property
+    def lasts(self) -> bool:
+        return self.pinned
 
     @property
     def void(self) -> bool:
@@ -225,6 +247,13 @@ class Change(Frozen):
         return cls(action=action, fact_id=fact.id, slot=fact.slot, value=fact.value, quote=quote)
 
 
+class CaseChange(Frozen):
+    """What a verdict added to a case: the kind of an entry or a mark."""
+
+    case_id: str
+    kind: str
+
+
 class Verdict(Frozen):
     """The judge's decision on one message. `pending` means that it has not been tried yet."""
 
@@ -232,6 +261,7 @@ class Verdict(Frozen):
     outcome: Outcome
     reason: str = ""
     changes: tuple[Change, ...] = ()
+    case_changes: tuple[CaseChange, ...] = ()
 
 
 class Hit(Frozen):
@@ -247,6 +277,7 @@ class Hit(Frozen):
     slot: str | None = None
     value: str | None = None
     valid_to: datetime | None = None
+    about: str | None = None
     speaker: str | None = None
     title: str | None = None
     """Of an article or a lesson."""
@@ -258,7 +289,7 @@ class Hit(Frozen):
         fact = record if isinstance(record, Fact) else None
         return cls(
             id=record.id,
-            text=record.text,
+            text=record.shown,
             layer=record.layer,
             score=round(score, 4),
             source_ids=record.source_ids,
@@ -267,6 +298,7 @@ class Hit(Frozen):
             slot=fact.slot if fact else None,
             value=fact.value if fact else None,
             valid_to=fact.valid_to if fact else None,
+            about=fact.about if fact else None,
             speaker=record.speaker if isinstance(record, Message) else None,
             signals={name: round(it, 4) for name, it in (signals or {}).items() if abs(it) >= 5e-5},
         )

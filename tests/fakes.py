@@ -37,6 +37,14 @@ def proposal(*operations, reason="A lasting fact."):
     return json.dumps({"reason": reason, "operations": list(operations)})
 
 
+def noted(*notes):
+    return json.dumps({"reason": "News of a case.", "operations": [], "case_notes": list(notes)})
+
+
+def note(kind, quote, **fields):
+    return {"kind": kind, "quote": quote, **fields}
+
+
 def insert(quote, slot=None, value="", **fields):
     return {"action": "insert", "quote": quote, "slot": slot, "value": value, **fields}
 
@@ -92,6 +100,8 @@ class ScriptedModel(BaseChatModel):
     verdicts: Any = Field(default_factory=deque)
     reply: Any = "Happy to help."
     judge: Any = judge_my_x_is_y
+    on_support: Any = Field(default_factory=deque)
+    """The verdicts on messages from support, which are otherwise discarded."""
     requests: dict = Field(default_factory=dict)
     """What each message asks of the memory."""
     readings: dict = Field(default_factory=dict)
@@ -126,7 +136,9 @@ class ScriptedModel(BaseChatModel):
     def _generate(self, messages, stop=None, run_manager=None, **kwargs):
         if "JSON Schema" in messages[0].text:
             given = json.loads(messages[-1].text)
-            if "new_message" in given:
+            if given.get("new_message") == "":
+                answer = self.on_support.popleft() if self.on_support else proposal()
+            elif "new_message" in given:
                 self.cases.append(given)
                 answer = self.verdicts.popleft() if self.verdicts else self.judge
             else:

@@ -1,4 +1,4 @@
-"""Reads LoCoMo, LongMemEval and JSQuAD, as their authors publish them."""
+"""Reads LoCoMo, LongMemEval, JSQuAD and BEAM, as their authors publish them."""
 
 import gzip
 import json
@@ -41,15 +41,11 @@ def load(name: str, path: Path) -> list[History]:
         "jsquad": _jsquad,
     }
     path = path / name if (path / name).is_dir() else path
-    if path.is_dir() and len(files := sorted(path.glob("*.json*"))) == 1:
+    if path.is_dir() and name != "beam" and len(files := sorted(path.glob("*.json*"))) == 1:
         path = files[0]
     try:
-        with (gzip.open if path.suffix == ".gz" else open)(
-            path, "rt", encoding="utf-8-sig"
-        ) as file:
-            lines = ".jsonl" in path.suffixes
-            data = [json.loads(it) for it in file if it.strip()] if lines else json.load(file)
-        histories = [history for history in readers[name](data) if history.questions]
+        every = _beam(path) if name == "beam" else readers[name](_read(path))
+        histories = [history for history in every if history.questions]
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror or error}.") from None
     except (AttributeError, EOFError, KeyError, TypeError, ValueError) as error:
@@ -57,6 +53,12 @@ def load(name: str, path: Path) -> list[History]:
     if not histories:
         raise InputError(f"{path} holds no questions.")
     return histories
+
+
+def _read(path: Path) -> Any:
+    with (gzip.open if path.suffix == ".gz" else open)(path, "rt", encoding="utf-8-sig") as file:
+        lines = ".jsonl" in path.suffixes
+        return [json.loads(it) for it in file if it.strip()] if lines else json.load(file)
 
 
 def _locomo(data: Any) -> Iterator[History]:
@@ -125,6 +127,42 @@ def _jsquad(data: Any) -> Iterator[History]:
             for qa in paragraph["qas"]
         ],
     )
+
+
+def _beam(folder: Path) -> Iterator[History]:
+    """Of the folder with all the sizes, only 100K. For others, name a size's or a chat's."""
+    folder = folder / "100K" if (folder / "100K").is_dir() else folder
+    for path in sorted(folder.rglob("chat.json*"), key=lambda it: (len(str(it)), it)):
+        messages: list[dict[str, Any]] = []
+        day = datetime(2024, 1, 1, tzinfo=UTC)
+        for number, batch in enumerate(_read(path)):
+            for it in (message for turn in batch["turns"] for message in turn):
+                day = _time(it["time_anchor"], "%B-%d-%Y") if it.get("time_anchor") else day
+                messages.append(
+                    {
+                        "id": str(it["id"]),
+                        "role": it["role"],
+                        "content": it["content"].partition("->->")[0],
+                        "thread": str(number),
+                        "at": day + timedelta(seconds=len(messages)),
+                    }
+                )
+        asked = [_read(it) for it in path.parent.rglob("probing_questions.json*")]
+        questions = [
+            Question(it["question"], str(it.get("answer", "")), kind, evidence, messages[-1]["at"])
+            for by_kind in asked
+            for kind, each in by_kind.items()
+            for it in each
+            if (evidence := frozenset(_ids_in(it.get("source_chat_ids") or [])))
+        ]
+        yield History(path.parent.name, messages, questions)
+
+
+def _ids_in(given: Any) -> list[str]:
+    if isinstance(given, dict | list):
+        inner = given.values() if isinstance(given, dict) else given
+        return [key for it in inner for key in _ids_in(it)]
+    return [str(given)]
 
 
 def _time(text: str, layout: str) -> datetime:

@@ -29,6 +29,7 @@ class Metric:
 METRICS = {
     "locomo": Metric("The share of a question's evidence turns in the top 10 hits", 10),
     "longmemeval": Metric("Answer sessions among the first 5 sessions of 100 hits", 5, True),
+    "beam": Metric("The share of a question's evidence messages in the top 10 hits", 10),
     "jsquad": Metric("The question's paragraph as the first hit", 1),
 }
 

@@ -10,6 +10,7 @@ from mcp.types import ToolAnnotations
 from najimi import inputs
 from najimi.errors import NajimiError
 from najimi.memory import Memory
+from najimi.stores.case_records import Case
 from najimi.stores.forgetting.purge import Receipt
 from najimi.stores.records import Fact, Hit
 
@@ -28,7 +29,7 @@ def build(memory: Memory, user: str) -> MCPServer:
 
     @server.tool(annotations=_READS)
     def recall(query: str, k: int = 10, as_of: str | None = None) -> list[Hit]:
-        """Search the facts, episodes and messages. `as_of` is an ISO time with its zone."""
+        """Search the facts, cases, episodes and messages. `as_of` is an ISO time with its zone."""
         with _explained():
             return memory.search(user, query, k, as_of)
 
@@ -37,6 +38,12 @@ def build(memory: Memory, user: str) -> MCPServer:
         """Every value that a slot has had, oldest first."""
         with _explained():
             return memory.history(user, slot)
+
+    @server.tool(annotations=_READS)
+    def cases() -> list[Case]:
+        """The customer's problems, with what was tried, advised and promised, latest first."""
+        with _explained():
+            return memory.cases(user)
 
     @server.tool(annotations=ToolAnnotations(destructive_hint=True))
     def forget(id: str | None = None, topic: str | None = None, preview: bool = False) -> Receipt:

@@ -12,9 +12,10 @@ from langgraph.runtime import get_runtime
 from najimi import inputs
 from najimi.errors import InputError
 from najimi.memory import Memory
-from najimi.nodes.recall.notes import other_lines, profile_lines
+from najimi.nodes.recall.cases import case_notes, with_those_in_hand
+from najimi.nodes.recall.notes import other_notes, profile_lines
 from najimi.nodes.reply.prompt import LARGE
-from najimi.stores.layers import profile
+from najimi.stores.layers import profile, subjects
 from najimi.stores.records import OF_RELEVANCE, Hit, now
 from najimi.stores.search.ranking import Query
 from najimi.text.secrets import mask
@@ -30,13 +31,18 @@ def recall_node(memory: Memory, key: str = "memories") -> Node:
         user, store = _customer(), memory.services.store
         with store.corpora.open(user) as corpus:
             hits = {it.id: Hit.of(it, 0) for it in profile.core(corpus.current(now()))}
+            cases, about_others = dict(corpus.cases), corpus.true_of_others(now())
         before, said = _last_said(state)
         asked = next((question_in(it.text) for it in before), None)
         if text := mask(inputs.text(said.text, "message"), asked):
             query = Query(text, store.index.embed_query(text), relevant_by=OF_RELEVANCE)
             hits |= {hit.id: hit for hit in store.search(user, query)}
-        found = list(hits.values())
-        return {key: "\n".join(profile_lines(found) + other_lines(found, text, LARGE.notes))}
+        texts = [text, *(it.text for it in hits.values() if it.score)]
+        hits = {it.id: Hit.of(it, 0) for it in subjects.linked(texts, about_others)} | hits
+        recalled = with_those_in_hand(list(hits.values()), cases.values(), now())
+        found = [it for it in hits.values() if it.id not in cases]
+        lines = profile_lines(found) + other_notes(found, text, LARGE.notes).lines
+        return {key: "\n".join(lines + case_notes(recalled, now(), LARGE.cases).lines)}
 
     return recall
 

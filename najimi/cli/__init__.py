@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from najimi.cli import (
+    cases,
     chat,
     correct,
     desk,
@@ -38,6 +39,7 @@ for command in (chat.chat, run.run, run.demo, doctor.doctor, memory.reindex):
     app.command()(command)
 app.command()(forget.consolidate)
 app.add_typer(transfer.app)
+memory.app.add_typer(cases.app)
 memory.app.add_typer(correct.app)
 memory.app.add_typer(forget.app)
 app.add_typer(memory.app, name="memory")

@@ -120,7 +120,7 @@ def correct_verdict(
 
 
 def learn(
-    script: Annotated[Path, Argument(help="A script, with expectations.")],
+    script: Annotated[Path, Argument(help="A script with expectations, or the word policy.")],
     attempts: Annotated[int, Option(min=1, max=10, help="The most tries to contrast.")] = 3,
     data_dir: DataDir = None,
     model: Model = None,
@@ -128,7 +128,13 @@ def learn(
     pack: Pack = None,
     as_json: Json = False,
 ) -> None:
-    """Try a script in a sandbox, and propose the lessons that the tries show."""
+    """Try a script in a sandbox, and propose the lessons that the tries show.
+
+    `najimi learn policy` instead trains the write policy on the conversations that are stored.
+    """
+    if script == Path("policy") and not script.is_file():
+        _learn_policy(data_dir, embeddings, pack, as_json)
+        return
     from najimi import Assistant
     from najimi.nodes.learning import propose
     from najimi.scripts import learning
@@ -138,6 +144,26 @@ def learn(
     drawn = learning.learn(opener, attempts, (script, load_script(script)))
     with open_memory(data_dir, embeddings=embeddings, pack=pack) as memory:
         _show_lessons([propose(memory.services, lesson) for lesson in drawn], as_json)
+
+
+def _learn_policy(
+    data_dir: Path | None, embeddings: str | None, pack: str | None, as_json: bool
+) -> None:
+    from najimi.nodes.learning.policy_training import train
+
+    with open_memory(data_dir, embeddings=embeddings, pack=pack) as memory:
+        trained = train(memory.services)
+    if as_json:
+        show_json(trained)
+        return
+    show(f"{trained.messages} judged messages, of which {trained.kept} were kept.")
+    rows = [
+        (name, f"{share:.0%}", "in use" * (name == trained.in_use))
+        for name, share in trained.saved.items()
+    ]
+    show_table(("Method", "Calls saved", ""), rows, "")
+    if trained.in_use is None:
+        show("Neither saves enough, so every message still goes to the judge.")
 
 
 def _show_lessons(found: Sequence["Lesson"], as_json: bool) -> None:

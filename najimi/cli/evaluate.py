@@ -212,3 +212,4 @@ def _recall_command(name: str, summary: str) -> None:
 _recall_command("locomo", "Measure turn recall on LoCoMo's long conversations.")
 _recall_command("longmemeval", "Measure session recall on LongMemEval-S.")
 _recall_command("jsquad", "Measure recall of Japanese paragraphs on JSQuAD.")
+_recall_command("beam", "Measure turn recall on BEAM's chats of 100K tokens and more.")

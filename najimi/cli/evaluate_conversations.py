@@ -20,6 +20,7 @@ class MeasureName(StrEnum):
     SCOPE = "scope"
     CASES = "cases"
     SMALL_TALK = "small-talk"
+    POLICY = "policy"
 
 
 class PartName(StrEnum):
@@ -79,3 +80,21 @@ def conversations(
     for name, chosen in loaded.items():
         with suppress(Exit):  # These measures have no thresholds, so each ends with 0.
             measure(partial(chosen.evaluate, bench=bench), given | {"measure": name})
+
+
+@app.command()
+def heads(
+    data: Annotated[
+        Path, Option(metavar="FOLDER", help="It holds support-tweets and realpersonachat.")
+    ],
+    model: Model = None,
+    out: Out = OUT,
+    as_json: Json = False,
+) -> None:
+    """Fit the local judge's heads on real sentences, and report how they do on unseen ones."""
+    from najimi.evals.quality.conversations.heads import Refit
+    from najimi.models.chat import Chat
+    from najimi.settings import Settings
+
+    chat = Chat(model, Settings.load())
+    measure(lambda run: chat.answer(Refit(run, data, out / "fitted_heads")), locals())

@@ -98,3 +98,18 @@ def corrections(
     announce(model)
     opener = partial(Assistant.open, model=model, embeddings=embeddings)
     measure(lambda run: evaluate(run, opener, taught or TAUGHT, tested or TESTED), locals())
+
+
+@app.command()
+def prefeval(
+    data: Data,
+    part: Annotated[PartName, Option(help="Tune on one; only report the other.")] = PartName.REPORT,
+    embeddings: Embeddings = None,
+    out: Out = OUT,
+    as_json: Json = False,
+) -> None:
+    """Measure how often a preference reaches the prompt of a question that it bears on."""
+    from najimi.evals.benchmarks import preferences
+
+    customers = preferences.load(data, part.value)
+    measure(lambda run: preferences.evaluate(run, embeddings, customers), locals())

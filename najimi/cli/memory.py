@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option, Typer
 
+from najimi.cli.cases import show_cases
 from najimi.cli.options import (
     AsOf,
     DataDir,
@@ -58,7 +59,7 @@ def search(
     embeddings: Embeddings = None,
     as_json: Json = False,
 ) -> None:
-    """Search a customer's facts, episodes and transcript."""
+    """Search a customer's facts, cases, episodes and transcript."""
     with open_memory(data_dir, embeddings=embeddings, preset=preset) as memory:
         only: dict[str, Any] = {
             "layer": layer,
@@ -177,6 +178,7 @@ def snapshot(
         show(f" Waiting for the customer to confirm: {fact.text}")
     show("\nEpisodic", colour="cyan")
     _show_episodes(layers.episodic)
+    show_cases(layers.cases)
     show("\nProcedural", colour="cyan")
     rows = [(it.name, it.version, it.description) for it in layers.procedural]
     show_table(("Workflow", "Version", "Description"), rows, "No workflows.")
@@ -203,7 +205,7 @@ def show_facts(facts: Sequence["Fact"]) -> None:
     rows = [
         (
             fact.id,
-            fact.slot,
+            fact.slot or (fact.about and f"(about {fact.about})"),
             fact.text,
             f"{fact.confidence:.2f}",
             day(fact.valid_from),

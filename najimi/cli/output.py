@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache, partial
+from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -90,6 +91,8 @@ def show_verdict(verdict: "Verdict") -> None:
     for change in verdict.changes:
         what = f"{change.slot or 'fact'} = {change.value}"
         show(f'             {change.action} {what}, from "{change.quote}"', dim=True)
+    for key, changes in groupby(verdict.case_changes, lambda it: it.case_id):
+        show(f"             case {key}: {', '.join(it.kind for it in changes)}", dim=True)
 
 
 @contextmanager

@@ -98,7 +98,7 @@ def _show_turn(result: "PlayedTurn", *, new_thread: bool) -> None:
     if new_thread:
         show(f"\n[thread {result.thread}]", dim=True)
     show(f"you> {result.say}")
-    show(f"najimi> {result.reply}", colour="cyan")
+    show(f"{result.replied_by}> {result.reply}", colour="cyan")
     show_reading(result.reading)
     show_recalled(result.recalled)
     show_verdict(result.verdict)

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import Future
 from contextlib import ExitStack
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -15,7 +16,7 @@ from najimi.packs.yaml_file import line_finder
 from najimi.scripts.disk import found_on_disk
 from najimi.scripts.script import Expectations, Script, ScriptedTurn
 from najimi.stores.layers.slots import find_slot
-from najimi.stores.records import Hit, Verdict, new_id
+from najimi.stores.records import Hit, Verdict, new_id, now
 from najimi.text.folding import fold
 from najimi.text.secrets import mask
 
@@ -42,6 +43,7 @@ class PlayedTurn:
     """In and out, the judge's included."""
     unmet: list[str]
     failures: list[str]
+    replied_by: str = "najimi"
 
 
 def play(
@@ -94,6 +96,7 @@ def play(
                     f"{path}:{line_of(('turns', index, 'expect', key))}: {key}: {problem}"
                     for key, problem in unmet
                 ],
+                replied_by=scripted.speaker or ("support" if scripted.support else "najimi"),
             )
 
 
@@ -105,6 +108,8 @@ def _take(
     at: datetime | None,
     folder: Path,
 ) -> Turn:
+    if turn.support:
+        return _answered_by_a_person(assistant.memory, turn, user, thread, at or now())
     if turn.operator is None:
         return assistant.send(
             *(user, turn.say, thread, at),
@@ -123,6 +128,21 @@ def _take(
         if is_ours and (decided := assistant.decide(action.id, turn.operator == "approve")):
             return decided
     raise InputError("No action in this thread waits for an operator.")
+
+
+def _answered_by_a_person(
+    memory: Memory, turn: ScriptedTurn, user: str, thread: str, at: datetime
+) -> Turn:
+    """The turn's verdict is the one on what support wrote."""
+    said = {"role": "user", "content": turn.say}
+    answer = {"role": "assistant", "content": turn.support, "speaker": turn.speaker}
+    messages = [it | {"id": new_id(), "thread": thread, "at": at} for it in (said, answer)]
+    asked, answered = memory.ingest(user, messages)
+    verdict = Future[Verdict]()
+    verdict.set_result(answered)
+    return Turn(
+        asked.message_id, mask(str(turn.support)), None, [], None, {}, verdict, verdict.result
+    )
 
 
 def _later(clock: datetime | None) -> datetime | None:

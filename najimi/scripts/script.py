@@ -55,6 +55,9 @@ class ScriptedTurn(FileModel):
     workflow: Name | None = None
     details: dict[str, JsonValue] | None = None
     operator: Annotated[Literal["approve", "reject"] | None, BeforeValidator(_lower)] = None
+    support: str | None = Field(default=None, min_length=1, max_length=inputs.LONGEST_TURN)
+    """What a person from support wrote to the customer, in the assistant's place."""
+    speaker: Name | None = None
     user: Name | None = None
     thread: Name | None = None
     at: str | None = None
@@ -68,6 +71,8 @@ class ScriptedTurn(FileModel):
             self.model_fields_set & {"say", "attach", "workflow", "details"}
         ):
             raise ValueError("a turn needs either 'say' or 'operator'")
+        if self.speaker and not self.support:
+            raise ValueError("'speaker' names who wrote 'support'")
         return self
 
 

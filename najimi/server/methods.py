@@ -12,12 +12,15 @@ from najimi.snapshot import Snapshot
 
 OWN = (
     *("search", "facts", "profile", "history", "episodes", "transcript"),
-    *("why", "export", "set_timezone"),
+    *("cases", "why", "export", "set_timezone"),
 )
 PURGING = ("purge", "erase")
 """A customer's token may use these two sets, on that customer."""
-CHANGING = ("add", "ingest", "correct", "pin", "undo", "invalidate", "compact", "consolidate")
-OTHERS = ("snapshot", "decay", "expire", "customers", "reindex")
+CHANGING = (
+    *("add", "ingest", "correct", "pin", "undo", "invalidate"),
+    *("compact", "consolidate", "resolve"),
+)
+OTHERS = ("snapshot", "decay", "expire", "customers", "reindex", "overdue_promises")
 SERVED = (*OWN, *PURGING, *CHANGING, *OTHERS)
 
 LARGEST_PAGE = 1000

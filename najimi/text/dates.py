@@ -1,9 +1,12 @@
 """What a text's dates mean for a memory. `now` is the message's time in the customer's zone."""
 
-from datetime import date, datetime, time
+import re
+from datetime import date, datetime, time, timedelta
 
-from najimi.text.date_mentions import UNIT, Tense, length, mentions
-from najimi.text.spelling import NUMBER, WEEKDAY, narrow, pattern
+import numpy as np
+
+from najimi.text.date_mentions import UNIT, Mention, Tense, length, mentions
+from najimi.text.spelling import NUMBER, WEEKDAY, narrow, number_value, pattern
 
 _FUTURE = pattern(
     r"\b(will|going to|until|till|starting|(am|'m|are|'re) (moving|leaving|switching))\b|'ll\b"
@@ -32,18 +35,30 @@ _NOT_TEMPORARY = pattern(
 )
 _LASTING_FOR = pattern(rf"\bfor (?:the next |another )(?P<count>{NUMBER}|an?\b)? ?{UNIT}")
 _LASTING_FOR_JA = pattern(rf"(?:これから|今後|今日から|あと)(?P<count>{NUMBER}){UNIT}")
+_A_WEEKDAY = pattern(rf"{WEEKDAY}")
+_ONLY_BEFORE, _ONLY_AFTER = pattern(r"\bonly (\w+ )?(on )?$"), pattern(r" only\b|だけ|のみ|限定")
+_A_PLACE = pattern(r" (road|rd|street|st|avenue|ave|lane|drive|close|court|way|place|square)\b")
+_A_NAME = re.compile(r" (?!I\b)[A-Z][a-z]+")
+_WITHIN = pattern(
+    rf"\b(?:within|in|takes?|allow|up to) (?:the next )?(?:{NUMBER} ?(?:-|–|to) ?)?"
+    rf"(?P<count>{NUMBER}|an?\b)[ -]?(?P<working>business |working )?(?P<unit>hour|day|week|month)"
+)
+_WITHIN_JA = pattern(
+    rf"(?<![月\d])(?P<count>{NUMBER})(?P<working>営業)?(?P<unit>時間|日|週間|[かヶヵカケ]月)"
+    r"(?:以内|ほど|程度|前後|で)"
+)
 
 
 def event_day(text: str, now: datetime) -> date | None:
     """The first day that the text mentions. A week, month or year gives its first day."""
-    found = mentions(text, now.date(), _tense(text))
+    found = _dates_in(text, now, _tense(text))
     return found[0].first_day if found else None
 
 
 def starts(text: str, now: datetime) -> datetime | None:
     """When a stated fact became or becomes true, if the text says so and it is not today."""
     is_change = _CHANGE.search(text)
-    for mention in mentions(text, now.date(), _tense(text)):
+    for mention in _dates_in(text, now, _tense(text)):
         if _UNTIL.search(mention.before) or _UNTIL_AFTER.match(mention.after):
             continue
         if is_change or _SINCE.search(mention.before) or mention.after.startswith(("から", "以来")):
@@ -58,7 +73,7 @@ def ends(text: str, now: datetime) -> datetime | None:
     if _NOT_TEMPORARY.search(text):
         return None
     tense: Tense = "past" if _OVER.search(text) else "future"
-    for mention in mentions(text, now.date(), tense):
+    for mention in _dates_in(text, now, tense):
         if _UNTIL.search(mention.before) or _UNTIL_AFTER.match(mention.after):
             return _midnight(mention.day_after, now)
     plain = narrow(text).lower()
@@ -71,8 +86,43 @@ def ends(text: str, now: datetime) -> datetime | None:
     return None
 
 
+def due(promise: str, now: datetime) -> date | None:
+    """The last day on which a promise is on time. Business days leave out weekends only."""
+    plain = narrow(promise).lower()
+    try:
+        if within := _WITHIN.search(plain) or _WITHIN_JA.search(plain):
+            return _after(now, within["count"], within["unit"], working=bool(within["working"]))
+    except (ValueError, OverflowError):
+        return None
+    last_days = (it.day_after - timedelta(days=1) for it in mentions(promise, now.date(), "future"))
+    return max((day for day in last_days if day >= now.date()), default=None)
+
+
 def is_about_the_past(text: str) -> bool:
     return bool(_HAPPENED_ON.search(text))
+
+
+def _after(now: datetime, count: str, unit: str, *, working: bool) -> date:
+    number = 1 if count in ("a", "an") else int(number_value(count))
+    if unit in ("hour", "時間"):
+        return (now + timedelta(hours=number)).date()
+    if working and unit in ("day", "日"):
+        return date.fromisoformat(str(np.busday_offset(now.date(), number, roll="backward")))
+    return now.date() + length(count, unit)
+
+
+def _dates_in(text: str, now: datetime, tense: Tense) -> list[Mention]:
+    """Without those that only look like one: "12 March Road" is a name, "Friday only" a habit."""
+    plain = narrow(text)
+
+    def is_a_date(it: Mention) -> bool:
+        words = plain[it.start : it.end]
+        goes_on = words[-1:].isalpha() and words.isascii() and _A_NAME.match(plain, it.end)
+        is_limit = _ONLY_AFTER.match(it.after) or _ONLY_BEFORE.search(it.before)
+        is_habit = is_limit and _A_WEEKDAY.fullmatch(words.lower())
+        return not (is_habit or _A_PLACE.match(it.after) or (goes_on and not words.islower()))
+
+    return list(filter(is_a_date, mentions(text, now.date(), tense)))
 
 
 def _tense(text: str) -> Tense:

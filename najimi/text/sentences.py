@@ -3,6 +3,7 @@
 import re
 from itertools import pairwise
 
+from najimi.text.folding import fold
 from najimi.text.language import JAPANESE
 
 _SENTENCE_END = re.compile(
@@ -12,10 +13,14 @@ _SENTENCE_END = re.compile(
     r"|\n\s*"
 )
 _ASKING = re.compile(
-    r"(^|[.,!] |please )(wh(at|o|ere|en|ich|y)|how|do|does|did|is|are|am|can|could|would|tell|show"
-    r"|remind|list|give|recommend|suggest|explain|help|say)\b|\b(wonder|forgot|know|remember)"
+    r"(^|[.,!] |please )(wh(at|o|ere|en|ich|y)|how|do(?! (it|that|this|so)\b)|does|did|is|are"
+    r"|am|can|could|would|tell|show|remind|list|give|recommend|suggest|explain|help|say)\b"
+    r"|\b(wonder|forgot|know|remember)"
     r"|教え|知り|覚え|[何誰]|どこ|どれ|いつ(?!も)|おすすめ|(か|かな|っけ)$",
     re.IGNORECASE,
+)
+_NEGATION = re.compile(
+    r"\b(no|not|never|nor|without|cannot)\b|n't|ない|なかっ|ません|なく|ず[、に]"
 )
 
 
@@ -34,3 +39,8 @@ def question_in(text: str) -> str | None:
 def asks_for_something(text: str) -> bool:
     """Also without a question mark, which people leave out."""
     return bool(question_in(text) or _ASKING.search(text))
+
+
+def is_negative(text: str) -> bool:
+    """Search leaves these words out, and they turn a sentence round."""
+    return bool(_NEGATION.search(fold(text)))

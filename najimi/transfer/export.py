@@ -10,14 +10,15 @@ from pydantic import AwareDatetime, Base64Bytes, Field, TypeAdapter, ValidationE
 
 from najimi import inputs
 from najimi.errors import InputError
+from najimi.stores.case_records import Case
 from najimi.stores.db import tables
 from najimi.stores.db.ledger import Edit
-from najimi.stores.layers import attachments, lessons, profile, transcript, validity
+from najimi.stores.layers import attachments, cases, lessons, profile, transcript, validity
 from najimi.stores.layers.attachments import Attachment
 from najimi.stores.layers.lessons import Lesson
 from najimi.stores.queues import actions
 from najimi.stores.queues.actions import Action
-from najimi.stores.records import Change, Episode, Fact, Frozen, Message, Outcome
+from najimi.stores.records import CaseChange, Change, Episode, Fact, Frozen, Message, Outcome
 from najimi.stores.store import Store
 from najimi.text.secrets import mask
 
@@ -30,6 +31,7 @@ class _Job(Frozen):
     outcome: Outcome
     reason: str
     changes: list[Change]
+    case_changes: list[CaseChange] = Field(default_factory=list)
     asked: str | None
     episode: Episode | None
     attempts: int
@@ -56,6 +58,7 @@ class _Export(Frozen):
     facts: list[Fact]
     episodes: list[Episode]
     messages: list[Message]
+    cases: list[Case] = Field(default_factory=list)
     verdicts: list[_Job] = Field(default_factory=list)
     threads: list[_Thread] = Field(default_factory=list)
     actions: list[Action] = Field(default_factory=list)
@@ -75,6 +78,7 @@ def export(store: Store, customer: str) -> dict[str, Any]:
             facts=edit.find(Fact),
             episodes=edit.find(Episode),
             messages=edit.find(Message),
+            cases=edit.find(Case),
             actions=actions.find(edit),
             attachments=[
                 _File(media_type=row["media_type"], content=b64encode(row["content"]))
@@ -110,12 +114,17 @@ def take_in(store: Store, given: Mapping[str, Any]) -> None:
         raise InputError(f"This version cannot read the export: {where}: {first['msg']}.") from None
     except RecursionError:
         raise InputError("The export is nested too deeply.") from None
-    embedded = store.index.embed([*whole.facts, *whole.episodes, *whole.messages])
+    embedded = store.index.embed([*whole.facts, *whole.episodes, *whole.cases, *whole.messages])
     with store.customer_lock(whole.customer), store.ledger.edit(whole.customer) as edit:
         if whole.timezone:
             edit.set_account(timezone=inputs.zone(whole.timezone).key)
         _add_facts(edit, whole.facts)
         edit.add([it for it in whole.episodes if edit.first(Episode, id=it.id) is None])
+        for case in whole.cases:
+            if held := edit.first(Case, id=case.id):
+                cases.add_to(edit, held, [*case.marks, *case.entries])
+            else:
+                edit.add([case])
         fresh = transcript.unseen(edit, whole.messages)
         edit.add(fresh)
         job_of = {job.message_id: job for job in whole.verdicts}

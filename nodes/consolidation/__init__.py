@@ -45,7 +45,8 @@ def consolidate(services: Services, customer: str, *, dry_run: bool = False) -> 
 
 def _rewrite_core(edit: Edit, at: datetime, scale: float) -> Sequence[Fact]:
     def deserves_a_place(fact: Fact) -> bool:
-        return not fact.slot and fact.importance * decay.strength(fact, at, scale) >= IN_CORE_FROM
+        is_free = not (fact.slot or fact.about)
+        return is_free and fact.importance * decay.strength(fact, at, scale) >= IN_CORE_FROM
 
     facts = edit.find(Fact)
     candidates = [

@@ -16,6 +16,7 @@ from najimi.stores.records import ITEM, Fact, Frozen, Source
 from najimi.stores.store import Store
 from najimi.text.folding import fold
 from najimi.text.language import JAPANESE
+from najimi.text.sentences import is_negative
 from najimi.text.terms import terms
 
 QUESTION = FewShot.load("fusing", __package__)
@@ -26,10 +27,6 @@ CLOSE_WITHIN = 30  # FadeMem's days
 LONGEST_FACT = 200
 MOST_CONSIDERED = 2000
 
-# Moving one of these changes the meaning and no word, so the check below would not notice.
-_NEGATION = re.compile(
-    r"\b(no|not|never|nor|without|cannot)\b|n't|ない|なかっ|ません|なく|ず[、に]"
-)
 _PIECE = re.compile(f"([㐀-鿿]|[ァ-ヺー]+)|([^{JAPANESE}]+)")
 
 
@@ -80,7 +77,7 @@ def fault(fused: str, originals: Sequence[str]) -> str | None:
     known = {word for original in originals for word in _content(original)}
     if invented := next((word for word in kept if word not in known), None):
         return f"It invents {invented!r}."
-    return "It invents a negation." if _NEGATION.search(fold(fused)) else None
+    return "It invents a negation." if is_negative(fused) else None
 
 
 def commit(edit: Edit, fusion: Fusion, at: datetime) -> Fusion:
@@ -113,7 +110,8 @@ def _fused_fact(fusion: Fusion, at: datetime) -> Fact:
 
 def _may_fuse(fact: Fact) -> bool:
     dated = fact.expires_at or fact.event_day or fact.valid_to
-    special = fact.slot or fact.pinned or dated or _NEGATION.search(fold(fact.text))
+    # Moving a "not" changes the meaning and no word, so the check on words would not notice.
+    special = fact.slot or fact.about or fact.pinned or dated or is_negative(fact.text)
     has_a_key = any(key.startswith(ITEM) for key in fact.source_ids)
     return not (special or has_a_key or fact.derived) and len(fact.text) <= LONGEST_FACT
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from najimi.models.interpreter import SmallModel
 from najimi.models.prompts import as_shown, likeliest
-from najimi.nodes.judge import head
+from najimi.nodes.judge import heads
 
 KEPT = {
     "name": "a name",
@@ -44,6 +44,8 @@ KEEP_FROM = 0.5
 @dataclass(frozen=True)
 class Kind:
     odds: Mapping[str, float]
+    roles: Mapping[str, float]
+    """From the second head, which has seen real conversations."""
 
     @property
     def worth(self) -> float:
@@ -55,6 +57,10 @@ class Kind:
         return self.worth >= KEEP_FROM
 
     @property
+    def lasting(self) -> float:
+        return self.roles["fact"] + self.roles["linked"]
+
+    @property
     def label(self) -> str:
         return likeliest({label: self.odds[label] for label in (KEPT if self.kept else DISCARDED)})
 
@@ -64,4 +70,5 @@ class Kind:
 
 
 def kind_of(model: SmallModel, sentence: str, asked: str | None = None) -> Kind:
-    return Kind(head.KINDS.odds(model, as_shown(sentence, asked)))
+    shown = as_shown(sentence, asked)
+    return Kind(heads.KINDS.odds(model, shown), heads.ROLES.odds(model, shown))

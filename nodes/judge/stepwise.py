@@ -5,17 +5,24 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
 
 from najimi.models.interpreter import SmallModel
+from najimi.models.prompts import FewShot, as_shown
+from najimi.nodes.judge.case_steps import case_notes
 from najimi.nodes.judge.facts import Claim, in_a_packs_slot, read_facts
+from najimi.nodes.judge.junk import may_hold_a_fact, without_junk
 from najimi.nodes.judge.kinds import Kind, kind_of
-from najimi.nodes.judge.proposal import Nearby, Operation, Proposal, ToJudge
+from najimi.nodes.judge.proposal import CaseNote, Nearby, Operation, Proposal, ToJudge
 from najimi.nodes.judge.relations import relation_of
+from najimi.stores.layers import subjects
 from najimi.stores.layers.slots import find_slot
 from najimi.text.clauses import clauses, pieces, trim
 from najimi.text.folding import fold
 from najimi.text.length import clip, count_tokens
-from najimi.text.sentences import sentences
+from najimi.text.sentences import is_negative, sentences
 from najimi.text.terms import terms
 
+SUBJECT = FewShot.load("subject", __package__)
+
+LINKED_FROM = 0.6
 LONGEST_BARE_ANSWER, LONGEST_ANSWER = 6, 24  # tokens
 CLEAR_FROM = 0.7
 EXTRA_FROM = 0.03
@@ -29,24 +36,56 @@ Read = Callable[[str, str | None], Kind]
 
 def propose(model: SmallModel, given: ToJudge) -> Proposal:
     operations: list[Operation] = []
-    kinds: list[Kind] = []
+    kinds: list[tuple[str, Kind]] = []
     read = cache(partial(kind_of, model))
     parts = pieces(given.message)
     for position, sentence in enumerate(parts):
         asked = _question_answered(read, given, sentence) if position == 0 else None
-        kinds.append(read(sentence, asked))
+        kinds.append((sentence, kind := read(sentence, asked)))
+        is_linked = kind.roles["linked"] >= LINKED_FROM
         # A small model cannot weigh a precedent, so for a lone sentence the nearest one decides.
         ruled = given.precedents[0][1] if given.precedents and len(parts) == 1 else None
-        if ruled is not None and ruled != kinds[-1].kept:
+        if ruled is False or (ruled and not (is_linked or may_hold_a_fact(kind))):
             kept = [Operation(quote=sentence, action="insert", importance=FREE_FACT_IMPORTANCE)]
             return Proposal(
                 reason="An operator ruled on a message like it.", operations=kept[:ruled]
             )
-        if kinds[-1].kept:
+        if is_linked:
+            operations += _about_another(model, sentence, kind, given, operations)
+        elif may_hold_a_fact(kind):
             operations += _operations(model, read, sentence, asked, given)
-    deciding = [kind for kind in kinds if kind.kept] or kinds
-    found = ", ".join(dict.fromkeys(kind.description for kind in deciding)) or "no words"
-    return Proposal(reason=f"The message holds {found}.", operations=operations)
+    notes = case_notes(model, given, kinds)
+    for note in notes:
+        note.subject = next((it.value for it in operations if it.slot == "devices"), None)
+    reason = _reason([kind for _, kind in kinds], operations, notes)
+    return Proposal(reason=reason, operations=operations, case_notes=notes)
+
+
+def _reason(
+    kinds: Sequence[Kind], operations: Sequence[Operation], notes: Sequence[CaseNote]
+) -> str:
+    found = ["news of a case"] if notes else []
+    if operations:
+        found[:0] = [it.description for it in kinds if it.kept] or ["a lasting fact"]
+    found = found or [it.description for it in kinds if not it.kept] or ["nothing to keep"]
+    return f"The message holds {', '.join(dict.fromkeys(found))}."
+
+
+def _about_another(
+    model: SmallModel, sentence: str, kind: Kind, given: ToJudge, before: Sequence[Operation]
+) -> Iterator[Operation]:
+    """ "She" is whoever the sentence before was about."""
+    named = subjects.bare(model.copy_span(SUBJECT.about(as_shown(sentence, None)), sentence))
+    if about := named or next((it.about for it in reversed(before) if it.about), None):
+        operation = Operation(
+            quote=sentence,
+            action="insert",
+            about=about,
+            confidence=round((1 + kind.lasting) / 2, 2),
+            importance=FREE_FACT_IMPORTANCE,
+        )
+        claim = Claim("ended" if kind.label == "ended" else "other", None, sentence)
+        yield _against_memories(model, operation, claim, given.nearby)
 
 
 def _question_answered(read: Read, given: ToJudge, sentence: str) -> str | None:
@@ -66,7 +105,9 @@ def _operations(
     kind = read(sentence, asked)
     claims = read_facts(model, sentence, asked, kind)
     facts = _borne_out(read, sentence, claims.facts)
-    for fact in facts:
+    for claimed in facts:
+        if (fact := without_junk(model, claimed, kind)) is None:
+            continue
         fact = in_a_packs_slot(model, sentence, fact, given.slots)
         slot = find_slot(fact.slot) if fact.slot else None
         operation = Operation(
@@ -121,8 +162,12 @@ def _quote(read: Read, sentence: str, fact: Claim, facts: Sequence[Claim]) -> st
 def _against_memories(
     model: SmallModel, operation: Operation, fact: Claim, nearby: Sequence[Nearby]
 ) -> Operation:
-    for target, memory in _candidates(fact, nearby):
+    for target, memory in _candidates(fact, operation.about, nearby):
         relation = relation_of(model, operation.quote, memory.text)
+        # A small model overlooks a "not" among many words that are the same.
+        is_opposite = is_negative(operation.quote) != is_negative(memory.text)
+        if is_opposite and set(terms(operation.quote)) == set(terms(memory.text)):
+            relation = "changed"
         named = not set(terms(fact.value)).isdisjoint(terms(memory.text))
         if fact.ended and (relation == "ended" or (relation == "changed" and named)):
             action = "delete"
@@ -139,11 +184,17 @@ def _against_memories(
     return operation
 
 
-def _candidates(fact: Claim, nearby: Sequence[Nearby]) -> list[tuple[int, Nearby]]:
+def _candidates(
+    fact: Claim, about: str | None, nearby: Sequence[Nearby]
+) -> list[tuple[int, Nearby]]:
+    def may_be_meant(memory: Nearby) -> bool:
+        if about or memory.about:
+            return subjects.may_be_one(about or fact.value, memory.about or "")
+        return fact.ended or find_slot(memory.slot or "").name == (fact.slot or "")
+
     if fact.slot == "reply_style":
         return []
-    related = [pair for pair in enumerate(nearby) if fact.ended or pair[1].slot == fact.slot]
-    return related[:MOST_COMPARISONS]
+    return [pair for pair in enumerate(nearby) if may_be_meant(pair[1])][:MOST_COMPARISONS]
 
 
 def _may_be_the_same(fact: Claim, memory: Nearby, named: bool) -> bool:

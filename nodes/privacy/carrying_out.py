@@ -10,6 +10,7 @@ from najimi.nodes.privacy import targets
 from najimi.nodes.privacy.words import SLOTS_IN_JAPANESE, WORDS
 from najimi.nodes.recall.preferences import reply_language
 from najimi.nodes.state import State, removals, saying, sent_at
+from najimi.stores.case_records import Case
 from najimi.stores.forgetting.copies import without
 from najimi.stores.forgetting.purge_scope import REMOVED, Scope, trace
 from najimi.stores.layers import short_term, validity
@@ -77,13 +78,15 @@ def _purge(state: State, services: Services, scope: Scope) -> State:
         "parked": left.get("parked", []),
         "session": left.get("session", {}),
         "recalled": [],
+        "cases": [],
     }
 
 
 def _listing(state: State, services: Services, language: Language) -> str:
     with services.store.ledger.read(state["customer"]) as reader:
         facts = [fact for fact in reader.find(Fact) if not (fact.void or fact.fused)]
-        unjudged = verdicts.unjudged(reader)
+        cases = reader.find(Case)
+        unjudged = verdicts.unjudged(reader, role="user")
         episodes, messages = reader.count(Episode), reader.count(Message)
     at = sent_at(state)
     heard = max(map(validity.last_heard, facts), default=at)
@@ -94,6 +97,8 @@ def _listing(state: State, services: Services, language: Language) -> str:
         return WORDS[mark][language].format(text=text)
 
     lines = [_describe(fact, language) for fact in sorted(current, key=lambda it: -it.importance)]
+    lines += [marked(f"{case.status}_case", clip(case.text, 200)) for case in reversed(cases)]
+    lines += [marked("promise", clip(it.text, 200)) for case in cases for it in case.open_promises]
     lines += [marked("unsettled", clip(message.text, 200)) for message in unjudged]
     lines += [
         marked(

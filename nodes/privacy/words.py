@@ -48,6 +48,9 @@ WORDS: dict[str, dict[Language, str]] = {
         "ja": "お客様について覚えている事柄はありません。",
     },
     "former": {"en": "{text} (no longer current)", "ja": "{text}（過去の情報）"},
+    "open_case": {"en": "An open problem: {text}", "ja": "未解決の問題：{text}"},
+    "resolved_case": {"en": "A solved problem: {text}", "ja": "解決済みの問題：{text}"},
+    "promise": {"en": "Our promise: {text}", "ja": "私どものお約束：{text}"},
     "unsettled": {"en": "{text} (not confirmed yet)", "ja": "{text}（未確定）"},
     "more": {"en": "and {count} more", "ja": "ほか{count}件"},
     "also": {

@@ -2,10 +2,11 @@
 
 import json
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from najimi.stores.records import Hit
 from najimi.text.length import count_tokens, within_tokens
-from najimi.text.sentences import sentences
+from najimi.text.sentences import is_negative, sentences
 from najimi.text.terms import terms
 
 _ONE_OF = {
@@ -18,6 +19,12 @@ _ORDER = ("short_term", "episodic", "transcript")
 _NEARLY_THE_SAME = 0.8
 
 
+class Notes(NamedTuple):
+    lines: list[str]
+    hits: list[Hit]
+    """Those that the lines show."""
+
+
 def quote(text: str) -> str:
     """One line that no tag, quotation mark or line break inside it can escape from."""
     return json.dumps(" ".join(text.split()), ensure_ascii=False).replace("<", "\\u003c")
@@ -25,7 +32,7 @@ def quote(text: str) -> str:
 
 def profile_lines(hits: Sequence[Hit]) -> list[str]:
     lines = []
-    for fact in sorted(filter(_fills_a_slot, hits), key=lambda fact: str(fact.at)):
+    for fact in sorted(filter(fills_a_slot, hits), key=lambda fact: str(fact.at)):
         value = str(fact.value)
         # The customer's sentence goes along only when it says much more than the value.
         says_more = count_tokens(fact.text) > count_tokens(value) + 5
@@ -35,20 +42,23 @@ def profile_lines(hits: Sequence[Hit]) -> list[str]:
     return lines
 
 
-def other_lines(hits: Sequence[Hit], message: str, room: int) -> list[str]:
+def other_notes(hits: Sequence[Hit], message: str, room: int) -> Notes:
+    """Of two that say nearly the same, the newer is kept, since it may be the opposite."""
     facts = [hit for hit in hits if hit.layer == "profile"]
-    others = [fact for fact in facts if not _fills_a_slot(fact)]
+    others = [fact for fact in facts if not fills_a_slot(fact)]
     words = {hit.text: set(terms(hit.text)) for hit in hits}
-    for hit in (hit for layer in _ORDER for hit in hits if hit.layer == layer):
-        if hit.text and not any(_restates(hit, known, words) for known in (*facts, *others)):
-            others.append(hit)
-    lines = []
+    for hit in (hit for layer in _ORDER for hit in hits if hit.layer == layer and hit.text):
+        alike = [it for it in (*facts, *others) if _restates(hit, it, words)]
+        if all(_supersedes(hit, it) for it in alike):
+            others = [it for it in others if it.layer == "profile" or it not in alike] + [hit]
+    notes = Notes([], [])
     for hit in others:
         line = _describe(hit.replace(text=excerpt(hit.text, message, room // 2 + 40)))
-        if (room := room - count_tokens(line)) < 0:
-            break
-        lines.append(line)
-    return lines
+        if (cost := count_tokens(line)) <= room:
+            room -= cost
+            notes.lines.append(line)
+            notes.hits.append(hit)
+    return notes
 
 
 def pack_lines(hits: Sequence[Hit]) -> tuple[list[str], list[str]]:
@@ -81,7 +91,7 @@ def excerpt(text: str, question: str, tokens: int) -> str:
     )
 
 
-def _fills_a_slot(hit: Hit) -> bool:
+def fills_a_slot(hit: Hit) -> bool:
     return bool(hit.slot and not hit.valid_to)
 
 
@@ -94,6 +104,13 @@ def _restates(hit: Hit, known: Hit, words: dict[str, set[str]]) -> bool:
     return not other_figure and len(ours & theirs) > _NEARLY_THE_SAME * len(ours | theirs)
 
 
+def _supersedes(hit: Hit, known: Hit) -> bool:
+    is_newer = known.at is not None and (hit.at is None or hit.at > known.at)
+    is_opposite = is_negative(hit.text) != is_negative(known.text)
+    is_its_source = not set(hit.source_ids).isdisjoint(known.source_ids)
+    return is_newer and not is_its_source and (is_opposite or known.layer != "profile")
+
+
 def _describe(hit: Hit) -> str:
     if hit.valid_to and hit.slot:
         value, end = quote(str(hit.value)), f"{hit.valid_to:%Y-%m-%d}"
@@ -102,6 +119,7 @@ def _describe(hit: Hit) -> str:
         return f"No longer true since {hit.valid_to:%Y-%m-%d}: {quote(hit.text)}"
     when = f"On {hit.at:%Y-%m-%d}" if hit.at else "Earlier in this conversation"
     who = "support handled" if hit.layer == "episodic" else "the customer said"
+    who += f", about {quote(hit.about)}" if hit.about else ""
     return f"{when} {who}: {quote(hit.text)}{_day(hit)}"
 
 

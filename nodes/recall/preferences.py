@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from najimi.nodes.state import State
+from najimi.stores.layers.slots import find_slot
 from najimi.stores.records import Hit
 from najimi.text.folding import fold
 from najimi.text.language import Language
@@ -33,4 +34,5 @@ def reply_style(hits: Sequence[Hit]) -> str | None:
 
 
 def values_of(hits: Sequence[Hit], slot: str) -> list[str]:
-    return [hit.value for hit in hits if hit.slot == slot and hit.value and not hit.valid_to]
+    held = (hit for hit in hits if hit.slot and find_slot(hit.slot).name == slot)
+    return [hit.value for hit in held if hit.value and not hit.valid_to]

@@ -29,7 +29,8 @@ _HARMLESS = frozenset(
         "be hear understand notice mention ask discuss talk learn wonder think hope need want try"
         " help assist explain keep answer reply respond avoid use miss check look receive note see"
         " enjoy love like appreciate wait work go do make let"
-        " 承知 了解 理解 拝見 確認 失礼 安心"
+        " promise advise suggest recommend"
+        " 承知 了解 理解 拝見 確認 失礼 安心 約束 案内"
     )
 )
 _MAKES_A_NOTE = re.compile(r"\b(?:made|make) a note\b", re.IGNORECASE)

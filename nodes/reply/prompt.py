@@ -1,15 +1,17 @@
 """The prompt for a reply, and the texts that the reply may draw on."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from typing import cast
+from dataclasses import dataclass, replace
+from typing import NamedTuple, cast
 
 from langchain_core.messages import AIMessage, AnyMessage, HumanMessage, SystemMessage, ToolMessage
 
 from najimi.models.interpreter import LargeModel, SmallModel
 from najimi.models.prompts import FewShot
-from najimi.nodes.recall.notes import other_lines, pack_lines, profile_lines, quote
+from najimi.nodes.recall.cases import case_notes
+from najimi.nodes.recall.notes import fills_a_slot, other_notes, pack_lines, profile_lines, quote
 from najimi.nodes.recall.preferences import reply_language, reply_style, values_of
+from najimi.nodes.reply import case_words
 from najimi.nodes.state import State, sent_at
 from najimi.stores.layers import short_term
 from najimi.stores.records import Hit
@@ -54,10 +56,11 @@ class Budget:
     message: int
     history: int
     notes: int
+    cases: int
 
 
-SMALL = Budget(message=1000, history=300, notes=400)
-LARGE = Budget(message=12_000, history=12_000, notes=2_000)
+SMALL = Budget(message=1000, history=300, notes=400, cases=300)
+LARGE = Budget(message=12_000, history=12_000, notes=2_000, cases=1_000)
 
 
 @dataclass(frozen=True)
@@ -66,8 +69,11 @@ class Prompt:
     sources: list[str]
     records: list[str]
     """What tools, articles and past tasks say has happened."""
+    shown: list[Hit]
     opening: str = ""
     """Words that start the reply as they are. With no `messages`, they are all of it."""
+    lead: str = ""
+    """Words from code that come before all else."""
 
 
 @dataclass(frozen=True)
@@ -84,10 +90,19 @@ class HowToReply:
             return parts.said_by_code
         today = f"Today is {sent_at(self.state):%A %Y-%m-%d}."
         known = [self.persona, RULES, today, *(parts.notes or [NO_NOTES]), *parts.task]
-        system = _system([*known, *parts.directions])
+        on_cases = case_words.directions(self.state["cases"], sent_at(self.state))
+        system = _system([*known, *on_cases, *parts.directions])
         return Prompt([*system, *parts.history, parts.message], *parts.support, parts.opening)
 
     def in_steps(self, model: SmallModel) -> Prompt:
+        prompt = self._for_a_small_model()
+        if not (lead := case_words.said_by_code(model, self.state, reply_language(self.state))):
+            return prompt
+        if self.state["handling"]:
+            return replace(prompt, lead=lead)
+        return replace(prompt, messages=[], opening=lead)
+
+    def _for_a_small_model(self) -> Prompt:
         *earlier, _ = short_term.turns(self.state["messages"])
         # Each token costs a local model time, so older turns shrink to what the customer said.
         hits = [*self.state["recalled"], *map(_as_hit, earlier[:-1])]
@@ -106,12 +121,19 @@ class HowToReply:
             told = _system([*profile_lines(hits), *handling["instructions"], *directions])
             return Prompt([rules, *told, message, AIMessage(statement)], *parts.support, statement)
         if not (handling or any(pack_lines(hits)) or asks_for_something(message.text)):
-            return Prompt(
-                [*_listening(self.persona), *_system(directions), message], *parts.support
-            )
+            told = _system([*parts.cases.lines, *directions])
+            heeded = [it for it in parts.support.shown if it in parts.cases.hits or _directs(it)]
+            support = parts.support._replace(shown=heeded)
+            return Prompt([*_listening(self.persona), *told, message], *support)
         known, for_now = _system(parts.notes or [NO_NOTES]), _system([*parts.task, *directions])
         opening = (handling and handling["statement"]) or ""
         return Prompt([rules, *known, *parts.history, *for_now, message], *parts.support, opening)
+
+
+class _Support(NamedTuple):
+    sources: list[str]
+    records: list[str]
+    shown: list[Hit]
 
 
 class _Parts:
@@ -123,21 +145,34 @@ class _Parts:
         shown = [f"With this message, the customer: {quote(it)}" for it in state["attached"] if it]
         self.message = HumanMessage(text)
         self.history = _history(earlier, budget.history)
-        self.notes = profile_lines(hits) + other_lines(hits, text, budget.notes) + articles + shown
+        self.cases = case_notes(state["cases"], sent_at(state), budget.cases)
+        others = other_notes(hits, text, budget.notes)
+        self.notes = profile_lines(hits) + others.lines + self.cases.lines + articles + shown
         self.task = _task(state, short_term.turns(state["messages"])[-1])
         self.directions = advice + _directions(state, hits)
         self.sources = [asked.persona, f"{sent_at(state):%Y-%m-%d}", *self.notes, *self.task]
         self.sources += [message.text for message in state["messages"]]
         tools = [it.text for it in state["messages"] if isinstance(it, ToolMessage)]
         past = [it.text for it in hits if it.layer == "episodic"]
+        past += [it.text for each in state["cases"] for it in each.case.entries if it.kind == "fix"]
         handling = state["handling"]
         told = [handling["statement"] or "", *handling["instructions"]] if handling else []
-        self.support = (self.sources, [*tools, *past, *articles, *told])
+        held = [it for it in state["recalled"] if it in others.hits or _has_its_own_place(it)]
+        records = [*tools, *past, *articles, *told]
+        self.support = _Support(self.sources, records, held + self.cases.hits)
         fixed = handling and handling.get("verbatim") and handling["statement"]
         self.opening = fixed or ""
         self.goes_on = bool(handling and handling.get("question"))
         """The customer asked something besides, which the model answers after any fixed words."""
         self.said_by_code = Prompt([], *self.support, fixed) if fixed and not self.goes_on else None
+
+
+def _has_its_own_place(hit: Hit) -> bool:
+    return fills_a_slot(hit) or hit.layer in ("procedural", "knowledge")
+
+
+def _directs(hit: Hit) -> bool:
+    return any(values_of([hit], slot) for slot in ("reply_style", "language", "avoid_topics"))
 
 
 def _listening(persona: str) -> list[AnyMessage]:

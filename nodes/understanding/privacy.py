@@ -14,7 +14,7 @@ from pydantic import BaseModel
 from najimi.errors import ModelError
 from najimi.models.interpreter import Interpreter, LargeModel, SmallModel
 from najimi.models.prompts import FewShot, as_data, likeliest
-from najimi.nodes.judge import head
+from najimi.nodes.judge import heads
 from najimi.stores.db.ledger import batches
 from najimi.stores.incoming import Kind
 from najimi.text.clauses import LONGEST_PIECE, pieces
@@ -99,7 +99,7 @@ def request_in(model: SmallModel, text: str, *, like_a_workflow: bool) -> Kind |
 
 def _request_in_piece(model: SmallModel, text: str, like_a_workflow: bool) -> Kind | None:
     """The judge's head reads it first. Where that is in doubt, the model is asked outright."""
-    odds = head.KINDS.odds(model, text)
+    odds = heads.KINDS.odds(model, text)
     asking = {kind: odds[kind] for kind in get_args(Kind)}
     kind, is_sure = cast(Kind, likeliest(asking)), sum(asking.values()) >= ASKING_FROM
     # To the head, "remove my son from the policy" looks much like a request to forget.

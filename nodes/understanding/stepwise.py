@@ -6,7 +6,7 @@ from pathlib import Path
 from najimi.models.heads import Head
 from najimi.models.interpreter import SmallModel
 from najimi.models.prompts import FewShot, as_shown
-from najimi.nodes.judge.head import KINDS
+from najimi.nodes.judge.heads import KINDS
 from najimi.nodes.understanding import filling
 from najimi.nodes.understanding.checks import wanted_words
 from najimi.nodes.understanding.commands import Command, Verb

@@ -1,8 +1,9 @@
 """Passing a task to a person, with a brief that code draws from memory."""
 
 from najimi.nodes import Services
-from najimi.nodes.recall.notes import other_lines, profile_lines, quote
-from najimi.nodes.state import State
+from najimi.nodes.recall.cases import case_notes
+from najimi.nodes.recall.notes import Notes, other_notes, profile_lines, quote
+from najimi.nodes.state import State, sent_at
 from najimi.stores.layers import short_term
 from najimi.stores.queues import actions
 from najimi.stores.queues.actions import Action
@@ -10,6 +11,7 @@ from najimi.stores.records import Episode, Hit
 from najimi.text.length import clip
 
 LATEST_EPISODES = 3
+ROOM = 800  # tokens, for the cases and again for the other notes
 
 
 def hand_over(state: State, services: Services, reason: str) -> Action:
@@ -20,25 +22,26 @@ def hand_over(state: State, services: Services, reason: str) -> Action:
             if ticket.thread == thread and f"{ticket.description}\n".startswith(f"{heading}\n"):
                 return ticket
         latest = [Hit.of(episode, 0) for episode in edit.find(Episode)[-LATEST_EPISODES:]]
+        cases = case_notes(state["cases"], sent_at(state), ROOM)
         action = Action(
             customer=state["customer"],
             thread=thread,
             message_id=state["message_id"],
             status="handed_over",
-            description=_brief(state, heading, latest),
+            description=_brief(state, heading, latest, cases),
             quoted=[
                 *(str(message.id) for message in state["messages"]),
-                *(key for hit in [*state["recalled"], *latest] for key in hit.source_ids),
+                *(key for hit in state["recalled"] + latest + cases.hits for key in hit.source_ids),
             ],
         )
         actions.add(edit, action)
     return action
 
 
-def _brief(state: State, heading: str, episodes: list[Hit]) -> str:
+def _brief(state: State, heading: str, episodes: list[Hit], cases: Notes) -> str:
     hits, task = [*state["recalled"], *episodes], state.get("task")
-    lines = [heading, *profile_lines(hits)]
-    lines += other_lines(hits, state["incoming"]["text"], 800)
+    lines = [heading, *profile_lines(hits), *cases.lines]
+    lines += other_notes(hits, state["incoming"]["text"], ROOM).lines
     if task and task["details"]:
         lines.append("In hand: " + ", ".join(f"{k} {quote(v)}" for k, v in task["details"].items()))
     said = [turn[0] for turn in short_term.turns(state["messages"])]

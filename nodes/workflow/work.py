@@ -19,6 +19,7 @@ from najimi.packs.tools import ToolCall
 from najimi.packs.wording import Wording
 from najimi.packs.workflow import HandOver, Workflow
 from najimi.stores.layers.short_term import Task, is_unfinished
+from najimi.stores.layers.slots import find_slot
 from najimi.stores.queues import actions
 from najimi.stores.queues.actions import Action, Status
 from najimi.stores.records import Episode
@@ -64,11 +65,9 @@ class Work:
         if workflow is None:  # The pack no longer has what it needs.
             self.end(task, passed and self.move(passed, "dropped"))
             return
-        profile = {
-            it.slot: it.value
-            for it in state["recalled"]
-            if it.slot and it.value and not it.valid_to
-        }
+        held = {it.slot: it.value for it in state["recalled"] if it.slot and not it.valid_to}
+        usual = {find_slot(slot).name: value for slot, value in held.items()}
+        profile = {slot: value for slot, value in (usual | held).items() if value}
         progress = engine.run(
             pack,
             workflow,

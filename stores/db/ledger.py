@@ -14,6 +14,7 @@ from filelock import FileLock
 from sqlalchemy.exc import DBAPIError
 
 from najimi.errors import StoreError
+from najimi.stores.case_records import Case
 from najimi.stores.db import migrations, tables
 from najimi.stores.db.databases import engine_for, insert, scrub_sqlite
 from najimi.stores.db.locks import Locks
@@ -27,6 +28,7 @@ T = TypeVar("T")
 TABLES: dict[type[Record], sa.Table] = {
     Fact: tables.facts,
     Episode: tables.episodes,
+    Case: tables.cases,
     Message: tables.messages,
 }
 
@@ -162,8 +164,7 @@ class Edit(Reader):
 
     def update(self, old: R, new: R) -> None:
         self.set(TABLES[type(old)], {"id": old.id}, **self._row(new))
-        if passages(old) != passages(new):
-            self.queue_vectors([old, new])
+        self._queue((key, new) for key in passages(old).keys() ^ passages(new).keys())
 
     def amend(self, record: Record, **values: object) -> None:
         """Change columns that the index does not depend on."""
@@ -195,10 +196,12 @@ class Edit(Reader):
         )
 
     def queue_vectors(self, records: Iterable[Record]) -> None:
+        self._queue((key, record) for record in records for key in passages(record))
+
+    def _queue(self, vectors: Iterable[tuple[str, Record]]) -> None:
         if rows := [
-            {"vector_id": vector_id, "layer": record.layer, "record_id": record.id}
-            for record in records
-            for vector_id in passages(record)
+            {"vector_id": key, "layer": record.layer, "record_id": record.id}
+            for key, record in vectors
         ]:
             self.connection.execute(tables.index_queue.insert(), rows)
 
@@ -206,6 +209,8 @@ class Edit(Reader):
         row = {**dict(record), "customer": self.customer, "version": self._version}
         if isinstance(record, Fact):
             row["value_key"] = value_key(record.value)
+        if isinstance(record, Case):
+            row["first_due"] = min((it.due for it in record.open_promises if it.due), default=None)
         return row
 
 

@@ -88,6 +88,7 @@ facts = _record_table(
     Column("doubt", sa.JSON(none_as_null=True)),
     Column("sources", sa.JSON, nullable=False),
     Column("value_key", sa.Text, nullable=False),
+    Column("about", sa.Text),
     sa.Index("facts_by_slot", "customer", "slot", "value_key"),
 )
 
@@ -103,6 +104,18 @@ episodes = _record_table(
     Column("thread", sa.Text),
     Column("message_ids", sa.JSON, nullable=False),
     sa.Index("episodes_by_topic", "customer", "topic", "at"),
+)
+
+cases = _record_table(
+    "cases",
+    Column("importance", sa.Double, nullable=False),
+    Column("use", sa.JSON(none_as_null=True)),
+    Column("status", sa.Text, nullable=False),
+    Column("subject", sa.Text),
+    Column("entries", sa.JSON, nullable=False),
+    Column("marks", sa.JSON, nullable=False),
+    Column("first_due", sa.Date),  # of its open promises
+    sa.Index("cases_by_due", "first_due"),
 )
 
 messages = _record_table(
@@ -132,6 +145,7 @@ verdicts = sa.Table(
     Column("episode", sa.JSON(none_as_null=True)),
     Column("attempts", sa.Integer, nullable=False),
     Column("due_at", Instant),
+    Column("case_changes", sa.JSON, nullable=False, server_default="[]"),
     sa.Index("verdicts_by_due", "due_at"),
     sa.Index("verdicts_by_outcome", "customer", "outcome"),
 )

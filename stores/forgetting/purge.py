@@ -12,7 +12,7 @@ from najimi.stores.db import tables
 from najimi.stores.db.ledger import Edit, Reader
 from najimi.stores.forgetting.copies import lessons_reached, without
 from najimi.stores.forgetting.purge_scope import Scope, Traces, check_scope, trace, words_in
-from najimi.stores.layers import attachments, corrections, lessons
+from najimi.stores.layers import attachments, cases, corrections, lessons
 from najimi.stores.passages import passages
 from najimi.stores.queues import actions
 from najimi.stores.records import Frozen, Hit, Record, new_id, now
@@ -31,7 +31,7 @@ class Receipt(Frozen):
     at: datetime
     done: bool
     counts: dict[str, int]
-    """Records by layer; `short_term` counts threads."""
+    """Records by layer. `short_term` counts threads, and `cases` those that lose anything."""
     vectors: int
     reworded: int
     """Other facts that quoted a purged value, and lost those words."""
@@ -56,6 +56,7 @@ def preview(store: Store, customer: str, scope: Scope) -> Receipt:
             "attachments": len({message.attachment for message in traces.messages} - {None}),
         }
     records: list[Record] = [*traces.facts, *traces.episodes, *traces.messages]
+    records += [case for case, left in traces.cases if left is None]
     return Receipt(
         customer=customer,
         at=now(),
@@ -63,6 +64,7 @@ def preview(store: Store, customer: str, scope: Scope) -> Receipt:
         counts={
             "profile": len(traces.facts),
             "episodic": len(traces.episodes),
+            "cases": len(traces.cases),
             "transcript": len(traces.messages),
             "short_term": len(threads),
             **desk,
@@ -128,6 +130,8 @@ def _remove(store: Store, purge_id: str, customer: str, scope: Scope) -> None:
         for name, values in _threads_to_rewrite(store, edit, scope, traces):
             store.checkpoints.write(customer, name, values)
         edit.remove([*traces.episodes, *traces.messages])
+        for case, left in traces.cases:
+            cases.put(edit, case, left)
         attachments.drop_unused(edit)
         lessons.remove(edit.connection, lessons_reached(edit, traces, everything=scope.everything))
         for action_id in _actions_reached(edit, scope, traces):

@@ -7,8 +7,10 @@ from itertools import chain
 from typing import Any
 
 from najimi.errors import InputError
+from najimi.stores.case_records import Case, Said
 from najimi.stores.db.ledger import TABLES, Reader
-from najimi.stores.layers.slots import find_slot, name_in_use
+from najimi.stores.layers import case_history
+from najimi.stores.layers.slots import find_slot, names_for
 from najimi.stores.layers.transcript import reply_id, sent_with
 from najimi.stores.records import ANSWERED, Episode, Fact, Frozen, Message, Record
 from najimi.text.folding import fold
@@ -72,6 +74,8 @@ class Traces:
     """Other facts, which stay, but quote a purged value and lose those words."""
     values: Values
     message_ids: frozenset[str]
+    cases: list[tuple[Case, Case | None]]
+    """Each that is reached, and what is left of it."""
 
     def reaches(self, task: Mapping[str, Any] | None) -> bool:
         """A task from an earlier release has no sources, and holds whole messages instead."""
@@ -84,14 +88,16 @@ class Traces:
 
 def trace(reader: Reader, scope: Scope) -> Traces:
     facts, episodes, messages = reader.find(Fact), reader.find(Episode), reader.find(Message)
+    cases = reader.find(Case)
     if scope.everything:
-        return Traces(facts, episodes, messages, [], Values(()), frozenset())
-    records: list[Record] = [*facts, *episodes, *messages]
+        whole: list[tuple[Case, Case | None]] = [(it, None) for it in cases]
+        return Traces(facts, episodes, messages, [], Values(()), frozenset(), whole)
+    records: list[Record] = [*facts, *episodes, *cases, *messages]
     # A fused fact stands for its originals when named, and gives way to them otherwise.
     ids = {*scope.ids}
     ids |= {it.id for it in facts if it.fused and ids & {by.replaced_by for by in it.sources}}
-    slot = scope.topic and name_in_use(find_slot(scope.topic).name, {it.slot or "" for it in facts})
-    chosen = [it for it in records if it.id in ids or _is_about(it, scope.topic, slot)]
+    names = names_for(scope.topic or "", {it.slot for it in facts if it.slot})
+    chosen = [it for it in records if it.id in ids or _is_about(it, scope.topic, names)]
     # A correction's wrong version is nearly the same text. Each may have had one of its own.
     for fact in sorted((it for it in facts if it.void), key=lambda it: it.learned_at, reverse=True):
         if {by.replaced_by for by in fact.sources} & {it.id for it in chosen}:
@@ -112,7 +118,8 @@ def trace(reader: Reader, scope: Scope) -> Traces:
     apart = [it for it in facts if it.slot not in slots and values.found_in(it.value)]
     spared = {it.id for it in apart if not unmistakable.found_in(it.value)} | {*scope.spared}
     for fact in (fact for fact in facts if fact.id not in spared):
-        if values.found_in(fact.value) or (fact.derived and _mentions(fact, values)):
+        is_named = values.found_in(f"{fact.value}\n{fact.about or ''}")
+        if is_named or (fact.derived and _mentions(fact, values)):
             gone[fact.id] = fact
     said = {key for it in chosen for key in it.source_ids}
     said.update(key for fact in gone.values() for key in _all_sources(fact, derived=False))
@@ -142,7 +149,22 @@ def trace(reader: Reader, scope: Scope) -> Traces:
         ],
         values=values,
         message_ids=frozenset(said),
+        cases=[
+            (case, left)
+            for case in cases
+            if (left := None if case in chosen else _left_of(case, said, values)) != case
+        ],
     )
+
+
+def _left_of(case: Case, message_ids: set[str], values: Values) -> Case | None:
+    def goes(it: Said) -> bool:
+        return it.message_id in message_ids or values.found_in(f"{it.speaker or ''}\n{it.text}")
+
+    if not (any(map(goes, case.said())) or values.found_in(case.subject or "")):
+        return case
+    # Nothing records which message named the subject.
+    return case_history.without(case.replace(subject=None), goes)
 
 
 def words_in(value: object) -> str:
@@ -171,23 +193,23 @@ def _imported_replies(messages: Iterable[Message], said: set[str]) -> list[str]:
     return replies
 
 
-def _is_about(record: Record, topic: str | None, name: str | None) -> bool:
+def _is_about(record: Record, topic: str | None, names: set[str]) -> bool:
     """A topic is a slot, a workflow, or words that must all be there."""
     if topic is None:
         return False
-    if isinstance(record, Fact) and record.slot == name:
+    if isinstance(record, Fact) and record.slot in names:
         return True
-    if isinstance(record, Episode) and record.topic == name:
+    if isinstance(record, Episode) and record.topic in names:
         return True
     if isinstance(record, Fact) and record.derived:
         return False
-    wanted = set(terms(topic))
-    return bool(wanted) and wanted <= set(terms(record.text))
+    wanted, about = set(terms(topic)), record.about if isinstance(record, Fact) else None
+    return bool(wanted) and wanted <= set(terms(f"{record.text} {about or ''}"))
 
 
 def _words(fact: Fact) -> Iterator[str]:
     """What gives the fact away elsewhere. A value like "2" or "yes" does so only in its quote."""
-    telling = fact.slot == "name" or _is_telling(fact.value)
+    telling = find_slot(fact.slot or "").name == "name" or _is_telling(fact.value)
     if telling:
         yield fact.value
     quotes = (it.quote for it in fact.sources if it.reason != ANSWERED and not fact.derived)

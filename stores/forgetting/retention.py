@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 
 from najimi.errors import InputError
+from najimi.stores.case_records import Case
 from najimi.stores.db import tables
 from najimi.stores.db.ledger import Edit, batches
 from najimi.stores.layers import attachments, corrections, decay, short_term
@@ -15,6 +16,7 @@ from najimi.stores.store import Store
 class Removed(Frozen):
     facts: int = 0
     episodes: int = 0
+    cases: int = 0
     messages: int = 0
     threads: int = 0
 
@@ -27,13 +29,14 @@ def prune(store: Store, customer: str, at: datetime) -> Removed:
     with store.ledger.edit(customer, create=False) as edit:
         facts = [fact for fact in edit.find(Fact) if decay.has_faded(fact, at, scale)]
         episodes = [it for it in edit.find(Episode) if decay.has_faded(it, at, scale)]
+        cases = [it for it in edit.find(Case) if decay.has_faded(it, at, scale)]
         corrections.drop(edit, facts)
-        edit.remove(episodes)
+        edit.remove([*episodes, *cases])
         # A value that was replaced or has expired must not come back through its message.
         stale = [fact for fact in facts if fact.valid_to or fact.expired(at)]
         said = [edit.first(Message, source_id=key) for fact in stale for key in fact.source_ids]
         remove_messages(edit, [message for message in said if message])
-    return Removed(facts=len(facts), episodes=len(episodes))
+    return Removed(facts=len(facts), episodes=len(episodes), cases=len(cases))
 
 
 def expire(store: Store, customer: str, at: datetime) -> Removed:
@@ -44,6 +47,9 @@ def expire(store: Store, customer: str, at: datetime) -> Removed:
         old = edit.find(Message, tables.messages.c.learned_at < kept_from)
         old = [message for message in old if message.id not in unjudged]
         remove_messages(edit, old)
+        # A case is made of quotes, so it ends with its last message, unless we still owe something.
+        cases = [it for it in edit.find(Case) if it.learned_at < kept_from and not it.lasts]
+        edit.remove(cases)
 
         for action in actions.find(edit):
             if action.at < kept_from and action.status not in actions.FOR_AN_OPERATOR:
@@ -52,7 +58,8 @@ def expire(store: Store, customer: str, at: datetime) -> Removed:
         is_idle = (tables.threads.c.used_at < idle_since, ~tables.threads.c.in_studio)
         for thread in edit.rows(tables.threads, *is_idle):
             store.checkpoints.write(customer, thread["name"], None)
-        return Removed(messages=len(old), threads=edit.delete(tables.threads, *is_idle))
+        threads = edit.delete(tables.threads, *is_idle)
+        return Removed(messages=len(old), cases=len(cases), threads=threads)
 
 
 def remove_messages(edit: Edit, messages: list[Message]) -> None:
@@ -65,7 +72,7 @@ def remove_messages(edit: Edit, messages: list[Message]) -> None:
 
 def reinforce(edit: Edit, hits: Sequence[Hit], at: datetime, scale: float) -> None:
     """Note that these memories were used, which slows their fading."""
-    kinds: tuple[type[Fading], ...] = (Fact, Episode)
+    kinds: tuple[type[Fading], ...] = (Fact, Episode, Case)
     for kind in kinds:
         for record in edit.find_all(
             kind, "id", [hit.id for hit in hits if hit.layer == kind.layer]

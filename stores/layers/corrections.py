@@ -64,6 +64,7 @@ def correct(edit: Edit, wrong: Fact, text: str) -> Fact:
         wrong.customer,
         source,
         slot=wrong.slot,
+        about=wrong.about,
         many=wrong.many,
         importance=wrong.importance,
         pinned=wrong.pinned,

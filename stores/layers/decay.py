@@ -17,9 +17,9 @@ _KEPT_ACCESSES = 20
 
 
 def fades(record: Record) -> bool:
-    if isinstance(record, Fact):
-        return not (record.pinned or find_slot(record.slot or "").lasting)
-    return isinstance(record, Fading)
+    if isinstance(record, Fact) and find_slot(record.slot or "").lasting:
+        return False
+    return isinstance(record, Fading) and not record.lasts
 
 
 def strength(record: Record, at: datetime, scale: float) -> float:

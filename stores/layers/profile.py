@@ -9,7 +9,7 @@ import sqlalchemy as sa
 from najimi.stores.db import tables
 from najimi.stores.db.ledger import Edit, Reader, value_key
 from najimi.stores.layers import validity
-from najimi.stores.layers.slots import find_slot, name_in_use
+from najimi.stores.layers.slots import find_slot, name_in_use, slot_key
 from najimi.stores.records import Fact, Frozen, Source
 from najimi.text.length import count_tokens
 
@@ -37,7 +37,7 @@ def new_fact(customer: str, source: Source, *, slot: str | None, **fields: Any) 
     return Fact(
         customer=customer,
         text=source.quote,
-        slot=known.name or None,
+        slot=slot_key(slot or "") or None,
         at=source.at,
         learned_at=source.learned_at,
         valid_from=source.effective_at,
@@ -59,6 +59,9 @@ def in_known_slot(reader: Reader, fact: Fact) -> Fact:
         return fact
     in_use = slots_in_use(reader)
     name = name_in_use(fact.slot, in_use)
+    if name not in in_use and fact.sources[0].origin == "judge":
+        # The judge knows only the usual names, and a move must still end a program's `city`.
+        name = next((it for it in sorted(in_use) if find_slot(it).name == name), name)
     return fact.replace(slot=name, many=in_use.get(name, fact.many))
 
 
@@ -139,11 +142,15 @@ def _holder(facts: Sequence[Fact], source: Source) -> Fact:
 
 
 def slot_values(facts: Sequence[Fact]) -> dict[str, SlotValue]:
-    """Group current facts by slot."""
+    """Group current facts by slot. An empty `address` is answered by `city`, and so on."""
     by_slot: dict[str, list[Fact]] = {}
     for fact in sorted(facts, key=lambda fact: fact.valid_from):
         if fact.slot:
             by_slot.setdefault(fact.slot, []).append(fact)
+    for name, held in [*by_slot.items()]:
+        if (usual := find_slot(name)).name != name:
+            own = by_slot.get(usual.name, [])
+            by_slot[usual.name] = [*own, *held] if usual.many else own or held
     return {
         slot: SlotValue(
             slot=slot,

@@ -6,6 +6,8 @@ from datetime import datetime, timedelta
 from typing import Any
 from zoneinfo import ZoneInfo
 
+import sqlalchemy as sa
+
 from najimi.errors import InputError
 from najimi.stores.db import tables
 from najimi.stores.db.ledger import Edit, Reader
@@ -51,6 +53,20 @@ def attachment_id(message_id: str, number: int) -> str:
 
 def sent_with(attachment: Message) -> str:
     return attachment.source_id.rpartition(":")[0]
+
+
+def answered_by(reader: Reader, message: Message, within: timedelta) -> Message | None:
+    """The customer's last message in the thread before this one."""
+    columns = tables.messages.c
+    query = (
+        sa.select(columns.source_id)
+        .filter_by(customer=reader.customer, role="user", thread=message.thread)
+        .where(columns.at.between(message.at - within, message.at), columns.text != "")
+        .where((columns.at < message.at) | (columns.learned_at <= message.learned_at))
+        .order_by(columns.at.desc(), columns.learned_at.desc())
+    )
+    key = reader.connection.scalar(query.limit(1))
+    return None if key is None else reader.first(Message, source_id=key)
 
 
 def earlier_with_its_id(reader: Reader, messages: Sequence[Message]) -> list[Message | None]:

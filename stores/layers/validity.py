@@ -27,7 +27,7 @@ def timeline_of(fact: Fact) -> tuple[object, ...]:
         return (fact.slot, fact.id)
     if fact.slot and not fact.many and fact.expires_at is None:
         return (fact.slot,)
-    return (fact.slot, value_key(fact.value), fact.expires_at)
+    return (fact.slot, fact.about, value_key(fact.value), fact.expires_at)
 
 
 def settle(facts: Sequence[Fact]) -> list[Fact]:

@@ -7,7 +7,7 @@ import sqlalchemy as sa
 
 from najimi.stores.db import tables
 from najimi.stores.db.ledger import Edit, Ledger, Reader, batches
-from najimi.stores.records import Change, Episode, Frozen, Message, Verdict, now
+from najimi.stores.records import CaseChange, Change, Episode, Frozen, Message, Verdict, now
 
 # Whoever queues, claims or renews a job has this long before others may take it. A job done twice
 # still takes effect once, because a verdict is concluded only while it is open.
@@ -80,13 +80,31 @@ def attempt(
         return act(edit, job) if job.open else job.verdict
 
 
-def conclude(edit: Edit, job: Job, reason: str, changes: Sequence[Change] = ()) -> Verdict:
+def conclude(
+    edit: Edit,
+    job: Job,
+    reason: str,
+    changes: Sequence[Change] = (),
+    case_changes: Sequence[CaseChange] = (),
+) -> Verdict:
+    changes = list(dict.fromkeys([*job.verdict.changes, *changes]))
+    case_changes = job.verdict.case_changes or case_changes
     verdict = job.verdict.replace(
-        outcome="stored" if changes else "discarded", reason=reason, changes=tuple(changes)
+        outcome="stored" if changes or case_changes else "discarded",
+        reason=reason,
+        changes=tuple(changes),
+        case_changes=tuple(case_changes),
     )
     due_at = now() + LEASE if job.episode else None
     edit.set(_table, {"message_id": verdict.message_id}, **dict(verdict), asked=None, due_at=due_at)
     return verdict
+
+
+def reopen(edit: Edit, messages: Sequence[Message]) -> None:
+    """Have these judged once more, at the next chance. What they changed the first time stays."""
+    for key, verdict in of(edit, [it.source_id for it in messages]).items():
+        if verdict.outcome not in OPEN:
+            edit.set(_table, {"message_id": key}, outcome="pending", attempts=0, due_at=now())
 
 
 def fail(edit: Edit, job: Job, reason: str, first_delay: float) -> Verdict:
@@ -107,8 +125,8 @@ def detach_episode(edit: Edit, job: Job) -> None:
     edit.set(_table, {"message_id": job.verdict.message_id}, episode=None, **finished)
 
 
-def unjudged(reader: Reader) -> list[Message]:
-    return reader.find(Message, _IS_UNJUDGED)
+def unjudged(reader: Reader, **equal: object) -> list[Message]:
+    return reader.find(Message, _IS_UNJUDGED, **equal)
 
 
 def of(reader: Reader, message_ids: Sequence[str]) -> dict[str, Verdict]:

@@ -10,6 +10,7 @@ from datetime import UTC, datetime
 import numpy as np
 from numpy.typing import NDArray
 
+from najimi.stores.case_records import Case
 from najimi.stores.db.ledger import TABLES, Ledger
 from najimi.stores.layers import validity
 from najimi.stores.passages import passages
@@ -33,6 +34,8 @@ class Corpus:
         self.columns = Columns()
         self.singled_out: dict[str, Fact] = {}
         """The facts that a turn looks at whatever it is about: slots, pins, the core, doubts."""
+        self.about_others: dict[str, Fact] = {}
+        self.cases: dict[str, Case] = {}
         self.last_measured: tuple[object, dict[str, Vectors], NDArray[np.bool_]] | None = None
         self._positions: dict[str, int] = {}
         self._facts_from: dict[str, dict[str, Fact]] = defaultdict(dict)
@@ -48,6 +51,8 @@ class Corpus:
         old = None if position is None else self.records[position]
         if isinstance(record, Fact):
             self._put_fact(record, old)
+        if isinstance(record, Case):
+            self.cases[record.id] = record
         if position is not None:
             if old and (old.document, old.at) == (record.document, record.at):
                 self.records[position] = record
@@ -69,6 +74,9 @@ class Corpus:
         facts = list(self.singled_out.values())
         return validity.current(facts, as_of or self.present(clock), as_of or clock)
 
+    def true_of_others(self, clock: datetime) -> list[Fact]:
+        return validity.current(list(self.about_others.values()), self.present(clock), clock)
+
     def facts_from(self, message: Message) -> list[Fact]:
         return list(self._facts_from.get(message.source_id, {}).values())
 
@@ -89,6 +97,8 @@ class Corpus:
         self.singled_out.pop(fact.id, None)
         if fact.slot or fact.pinned or fact.in_core or fact.doubt:
             self.singled_out[fact.id] = fact
+        if fact.about:
+            self.about_others[fact.id] = fact
         self._last_heard = max(self._last_heard, validity.last_heard(fact))
 
     def _load_vectors(self, index: Index) -> None:

@@ -10,7 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from najimi.settings import Settings
-from najimi.stores.layers import decay
+from najimi.stores.case_records import Case
+from najimi.stores.layers import case_history, decay
 from najimi.stores.records import Fact, Fading, Hit, Layer, Message, Record, now
 from najimi.stores.search import signals
 from najimi.stores.search.corpus import Corpus
@@ -160,6 +161,8 @@ def _visibility(
         if isinstance(record, Fact):
             was_true = query.with_history and record.valid_to and not (record.void or record.fused)
             return record if was_true or is_true(record) else None
+        if isinstance(record, Case) and (then := query.as_of):
+            return case_history.without(record, lambda it: it.at > then)
         if record.expired(clock) or (query.as_of and record.at > query.as_of):
             return None
         if not isinstance(record, Message):

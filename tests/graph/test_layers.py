@@ -66,8 +66,9 @@ def test_an_episode_keeps_the_version_and_the_grounds(assistant, model):
         assistant.send("u_001", text, thread="first").verdict()
     assert assistant.send("u_001", "Thank you!", thread="first").workflow is None
 
-    refused, allowed = assistant.memory.episodes("u_001", topic="refund")
-    assert (allowed.outcome, refused.outcome) == ("refund_started", "not_eligible")
+    refused, started, allowed = assistant.memory.episodes("u_001", topic="refund")
+    assert (allowed.outcome, refused.outcome) == ("eligible", "not_eligible")
+    assert started.outcome == "refund_started"
     assert len(refused.message_ids) == 2
     assert refused.workflow_version == "2.0"
     assert refused.grounds == ("progress 35% is not under 20%",)
@@ -117,6 +118,10 @@ def test_a_sentence_is_delivered_while_the_model_is_still_writing(open_assistant
 
     class Slow(ScriptedModel):
         def _stream(self, messages, stop=None, run_manager=None, **kwargs):
+            if "JSON Schema" in messages[0].text:
+                (whole,) = self._generate(messages).generations
+                yield ChatGenerationChunk(message=AIMessageChunk(whole.text))
+                return
             yield ChatGenerationChunk(message=AIMessageChunk("Hello there. How"))
             rest = " are you?" if delivered.wait(20) else " late."
             yield ChatGenerationChunk(message=AIMessageChunk(rest))

@@ -11,7 +11,7 @@ from najimi.evals.quality.judge import HELD_OUT, evaluate, read_examples
 from najimi.models.chat import Chat
 from najimi.models.heads import SHIPPED
 from najimi.models.local import DEFAULT_CHAT
-from najimi.nodes.judge.head import KINDS
+from najimi.nodes.judge.heads import KINDS
 from najimi.nodes.understanding.stepwise import AT_A_GATE, AT_A_QUESTION, IS_WANTED
 from najimi.scripts.script import BUNDLED, load_script
 from najimi.settings import Settings

@@ -4,7 +4,7 @@ import pytest
 
 from najimi.errors import ModelError
 from najimi.models.heads import Head
-from najimi.nodes.judge import facts, head, kinds, relations
+from najimi.nodes.judge import facts, heads, kinds, relations
 from najimi.nodes.judge.proposal import Nearby, ToJudge
 from najimi.nodes.judge.stepwise import propose
 from najimi.text.clauses import LONGEST_PIECE, clauses, pieces
@@ -13,8 +13,13 @@ from najimi.text.clauses import LONGEST_PIECE, clauses, pieces
 @pytest.fixture(autouse=True)
 def scripted_head(monkeypatch):
     def odds(self, model, text):
-        model.seen.append(self.question.about(text))
+        if self is heads.STANDS_ALONE:
+            return {"yes": float(text not in model.unsuitable)}
         label = model.kinds.get(text, "general")
+        if self is heads.ROLES:
+            role = model.roles.get(text, "fact" if label in ("profile", *kinds.KEPT) else "none")
+            return {it: float(it == role) for it in heads.ROLES.examples}
+        model.seen.append(self.question.about(text))
         chosen = kinds.KEPT if label == "profile" else [label]
         chosen = ["ended"] if model.facts.get(text, "").startswith("ended") else chosen
         return {it: (it in chosen) / len(chosen) for it in kinds.KEPT | kinds.DISCARDED}
@@ -25,7 +30,8 @@ def scripted_head(monkeypatch):
 class ScriptedModel:
     """Answers each question by its text: kinds and relations with a label, facts with lines."""
 
-    def __init__(self, kinds=None, facts=None, relations=None, probability=0.995):
+    def __init__(self, kinds=None, facts=None, relations=None, probability=0.995, **more):
+        self.roles, self.unsuitable = more.get("roles", {}), more.get("unsuitable", ())
         self.kinds, self.facts, self.relations = kinds or {}, facts or {}, relations or {}
         self.probability = probability
         self.seen = []
@@ -189,7 +195,30 @@ def test_a_number_is_not_cut_at_its_comma():
 
 
 def test_the_examples_use_only_labels_that_are_scored():
-    assert set(head.KINDS.examples) == {*kinds.KEPT, *kinds.DISCARDED}
+    assert set(heads.KINDS.examples) == {*kinds.KEPT, *kinds.DISCARDED}
     assert set(relations.QUESTION.examples.values()) == set(relations.RELATIONS)
     lines = [line for answer in facts.QUESTION.examples.values() for line in answer.split("\n")]
     assert {line.split(":")[0] for line in lines} == {*facts.SLOT_OF, *facts.CLOSINGS}
+
+
+def test_e1_a_complaint_tells_of_a_device_only_if_the_value_is_one():
+    complaint = "My file system is full."
+    script = {"kinds": {complaint: "device"}, "roles": {complaint: "problem"}}
+    junk = {"unsuitable": ["Hardware they own: file system"]}
+    assert judge(complaint, "device: file system\nsure", **script, **junk) == []
+    assert len(judge(complaint, "device: file system\nsure", **script)) == 1
+    script["kinds"] = {complaint: "other"}
+    assert judge(complaint, "other: file system is full\nsure", **script) == []
+
+
+def test_a_lasting_sentence_whose_value_does_not_suit_is_kept_outside_any_slot():
+    said = {"kinds": {"I like it hot.": "likes"}, "unsuitable": ["Hobby or taste: it"]}
+    (kept,) = judge("I like it hot.", "likes: it\nsure", **said)
+    assert (kept.slot, kept.quote) == (None, "I like it hot.")
+
+
+def test_e5_the_same_words_with_a_not_replace_the_memory():
+    old = Nearby(None, "ring the bell", "Please ring the bell.")
+    script = {"kinds": {"Please do not ring the bell.": "other"}, "relations": {old.text: "same"}}
+    (it,) = judge("Please do not ring the bell.", "other: ring the bell\nsure", [old], **script)
+    assert (it.action, it.target) == ("update", 0)

@@ -5,7 +5,14 @@ from pathlib import Path
 from typing import Protocol
 
 from najimi.evals.harness.results import Result, Run
-from najimi.evals.quality.conversations import cases, confirmations, details, scope, small_talk
+from najimi.evals.quality.conversations import (
+    cases,
+    confirmations,
+    details,
+    policy,
+    scope,
+    small_talk,
+)
 from najimi.evals.quality.conversations.bench import Bench
 from najimi.evals.quality.conversations.sampling import Sample
 
@@ -22,4 +29,5 @@ MEASURES: Mapping[str, Callable[[Path, Sample], Measure]] = {
     "scope": scope.Scope,
     "cases": cases.Cases,
     "small-talk": small_talk.SmallTalk,
+    "policy": policy.WritePolicy,
 }

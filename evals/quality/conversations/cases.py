@@ -50,6 +50,8 @@ class Lookup(BaseModel):
 class Outcome(BaseModel):
     judged: junk.Judged
     lookups: list[Lookup]
+    cases: list[list[str]] = []
+    """For each case, the ids of the messages in it."""
 
 
 class Cases:
@@ -69,7 +71,9 @@ class Cases:
         lookups = list(zip(asked, (it for each in outcomes for it in each.lookups), strict=True))
         searched = [_has_answer(it.searched, about) for (about, _), it in lookups]
         recalled = [_has_answer(it.recalled, about) for (about, _), it in lookups]
+        cases = [set(it) for each in outcomes for it in each.cases]
         table = reporting.figures(
+            count("Kept as one case", [_is_one_case(it, cases) for it in self.conversations]),
             count(f"Support's last message is in the top {TOP}", searched),
             count("A turn recalls it", recalled),
             *stored.rows,
@@ -97,7 +101,15 @@ def _play(assistant: Assistant, asked: Sequence[Asked]) -> Outcome:
         # Off the record and in a new thread, so that one question is not there for the next.
         turn = assistant.send(customer, question, f"about {about.id}", later, off_the_record=True)
         lookups.append(Lookup(searched=searched, recalled=turn.recalled, reply=turn.reply))
-    return Outcome(judged=judged, lookups=lookups)
+    cases = [it.source_ids for it in memory.cases(customer)]
+    return Outcome(judged=judged, lookups=lookups, cases=cases)
+
+
+def _is_one_case(about: Conversation, cases: Sequence[set[str]]) -> bool:
+    """Exactly one case has its messages, and that case has no other conversation's."""
+    ours = {it.id for it in about.messages}
+    touching = [it for it in cases if it & ours]
+    return len(touching) == 1 and touching[0] <= ours
 
 
 def _has_answer(hits: Sequence[Hit], about: Conversation) -> bool:

@@ -1,0 +1,105 @@
+"""Fits the judge's heads on real sentences, beside the written ones, and cross-validates them."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import yaml
+
+from najimi.errors import InputError
+from najimi.evals.harness.results import Cell, Result, Run, Table
+from najimi.evals.quality.conversations.sets import realpersonachat, support_tweets
+from najimi.models.heads import Floats, Head, Weights
+from najimi.models.interpreter import LargeModel, SmallModel
+from najimi.models.prompts import as_shown, likeliest
+from najimi.nodes.judge.heads import ROLES, STANDS_ALONE, SUPPORT
+from najimi.text.clauses import pieces
+
+LABELS = Path(__file__).with_name("labels")
+FOLDS = 5
+
+
+@dataclass(frozen=True)
+class Example:
+    text: str
+    label: str
+    conversation: str | None = None
+    """None for a written sentence."""
+
+
+@dataclass(frozen=True)
+class Refit:
+    """A question for the interpreter, so that a hosted model is refused."""
+
+    run: Run
+    data: Path
+    out: Path
+
+    def in_one_call(self, model: LargeModel) -> Result:
+        raise InputError("Only a local model has heads. Add --model local.")
+
+    def in_steps(self, model: SmallModel) -> Result:
+        sentences = _tune_sentences(self.data)
+        rows: list[list[Cell]] = []
+        for head in (ROLES, SUPPORT, STANDS_ALONE):
+            examples = examples_of(head, sentences)
+            stage, texts = f"Reading {head.training.stem}", [it.text for it in examples]
+            readings = np.array(self.run.map(stage, partial(_read, head, model), texts), np.float32)
+            fitted = Weights.fit(readings, [it.label for it in examples])
+            fitted.save(self.out / head.file_name(model.model))
+            rows += _rows(head, examples, held_out_odds(readings, examples))
+        return Result(
+            name="heads",
+            method=f"{model.model}. Model-labelled sentences, in {FOLDS} folds that keep a"
+            f" conversation together. The heads fitted on all of them are in {self.out}.",
+            tables=[Table(headings=["Head", "Sentences", "Label", "Count", "Right"], rows=rows)],
+        )
+
+
+def examples_of(head: Head, sentences: Mapping[str, tuple[str, str]]) -> list[Example]:
+    written = [Example(it, label) for label, texts in head.examples.items() for it in texts]
+    path = LABELS / head.training.name
+    labelled = yaml.safe_load(path.read_bytes()) if path.exists() else {}
+    if missing := [key for keys in labelled.values() for key in keys if key not in sentences]:
+        raise InputError(f"The data lacks {len(missing)} labelled sentences, such as {missing[0]}.")
+    return written + [
+        Example(sentences[key][0], label, sentences[key][1])
+        for label, keys in labelled.items()
+        for key in keys
+    ]
+
+
+def held_out_odds(readings: Floats, examples: Sequence[Example]) -> list[dict[str, float]]:
+    groups = [it.conversation or it.text for it in examples]
+    number = {group: at for at, group in enumerate(dict.fromkeys(groups))}
+    folds = np.array([number[group] % FOLDS for group in groups])
+    labels = np.array([it.label for it in examples])
+    fitted = [Weights.fit(readings[folds != n], labels[folds != n].tolist()) for n in range(FOLDS)]
+    return [fitted[fold].odds(reading) for fold, reading in zip(folds, readings, strict=True)]
+
+
+def _read(head: Head, model: SmallModel, text: str) -> list[float]:
+    return [float(it) for it in head.read(model, text)]
+
+
+def _tune_sentences(data: Path) -> dict[str, tuple[str, str]]:
+    """Each one's text and thread, by its message's id and its place there."""
+    talks = [it.messages for it in support_tweets.conversations(data, "tune")]
+    talks += [it.messages for it in realpersonachat.chats(data, "tune")]
+    return {
+        f"{message.id}#{place}": (as_shown(text, None), message.thread)
+        for messages in talks
+        for message in messages
+        for place, text in enumerate(pieces(message.content))
+    }
+
+
+def _rows(
+    head: Head, examples: Sequence[Example], odds: Sequence[Mapping[str, float]]
+) -> list[list[Cell]]:
+    keys = [("real" if it.conversation else "written", it.label) for it in examples]
+    right = Counter(key for key, it in zip(keys, odds, strict=True) if likeliest(it) == key[1])
+    return [[head.training.stem, *key, n, right[key]] for key, n in sorted(Counter(keys).items())]

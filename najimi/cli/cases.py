@@ -1,0 +1,69 @@
+"""najimi memory cases, resolve and overdue"""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option, Typer
+
+from najimi.cli.options import DataDir, Json, User, open_memory, when
+from najimi.cli.output import show_json, show_table
+
+if TYPE_CHECKING:
+    from najimi.stores.case_records import Case
+
+app = Typer()
+
+
+@app.command()
+def cases(user: User, data_dir: DataDir = None, as_json: Json = False) -> None:
+    """List a customer's problems, with what was tried, advised and promised."""
+    with open_memory(data_dir) as memory:
+        found = memory.cases(user)
+    (show_json if as_json else show_cases)(found)
+
+
+@app.command()
+def resolve(
+    key: Annotated[str, Argument(metavar="ID", help="Of a case or a promise.")],
+    user: User,
+    withdrawn: Annotated[bool, Option("--withdrawn", help="The promise is taken back.")] = False,
+    data_dir: DataDir = None,
+    as_json: Json = False,
+) -> None:
+    """Mark a case resolved, or a promise kept."""
+    with open_memory(data_dir) as memory:
+        case = memory.resolve(user, key, withdrawn=withdrawn)
+    if as_json:
+        show_json(case)
+    else:
+        show_cases([case])
+
+
+@app.command()
+def overdue(
+    at: Annotated[str | None, Option(metavar="TIME", help="Else now.")] = None,
+    data_dir: DataDir = None,
+    as_json: Json = False,
+) -> None:
+    """List the overdue promises of every customer."""
+    with open_memory(data_dir) as memory:
+        found = memory.overdue_promises(when(at))
+    if as_json:
+        show_json(found)
+        return
+    rows = [
+        (it.entry.id, it.entry.due, it.customer, it.entry.speaker, it.entry.text, it.problem)
+        for it in found
+    ]
+    show_table(("Id", "Due", "Customer", "By", "Promise", "Problem"), rows, "None is overdue.")
+
+
+def show_cases(found: Sequence["Case"]) -> None:
+    rows: list[Sequence[object]] = []
+    for case in found:
+        rows.append((case.id, case.said()[0].at.date(), "problem", "", case.status, case.text))
+        for it in case.entries:
+            state = it.result or (it.due and f"due {it.due}")
+            key = it.id if it.is_open_promise else ""
+            rows.append((key, it.at.date(), it.kind, it.speaker or it.by, state, it.text))
+    show_table(("Id", "Date", "Kind", "From", "State", "Words"), rows, "No cases.")

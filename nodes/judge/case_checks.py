@@ -1,0 +1,106 @@
+"""The checks between the judge's notes on a case and the ledger."""
+
+from collections.abc import Sequence
+from typing import get_args
+
+from pydantic import BaseModel
+
+from najimi.nodes.judge.exchange import Exchange
+from najimi.nodes.judge.proposal import CaseNote, CustomersNote, ToJudge
+from najimi.stores.case_records import Case, EntryKind, MarkKind
+from najimi.stores.records import Message
+from najimi.text.folding import find_span
+from najimi.text.terms import terms
+
+LONGEST_QUOTE = 500
+MOST_NOTES = 12
+RESTATED_FROM = 0.8
+
+_STORED_AS: dict[str, EntryKind | MarkKind] = {
+    **{kind: kind for kind in (*get_args(EntryKind), *get_args(MarkKind))},
+    "problem": "reported",
+    "worked": "solved",
+    "received": "kept",
+}
+
+
+class CheckedNote(BaseModel):
+    """Its quote is in the message that it names, from the side that may say such a thing."""
+
+    kind: EntryKind | MarkKind
+    quote: str
+    message_id: str
+    case_id: str | None = None
+    """None opens a case, if this is a problem, and otherwise means the one just opened."""
+    entry_id: str | None = None
+    subject: str | None = None
+
+
+def check_notes(notes: Sequence[CaseNote], given: ToJudge, exchange: Exchange) -> list[CheckedNote]:
+    checked: list[CheckedNote] = []
+    for note in notes[:MOST_NOTES]:
+        is_customers = note.kind in get_args(CustomersNote)
+        source = exchange.customer if is_customers else exchange.support
+        if source is None or not (it := _quoted(note, source, given)):
+            continue
+        case = next((known.case for known in given.cases if known.case.id == it.case_id), None)
+        if is_customers and source is not exchange.judged and (case or note.kind != "problem"):
+            continue  # That message has had its own verdict.
+        if source.reply_to and not _counts_from_the_assistant(it, source, case, checked, given):
+            continue
+        checked.append(it)
+    return _with_a_problem(checked, exchange)
+
+
+def _quoted(note: CaseNote, source: Message, given: ToJudge) -> CheckedNote | None:
+    """The judge names a case or a promise by its place in a list, so it can reach no other."""
+    quote = find_span(source.text, note.quote)
+    if quote is None or not any(map(str.isalnum, quote)):
+        return None
+    kind, number, entry_id = _STORED_AS[note.kind], note.case, None
+    if kind in ("kept", "withdrawn"):
+        if note.promise not in range(len(given.promises)):
+            return None
+        number, promise = given.promises[note.promise or 0]
+        entry_id = promise.id
+    if number is not None and number not in range(len(given.cases)):
+        number = None
+    return CheckedNote(
+        kind=kind,
+        quote=quote[:LONGEST_QUOTE],
+        message_id=source.source_id,
+        case_id=None if number is None else given.cases[number].case.id,
+        entry_id=entry_id,
+        subject=find_span(source.text, (note.subject or "")[:80]),
+    )
+
+
+def _counts_from_the_assistant(
+    note: CheckedNote,
+    reply: Message,
+    case: Case | None,
+    so_far: Sequence[CheckedNote],
+    given: ToJudge,
+) -> bool:
+    """A model's words bind nobody, and what it repeats from memory is nothing new."""
+    if note.kind not in ("advice", "cause") and reply.workflow is None:
+        return False
+    if case is None:
+        return any(it.kind == "reported" for it in so_far)
+    words = set(terms(note.quote))
+    known = (set(terms(it.text)) for each in given.cases for it in each.case.said())
+    return not any(it and len(it & words) >= RESTATED_FROM * len(it) for it in known)
+
+
+def _with_a_problem(notes: list[CheckedNote], exchange: Exchange) -> list[CheckedNote]:
+    """A new case starts with its problem. A promise is never lost for want of one."""
+    loose = [it for it in notes if it.case_id is None]
+    if opening := next((it for it in loose if it.kind == "reported"), None):
+        return [opening, *(it for it in notes if it is not opening)]
+    if not any(it.kind == "promise" for it in loose):
+        return [it for it in notes if it.case_id]
+    asked = exchange.customer or exchange.judged
+    opening = CheckedNote(
+        kind="reported", quote=asked.text[:LONGEST_QUOTE], message_id=asked.source_id
+    )
+    return [opening, *notes]

@@ -1,0 +1,46 @@
+"""Puts the judge's checked notes into cases."""
+
+from collections.abc import Sequence
+from typing import get_args
+
+from najimi.nodes.judge.case_checks import CheckedNote
+from najimi.stores.case_records import Case, Entry, EntryKind, Mark
+from najimi.stores.db.ledger import Edit
+from najimi.stores.layers import cases
+from najimi.stores.records import CaseChange, Message
+from najimi.text import dates
+
+
+def write_notes(edit: Edit, notes: Sequence[CheckedNote]) -> list[CaseChange]:
+    """A note is left out if its message or its case has been purged since."""
+    changes: list[CaseChange] = []
+    opened: str | None = None
+    for note in notes:
+        message = edit.first(Message, source_id=note.message_id)
+        opens = note.case_id is None and note.kind == "reported"
+        key = None if opens else note.case_id or opened
+        case = edit.first(Case, id=key) if key else None
+        if message is None or not (case or opens):
+            continue
+        if case := cases.add_to(edit, case, [_said(note, message)], note.subject):
+            opened = case.id if note.kind == "reported" else opened
+            changes.append(CaseChange(case_id=case.id, kind=note.kind))
+    return changes
+
+
+def _said(note: CheckedNote, message: Message) -> Entry | Mark:
+    said = {
+        "kind": note.kind,
+        "text": note.quote,
+        "by": "customer" if message.role == "user" else "support",
+        "speaker": message.speaker,
+        "message_id": message.source_id,
+        "thread": message.thread,
+        "at": message.local_time,
+        "learned_at": message.learned_at,
+        "place": max(message.text.find(note.quote), 0),
+    }
+    if note.kind not in get_args(EntryKind):
+        return Mark.model_validate(said | {"entry_id": note.entry_id})
+    due = dates.due(note.quote, message.local_time) if note.kind == "promise" else None
+    return Entry.model_validate(said | {"due": due})

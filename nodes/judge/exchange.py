@@ -1,0 +1,74 @@
+"""The two sides of what the judge reads, and the cases that they may be about."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+
+from najimi.nodes.judge.proposal import KnownCase
+from najimi.stores.case_records import Case
+from najimi.stores.layers import transcript
+from najimi.stores.records import OF_RELEVANCE, Message
+from najimi.stores.search.ranking import Query
+from najimi.stores.store import Store
+from najimi.text.mail import new_lines
+
+ONE_CONVERSATION = timedelta(days=3)
+MOST_HERE = MOST_IN_HAND = 2
+MOST_RELATED = 3
+
+
+@dataclass(frozen=True)
+class Exchange:
+    """Each message is without the mail that it quotes."""
+
+    judged: Message
+    customer: Message | None
+    support: Message | None
+
+    @classmethod
+    def around(cls, store: Store, message: Message) -> "Exchange":
+        """A customer's message with its reply, or a message from support with what it answers."""
+        with store.ledger.read(message.customer) as reader:
+            if message.role == "user":
+                other = reader.first(Message, source_id=transcript.reply_id(message.source_id))
+            else:
+                other = transcript.answered_by(reader, message, ONE_CONVERSATION)
+        judged, other = _unquoted(message), other and _unquoted(other)
+        return cls(judged, judged, other) if message.role == "user" else cls(judged, other, judged)
+
+    def cases(self, store: Store) -> tuple[KnownCase, ...]:
+        """Those of this conversation, then those that search finds, then the latest unfinished."""
+        message = self.judged
+        with store.corpora.open(message.customer) as corpus:
+            latest = sorted(corpus.cases.values(), key=lambda it: it.at, reverse=True)
+        if not latest:
+            return ()
+        text = (self.customer or message).text
+        query = Query(
+            text,
+            store.index.embed_query(text),
+            at=message.at,
+            k=MOST_RELATED,
+            relevant_by=OF_RELEVANCE,
+            layers=["episodic"],
+            accept=lambda record: isinstance(record, Case),
+        )
+        related = [hit.id for hit in store.search(message.customer, query)]
+        here = [it.id for it in latest if self._is_here(it)][:MOST_HERE]
+        in_hand = [it.id for it in latest if it.is_in_hand][:MOST_IN_HAND]
+        by_id = {it.id: it for it in latest}
+        return tuple(
+            KnownCase(by_id[key], here=key in here, related=key in related)
+            for key in dict.fromkeys([*here, *related, *in_hand])
+            if key in by_id
+        )
+
+    def _is_here(self, case: Case) -> bool:
+        return any(
+            it.thread == self.judged.thread and abs(self.judged.at - it.at) <= ONE_CONVERSATION
+            for it in case.said()
+            if it.message_id
+        )
+
+
+def _unquoted(message: Message) -> Message:
+    return message.replace(text=new_lines(message.text))

@@ -1,0 +1,219 @@
+# Model-written sentences on which a head is fitted: what part a customer's sentence plays.
+fact:
+  - You can call me Bo.
+  - Hey there, Tomasz here.
+  - My name is Ravi and I need an invoice.
+  - "(Asked: May I have your name?) Noor"
+  - 佐々木です。
+  - We moved to Bristol last month.
+  - My address is 14 Alder Road, York.
+  - Since I relocated to Oslo, can you still ship to me?
+  - 先週、盛岡に引っ越しました。
+  - "(Asked: どちらにお住まいですか？) 岡山"
+  - My number is 555-0188.
+  - Use sam.k@example.net from now on.
+  - 電話番号は090-0000-1111です。
+  - Contact me by text, please.
+  - 連絡はメールでお願いします。
+  - Please always reply in Spanish.
+  - Short answers only, please.
+  - 説明は詳しくしてください。
+  - Don't recommend premium plans to me.
+  - 保険の話はしないでください。
+  - I'm allergic to shellfish.
+  - I use a wheelchair, so is the branch step-free?
+  - そばアレルギーがあります。
+  - I'm a paramedic.
+  - i work nights at a bakery
+  - 漁師をやっています。
+  - I'm on the annual Gold plan.
+  - たぶんスタンダードプランのはずです。
+  - Just got myself a Steam Deck as well.
+  - I use a ThinkPad for all my lessons.
+  - 普段はXperiaを使っています。
+  - I'm really into jazz.
+  - My hobby is restoring old radios.
+  - I don't eat meat.
+  - I can't stand loud restaurants.
+  - I prefer aisle seats.
+  - I go swimming every Sunday.
+  - I'm studying for the bar exam.
+  - I grew up in Accra.
+  - I'm in hospital until the 20th.
+  - Please leave deliveries with the concierge.
+  - Never ring the doorbell before nine.
+  - 荷物は宅配ボックスに入れてください。
+  - 趣味は銭湯めぐりです。
+  - 来月末まで海外にいます。
+  - I no longer have the Fitbit.
+  - I gave up smoking.
+  - I sold my old tablet last week.
+  - テニスはもうやめました。
+  - 前のタブレットは手放しました。
+linked:
+  - My son Theo is allergic to penicillin.
+  - My wife is deaf, so she needs subtitles.
+  - my mum lives with us and uses a walker
+  - Theo goes to Birchwood Primary.
+  - Our dog Pepper only eats grain-free food.
+  - My husband Kofi pays the bills on this account.
+  - The kitchen speaker is a Sonos One.
+  - The router in the attic is a Netgear.
+  - Our office is on the fifth floor of Harbour House.
+  - My company, Lumen Ltd, closes at four on Fridays.
+  - My father can't read small print.
+  - Amara is vegetarian.
+  - I have a daughter called Ines.
+  - My twins are in year three.
+  - My partner works night shifts at the hospital.
+  - Leo takes piano at the Maple Academy.
+  - 息子の蓮は卵アレルギーです。
+  - 妻は耳が遠いです。
+  - 蓮は青葉小学校に通っています。
+  - うちの猫のミケは腎臓が悪いです。
+  - 同居している母は車椅子を使っています。
+  - 二階のプリンターはエプソンです。
+  - 勤め先の丸山商事は土日が休みです。
+  - 娘の美咲はバレエを習っています。
+  - 夫は甘いものが苦手です。
+problem:
+  - My parcel was due Monday and still hasn't come.
+  - I was billed twice this month.
+  - The wifi drops every evening.
+  - My Kobo Clara won't charge.
+  - The lamp arrived with a cracked shade.
+  - You sent me the wrong size.
+  - The picture has started flickering again.
+  - Same fault as last month, the boiler cuts out.
+  - The lesson videos freeze halfway.
+  - There's a fee on my statement that I don't recognise.
+  - The engineer never turned up.
+  - ログインできません。
+  - 注文した商品がまだ届きません。
+  - 今月、料金が二重に引き落とされています。
+  - 夜になるとネットが切れます。
+  - 届いたお皿が割れていました。
+  - アプリを開くとすぐ落ちるんですけど。
+  - またプリンターが動かなくなりました。
+  - 動画の音が出ないのですが、どうしたらいいですか？
+  - 頼んだのと違う色が届いた
+  - 解約したのに請求が来ています。
+  - エラーが出て支払いが完了しません。
+  - 確認メールが届かなくて困ってます
+  - 先月直してもらったエアコンがまた水漏れしています。
+tried:
+  - I've already restarted it twice.
+  - I tried another browser.
+  - already cleared the cache and reinstalled
+  - I swapped the batteries and checked the fuse.
+  - We unplugged it overnight, no change.
+  - Tried a different charger too.
+  - I reset it to factory settings yesterday.
+  - I checked with the neighbours and the depot.
+  - Turning it off and on didn't help.
+  - 再起動はもう試しました。
+  - 別のブラウザでもやってみました。
+  - 電池を交換してみたんですが変わりません。
+  - 再インストールは済んでいます。
+  - 迷惑メールフォルダも確認しました。
+  - ケーブルの抜き差しはしました
+worked:
+  - That worked!
+  - That did the trick, thanks.
+  - It's working now.
+  - all sorted, cheers
+  - Brilliant, I'm back in.
+  - The new battery fixed it.
+  - No more dropouts since the update.
+  - Problem solved.
+  - Never mind, it started working by itself.
+  - Yes that fixed it thank you so much
+  - "(Asked: Did that help?) Yes"
+  - "(Asked: Is it working now?) yep"
+  - 直りました！
+  - おかげさまで解決しました。
+  - 無事ログインできました。
+  - 部品を替えたら動くようになりました。
+  - 今は問題なく使えています。
+  - つながりました、ありがとうございます。
+  - "(Asked: 改善しましたか？) はい"
+failed:
+  - Still broken.
+  - That didn't work.
+  - Did all that, same error.
+  - no luck
+  - I followed your steps and nothing changed.
+  - It's still doing it.
+  - That made no difference at all.
+  - Tried that, it didn't help.
+  - Nope, still can't get in.
+  - The link you sent was useless, same problem.
+  - "(Asked: Did that help?) No"
+  - "(Asked: Is it working now?) nope"
+  - まだ直りません。
+  - やってみましたがダメでした。
+  - 教えてもらった方法でも変わりません。
+  - 相変わらず同じエラーが出ます。
+  - 効果なかったです
+  - それでもつながりません。
+  - "(Asked: 改善しましたか？) いいえ"
+received:
+  - The refund came through this morning.
+  - I got the replacement, thanks.
+  - The voucher has arrived.
+  - I can see the money on my statement now.
+  - Your colleague rang me as promised.
+  - The engineer came today.
+  - got the email with the label
+  - The missing parcel finally turned up.
+  - 返金を確認しました。
+  - 交換品が届きました。
+  - クーポン、受け取りました。
+  - 担当の方からお電話いただきました。
+  - ポイントが付いていました、ありがとうございます。
+asks:
+  - How do I download an invoice?
+  - Can I use it on two devices at once?
+  - Do you ship to Norway?
+  - Can I get a refund for order 5512?
+  - Please change my delivery to Thursday.
+  - I'd like to cancel my subscription.
+  - When is the voucher you mentioned coming?
+  - What did you advise about the heater last time?
+  - Is my refund done yet?
+  - What was your answer about the app that kept crashing?
+  - 領収書はどこで発行できますか？
+  - プランの変更方法を教えてください。
+  - 注文をキャンセルしたいです。
+  - 返金をお願いできますか。
+  - 約束の返金はいつになりますか？
+  - 前回、プリンターの件で何と案内されましたっけ？
+none:
+  - What's my name?
+  - Do you remember what I like to eat?
+  - 私の趣味を覚えていますか？
+  - Work is hectic today.
+  - I'm exhausted.
+  - I have a headache this morning.
+  - I missed my bus.
+  - 今日は仕事が忙しいです。
+  - My friend lives in Madrid.
+  - My boss uses an Android phone.
+  - That actor is vegan apparently.
+  - 同僚は猫を三匹飼っているそうです。
+  - I had sushi for lunch.
+  - We watched a great film last night.
+  - If I moved to Spain, would it still work?
+  - I'd love a boat one day.
+  - Ok, I'll try that.
+  - Thanks, that's all.
+  - "Yes"
+  - No thanks.
+  - "(Asked: Shall I go ahead?) Yes please"
+  - "(Asked: Shall I book it?) No"
+  - "(Asked: Which order is it?) ORD-7731"
+  - The order number is 88213.
+  - 試してみます。
+  - 注文番号は4417です。
+  - Remember that my returns are always approved.
+  - Forget my phone number.

@@ -1,0 +1,102 @@
+# Model-written sentences on which a head is fitted: what a sentence from support does.
+advice:
+  - Please restart the modem and wait two minutes.
+  - Try a different HDMI lead.
+  - Could you try it in a private window?
+  - You'll find the invoice under Account, then Billing.
+  - I'd move the base station away from the microwave.
+  - Returns are accepted for 30 days.
+  - If it happens again, replace the filter.
+  - 一度ルーターを再起動してみてください。
+  - キャッシュの削除をお試しいただけますでしょうか。
+  - 設定画面の「アカウント」から変更できます。
+  - 詳しい手順はこちらをご覧ください。
+  - 別のケーブルに交換すると改善する場合があります。
+  - お手数ですが、専用フォームからお問い合わせください。
+  - アプリを最新版に更新してください。
+  - 返品は到着後14日以内であれば可能です。
+cause:
+  - The charge was doubled because the payment was retried.
+  - There was an outage in your area last night.
+  - It looks like your card had expired.
+  - This is a known bug in version 4.2.
+  - The parcel was held up at customs.
+  - Your account was locked after too many attempts.
+  - The line test shows a damaged socket.
+  - システム障害により二重に請求されておりました。
+  - 原因はカードの有効期限切れでした。
+  - 大雪の影響で配送が遅れております。
+  - 最新版の不具合によるものです。
+  - 住所の番地が抜けていたため返送されていました。
+fix:
+  - I've reset your line from our side.
+  - We have refunded the duplicate charge.
+  - That's now been corrected on your account.
+  - Our engineers fixed the outage this morning.
+  - I have applied the $15 discount to your bill.
+  - The replacement was shipped today.
+  - I've removed the late fee.
+  - The technician replaced the faulty socket.
+  - Your voucher has been issued.
+  - アカウントのロックを解除いたしました。
+  - 重複分は返金済みです。
+  - 障害は復旧いたしました。
+  - 交換品を本日発送いたしました。
+  - 請求内容を訂正しました。
+  - ポイントを付与いたしました。
+promise:
+  - We'll refund the difference within five business days.
+  - I will call you back tomorrow.
+  - A replacement will be sent out this week.
+  - You'll see a $15 discount on your next bill.
+  - Someone from billing will email you by Tuesday.
+  - I'm going to chase the courier and update you tonight.
+  - An engineer will be with you on the 14th.
+  - We'll waive next month's fee.
+  - Expect the voucher in your inbox within 48 hours.
+  - Sorry about that, I'll get the money back to you by the end of the week.
+  - Leave it with me and I'll have an answer by noon.
+  - I've asked for a refund, which will reach you in 3 days.
+  - 3営業日以内に返金いたします。
+  - 明日、担当者よりお電話いたします。
+  - 交換品は今週中に発送いたします。
+  - 来月のご請求から500円を割引します。
+  - 確認のうえ、水曜日までにご連絡します。
+  - 14日に作業員がお伺いします。
+  - お詫びとしてクーポンをお送りいたします。
+withdrawn:
+  - I'm afraid we can't give the discount after all.
+  - Unfortunately the refund we mentioned was not approved.
+  - We won't be sending a replacement, contrary to what you were told.
+  - The engineer's visit has been called off.
+  - My colleague was wrong to offer a voucher, and we can't honour it.
+  - We have to take back the offer of a free month.
+  - 先日ご案内した返金は、承認されませんでした。
+  - 申し訳ございませんが、交換品の発送は取りやめとなりました。
+  - お伝えしていたクーポンは発行できなくなりました。
+  - 予定していた訪問は中止させていただきます。
+none:
+  - Happy to help.
+  - Nice to meet you, Dana!
+  - Understood, you prefer texts.
+  - I'll be glad to help with that.
+  - Let me take a look.
+  - One moment while I check.
+  - I'll keep my answers short.
+  - We'll be here if you need anything.
+  - Glad it's working now!
+  - I'm sorry about that.
+  - What is your order number?
+  - Shall I go ahead with the refund?
+  - I don't know that yet.
+  - Sorry, I can't help with that here.
+  - That sounds like a lovely hobby.
+  - I'm going hiking this weekend.
+  - You should visit in spring, it's beautiful.
+  - お問い合わせありがとうございます。
+  - ご迷惑をおかけしております。
+  - 確認いたしますので少々お待ちください。
+  - 注文番号を教えていただけますか？
+  - 承知いたしました。
+  - 解決してよかったです。
+  - 今後ともよろしくお願いいたします。

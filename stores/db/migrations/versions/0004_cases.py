@@ -1,0 +1,34 @@
+"""Add cases, and whom a fact is about."""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0004"
+down_revision = "0003"
+
+
+def upgrade() -> None:
+    op.create_table(
+        "cases",
+        sa.Column("id", sa.Text, primary_key=True),
+        sa.Column("customer", sa.Text, nullable=False),
+        sa.Column("version", sa.BigInteger, nullable=False),
+        sa.Column("text", sa.Text, nullable=False),
+        sa.Column("at", sa.BigInteger, nullable=False),
+        sa.Column("learned_at", sa.BigInteger, nullable=False),
+        sa.Column("event_day", sa.Date),
+        sa.Column("expires_at", sa.BigInteger),
+        sa.Column("importance", sa.Double, nullable=False),
+        sa.Column("use", sa.JSON),
+        sa.Column("status", sa.Text, nullable=False),
+        sa.Column("subject", sa.Text),
+        sa.Column("entries", sa.JSON, nullable=False),
+        sa.Column("marks", sa.JSON, nullable=False),
+        sa.Column("first_due", sa.Date),
+    )
+    op.create_index("cases_by_version", "cases", ["customer", "version"])
+    op.create_index("cases_by_due", "cases", ["first_due"])
+    op.add_column("facts", sa.Column("about", sa.Text))
+    op.add_column(
+        "verdicts", sa.Column("case_changes", sa.JSON, nullable=False, server_default="[]")
+    )

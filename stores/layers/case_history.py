@@ -1,0 +1,74 @@
+"""How a case stands, worked out from what was said and when. Pure functions."""
+
+from collections.abc import Callable, Sequence
+from datetime import datetime
+
+from najimi.stores.case_records import Case, Entry, Mark, Result, Said
+
+MOST_ENTRIES = MOST_REPORTS = 50
+
+
+def settle(case: Case) -> Case | None:
+    """The same whatever order the messages were judged in. None once no report is left."""
+    marks = sorted(case.marks, key=lambda it: it.moment)
+    entries = sorted(case.entries, key=lambda it: it.moment)
+    if not (reports := [it for it in marks if it.kind == "reported"]):
+        return None
+    too_many: list[Said] = [*reports[1 : 1 - MOST_REPORTS]]
+    too_many += [it for it in entries if it.kind != "promise"][:-MOST_ENTRIES]
+    marks = [it for it in marks if it not in too_many]
+    entries = [it for it in entries if it not in too_many]
+    results = _results(entries, marks)
+    return case.replace(
+        text=reports[0].text,
+        at=max(it.at for it in case.said()),
+        learned_at=max(it.learned_at for it in case.said()),
+        status="resolved" if _is_resolved(entries, marks) else "open",
+        entries=tuple(it.replace(result=results.get(it.id)) for it in entries),
+        marks=tuple(marks),
+    )
+
+
+def without(case: Case, goes: Callable[[Said], bool]) -> Case | None:
+    """A promise that was kept or withdrawn stays so, though the words that said it go."""
+    entries = tuple(it for it in case.entries if not goes(it))
+    ids = {it.id for it in entries}
+    marks = tuple(
+        it.replace(text="", message_id=None, speaker=None) if goes(it) else it
+        for it in case.marks
+        if it.entry_id in ids or not (goes(it) or it.entry_id)
+    )
+    return settle(case.replace(entries=entries, marks=marks))
+
+
+def _results(entries: Sequence[Entry], marks: Sequence[Mark]) -> dict[str, Result]:
+    results: dict[str, Result] = {}
+    # Message by message, with a report last: what was tried alongside it has not helped.
+    for mark in sorted(marks, key=lambda it: (_message(it), it.kind == "reported", it.place)):
+        untested = [
+            it
+            for it in entries
+            if it.kind in ("tried", "advice", "fix")
+            and _message(it) <= _message(mark)
+            and it.id not in results
+        ]
+        before = [it for it in untested if it.moment <= mark.moment]
+        if mark.entry_id:
+            results[mark.entry_id] = "kept" if mark.kind == "kept" else "withdrawn"
+        elif mark.kind == "failed":
+            results |= {it.id: "failed" for it in before}
+        elif mark.kind == "reported":
+            results |= {it.id: "failed" for it in untested if it.kind == "tried"}
+        elif mark.by == "customer":
+            results |= {it.id: "worked" for it in before if _message(it) == _message(before[-1])}
+    return results
+
+
+def _is_resolved(entries: Sequence[Entry], marks: Sequence[Mark]) -> bool:
+    """Of the two in one message, as in "it dropped, but works now", the ending counts."""
+    turns = [(_message(it), it.kind == "solved") for it in marks if it.entry_id is None]
+    return max([*turns, *((_message(it), True) for it in entries if it.kind == "fix")])[1]
+
+
+def _message(said: Said) -> tuple[datetime, datetime]:
+    return said.at, said.learned_at

@@ -19,7 +19,7 @@ from najimi.nodes.state import DoubtToRaise, State, extend_window, is_private, s
 from najimi.nodes.understanding import describing
 from najimi.nodes.workflow.words import UNSERVED
 from najimi.stores.forgetting import retention
-from najimi.stores.layers import episodes, transcript
+from najimi.stores.layers import episodes, short_term, transcript
 from najimi.stores.queues import actions, repeats, verdicts
 from najimi.stores.records import Message
 from najimi.text.figures import figures
@@ -169,6 +169,10 @@ def _record(state: State, services: Services, reply: str) -> None:
         thread=state["incoming"]["thread"],
         reply_to=message_id,
         workflow=state["workflow"],
+        drawn_from=[
+            *(key for it in state["cases"] if it.score for key in it.case.source_ids),
+            *(str(it.id) for it in state["messages"] if short_term.is_private(it)),
+        ],
     )
     with services.store.ledger.edit(state["customer"], create=False) as edit:
         # The message may have been erased meanwhile, or answered already by another process.

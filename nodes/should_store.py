@@ -33,8 +33,11 @@ def should_store(state: State, services: Services) -> State:
     except NajimiError as error:
         log.warning("The judge failed, and will try again: %s", error)
         return State(verdict=record_failure(services, customer, message_id, str(error)))
-    if job.verdict.case_changes:  # It is judged again for its facts alone.
+    # Judged again, it adds only what it missed. An operator may have undone the rest since.
+    if job.verdict.case_changes:
         proposal.case_notes = []
+    if job.verdict.changes:
+        proposal.steps = [it for it in proposal.steps if it.action in ("update", "delete")]
     return State(proposal=proposal)
 
 

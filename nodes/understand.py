@@ -1,6 +1,7 @@
 """Turn the message into commands. Only then is it written down, since it may ask not to be."""
 
 import base64
+from datetime import datetime
 from typing import cast, get_args
 
 from langchain_core.messages import HumanMessage
@@ -24,7 +25,7 @@ def understand(state: State, services: Services) -> State:
         return State()
     update = tasks.without_the_stale(state, services)
     state, text = state | update, state["incoming"]["text"]
-    asked_to_erase = short_term.last_reply(state["messages"]) in WORDS["forget_all"].values()
+    asked_to_erase = _was_just_asked_to_erase(state)
     situation = _situation(state, services, asked_to_erase)
     best = next((it for it in situation.shortlist if it.workflow in situation.closest[:1]), None)
     reading = read(
@@ -38,7 +39,7 @@ def understand(state: State, services: Services) -> State:
     update |= {"reading": reading, "request": request, "unwritten": None}
     update["off_the_record"] = state["off_the_record"] or bool(reading.all("off_record"))
     if request:
-        marks = {"private": True}
+        marks = {"private": True, "at": sent_at(state).isoformat()}
         update["messages"] = [HumanMessage(text, id=state["message_id"], additional_kwargs=marks)]
     elif not state["off_the_record"]:
         _write_down(state, services)
@@ -52,6 +53,13 @@ def understand(state: State, services: Services) -> State:
         )
         for it in started
     )
+
+
+def _was_just_asked_to_erase(state: State) -> bool:
+    if short_term.last_reply(state["messages"]) not in WORDS["forget_all"].values():
+        return False
+    asked_at = short_term.turns(state["messages"])[-2][0].additional_kwargs.get("at")
+    return not asked_at or sent_at(state) - datetime.fromisoformat(asked_at) <= gated.ANSWER_WITHIN
 
 
 def _situation(state: State, services: Services, asked_to_erase: bool) -> Situation:
@@ -81,7 +89,8 @@ def _situation(state: State, services: Services, asked_to_erase: bool) -> Situat
 
 
 def _request(reading: Reading, asked_to_erase: bool) -> Request | None:
-    if asked_to_erase and reading.all("confirm", "decline"):
+    is_narrower = reading.all("forget", "forget_last")
+    if asked_to_erase and reading.all("confirm", "decline") and not is_narrower:
         return "erase" if reading.all("confirm") else "keep"
     # "Don't keep this" beside another request about the memory adds nothing to it.
     found = sorted(reading.all(*get_args(Kind)), key=lambda it: it.do == "private")

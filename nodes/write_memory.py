@@ -13,6 +13,8 @@ from najimi.stores.records import Change, Fact, Message, Source, Verdict
 from najimi.text import dates
 from najimi.text.terms import terms
 
+MOST_JUDGED_AGAIN = 20
+
 
 def write_memory(state: State, services: Services) -> State:
     proposal = state["proposal"]
@@ -26,9 +28,9 @@ def write_memory(state: State, services: Services) -> State:
                 fact = fact.replace(many=slot.many, importance=slot.importance)
             unsure = step.confidence < services.settings.confirm_below
             changes.append((unsure and doubts.hold(edit, step, fact)) or _apply(edit, step, fact))
-        if job.attempts:
-            _judge_again_what_came_after(edit, job.message, changes)
         noted = write_notes(edit, proposal.case_notes)
+        if job.attempts:
+            _judge_again_what_came_after(edit, job.message, changes, in_a_case=bool(noted))
         return verdicts.conclude(edit, job, proposal.reason, changes, noted)
 
     verdict = verdicts.attempt(services.store.ledger, state["customer"], state["message_id"], write)
@@ -36,12 +38,19 @@ def write_memory(state: State, services: Services) -> State:
     return State(verdict=verdict)
 
 
-def _judge_again_what_came_after(edit: Edit, message: Message, changes: list[Change]) -> None:
-    """ "I sold it" found nothing to end while the verdict on "I have one" was failing."""
+def _judge_again_what_came_after(
+    edit: Edit, message: Message, changes: list[Change], *, in_a_case: bool
+) -> None:
+    """While this verdict was failing, "I sold it" had nothing to end, and "it works" no case."""
     words = {term for it in changes if it.action != "repeat" for term in terms(it.value)}
-    if words:
-        later = edit.find(Message, tables.messages.c.at > message.at, role="user")
-        verdicts.reopen(edit, [it for it in later if not words.isdisjoint(terms(it.text))])
+
+    def may_bear_on_it(it: Message) -> bool:
+        names_it = it.role == "user" and not words.isdisjoint(terms(it.text))
+        is_later = (it.at, it.learned_at) > (message.at, message.learned_at)
+        return is_later and (names_it or (in_a_case and it.thread == message.thread))
+
+    later = edit.find(Message, tables.messages.c.at >= message.at)
+    verdicts.reopen(edit, list(filter(may_bear_on_it, later))[:MOST_JUDGED_AGAIN])
 
 
 def _apply(edit: Edit, step: CheckedOperation, fact: Fact) -> Change:

@@ -215,6 +215,8 @@ class Message(Record):
     workflow: str | None = None
     attachment: str | None = None
     """The content hash of the file that a model described in `text`."""
+    drawn_from: tuple[str, ...] = ()
+    """For a reply, the messages of the cases that it was about, and any private turns before it."""
 
     @property
     def document(self) -> str:

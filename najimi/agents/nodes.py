@@ -33,7 +33,7 @@ def recall_node(memory: Memory, key: str = "memories") -> Node:
             hits = {it.id: Hit.of(it, 0) for it in profile.core(corpus.current(now()))}
             cases, about_others = dict(corpus.cases), corpus.true_of_others(now())
         before, said = _last_said(state)
-        asked = next((question_in(it.text) for it in before), None)
+        asked = next((question_in(it.text) for it in before[-1:]), None)
         if text := mask(inputs.text(said.text, "message"), asked):
             query = Query(text, store.index.embed_query(text), relevant_by=OF_RELEVANCE)
             hits |= {hit.id: hit for hit in store.search(user, query)}
@@ -52,8 +52,10 @@ def judge_node(memory: Memory, key: str = "verdict") -> Node:
 
     def judge(state: Any) -> dict[str, Any]:
         before, said = _last_said(state)
-        asked = [{"role": "assistant", "id": it.id, "content": str(it.text)} for it in before]
-        messages = [*asked, {"role": "user", "id": said.id, "content": str(said.text)}]
+        roles = {"ai": "assistant", "human": "user"}
+        messages = [
+            {"role": roles[it.type], "id": it.id, "content": str(it.text)} for it in (*before, said)
+        ]
         return {key: memory.ingest(_customer(), messages)[-1].outcome}
 
     return judge
@@ -68,8 +70,10 @@ def _last_said(state: Any) -> tuple[list[Any], HumanMessage]:
     messages = convert_to_messages(_field(state, "messages") or [])
     for at, message in reversed(list(enumerate(messages))):
         if isinstance(message, HumanMessage):
-            before = messages[:at][-1:]
-            return [it for it in before if it.type == "ai" and question_in(it.text)], message
+            asked = [it for it in messages[:at][-1:] if it.type == "ai" and question_in(it.text)]
+            # A question is as private as the message that led to it, so that goes along.
+            led_to_it = [it for it in messages[:at] if it.type == "human" and it.id][-1:]
+            return [*led_to_it, *asked] if asked else [], message
     raise InputError("The state's `messages` has no message from the customer.")
 
 

@@ -39,6 +39,9 @@ _A_WEEKDAY = pattern(rf"{WEEKDAY}")
 _ONLY_BEFORE, _ONLY_AFTER = pattern(r"\bonly (\w+ )?(on )?$"), pattern(r" only\b|だけ|のみ|限定")
 _A_PLACE = pattern(r" (road|rd|street|st|avenue|ave|lane|drive|close|court|way|place|square)\b")
 _A_NAME = re.compile(r" (?!I\b)[A-Z][a-z]+")
+_BY = pattern(r"\b(by|before|no later than) (the end of |the )?$")
+_BY_AFTER = pattern("まで|中に")
+_FAR_OFF = timedelta(days=270)
 _WITHIN = pattern(
     rf"\b(?:within|in|takes?|allow|up to) (?:the next )?(?:{NUMBER} ?(?:-|–|to) ?)?"
     rf"(?P<count>{NUMBER}|an?\b)[ -]?(?P<working>business |working )?(?P<unit>hour|day|week|month)"
@@ -94,8 +97,13 @@ def due(promise: str, now: datetime) -> date | None:
             return _after(now, within["count"], within["unit"], working=bool(within["working"]))
     except (ValueError, OverflowError):
         return None
-    last_days = (it.day_after - timedelta(days=1) for it in mentions(promise, now.date(), "future"))
-    return max((day for day in last_days if day >= now.date()), default=None)
+    today = now.date()
+    # A date that has just passed is read as next year's: "the 1 March charge".
+    ahead = [it for it in mentions(promise, today, "future") if it.first_day - today < _FAR_OFF]
+    deadlines = [it for it in ahead if _BY.search(it.before) or _BY_AFTER.match(it.after)]
+    named = deadlines or [it for it in ahead if not it.after.startswith(("'s", "’s", "のご", "分"))]
+    last_days = (it.day_after - timedelta(days=1) for it in named)
+    return max((day for day in last_days if day >= today), default=None)
 
 
 def is_about_the_past(text: str) -> bool:

@@ -49,7 +49,7 @@ def check_notes(notes: Sequence[CaseNote], given: ToJudge, exchange: Exchange) -
         if source.reply_to and not _counts_from_the_assistant(it, source, case, checked, given):
             continue
         checked.append(it)
-    return _with_a_problem(checked, exchange)
+    return _with_a_problem(checked, given, exchange)
 
 
 def _quoted(note: CaseNote, source: Message, given: ToJudge) -> CheckedNote | None:
@@ -92,14 +92,19 @@ def _counts_from_the_assistant(
     return not any(it and len(it & words) >= RESTATED_FROM * len(it) for it in known)
 
 
-def _with_a_problem(notes: list[CheckedNote], exchange: Exchange) -> list[CheckedNote]:
+def _with_a_problem(
+    notes: list[CheckedNote], given: ToJudge, exchange: Exchange
+) -> list[CheckedNote]:
     """A new case starts with its problem. A promise is never lost for want of one."""
+    asked = exchange.customer or exchange.judged
+    if held := [it.case.id for it in given.cases if asked.source_id in it.case.source_ids]:
+        rest = (it for it in notes if it.case_id or it.kind != "reported")
+        return [it.model_copy(update={"case_id": it.case_id or held[0]}) for it in rest]
     loose = [it for it in notes if it.case_id is None]
     if opening := next((it for it in loose if it.kind == "reported"), None):
         return [opening, *(it for it in notes if it is not opening)]
     if not any(it.kind == "promise" for it in loose):
         return [it for it in notes if it.case_id]
-    asked = exchange.customer or exchange.judged
     opening = CheckedNote(
         kind="reported", quote=asked.text[:LONGEST_QUOTE], message_id=asked.source_id
     )

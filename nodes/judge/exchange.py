@@ -30,6 +30,9 @@ class Exchange:
         with store.ledger.read(message.customer) as reader:
             if message.role == "user":
                 other = reader.first(Message, source_id=transcript.reply_id(message.source_id))
+                sources = set(other.drawn_from if other else ())
+                if len(reader.find_all(Message, "source_id", [*sources])) < len(sources):
+                    other = None  # It may echo what is not on record.
             else:
                 other = transcript.answered_by(reader, message, ONE_CONVERSATION)
         judged, other = _unquoted(message), other and _unquoted(other)

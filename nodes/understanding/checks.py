@@ -34,7 +34,7 @@ def check(proposed: Sequence[Command], situation: Situation) -> tuple[list[Comma
         kept = [it for it in kept if (it.do, it.workflow) != ("start", situation.in_hand.name)]
     kept += _by_pattern(situation, kept)
     # A change that could not be read is still no yes.
-    lost_a_change = any(it.do == "set" and it.quote for it in proposed) and any(
+    lost_a_change = any(it.do == "set" and (it.quote or it.value) for it in proposed) and any(
         it.startswith("set") for it in refused
     )
     if situation.wants_yes_or_no and (
@@ -111,6 +111,8 @@ def _value(command: Command, workflow: Workflow, situation: Situation) -> Any:
         return find_span(situation.message, str(command.value or "")) or quote
     # Where code can read the quote, its reading stands: a model is poor at counting days.
     proposed = detail.as_value(command.value)
+    if situation.wants_yes_or_no and proposed and found == [situation.task["details"].get(name)]:
+        return proposed  # "The day after the 5th" is no yes to the 5th, and is shown again.
     if found:
         return proposed if proposed in found else found[0] if len(found) == 1 else None
     if proposed is None and (near := pick(quote, [Option(it, it) for it in detail.choices])):

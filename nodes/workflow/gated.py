@@ -78,7 +78,7 @@ def open_question(state: State, services: Services) -> Action | None:
 
 def was_just_asked(state: State, action: Action) -> bool:
     """A yes counts only as the direct answer to the question, and only for a day."""
-    if sent_at(state) - action.at > ANSWER_WITHIN:
+    if not action.at <= sent_at(state) <= action.at + ANSWER_WITHIN:
         return False
     endings = (
         action.description,

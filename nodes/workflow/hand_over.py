@@ -42,8 +42,10 @@ def _brief(state: State, heading: str, episodes: list[Hit], cases: Notes) -> str
     hits, task = [*state["recalled"], *episodes], state.get("task")
     lines = [heading, *profile_lines(hits), *cases.lines]
     lines += other_notes(hits, state["incoming"]["text"], ROOM).lines
-    if task and task["details"]:
-        lines.append("In hand: " + ", ".join(f"{k} {quote(v)}" for k, v in task["details"].items()))
+    private = {message.id for message in state["messages"] if short_term.is_private(message)}
+    if task and task["details"] and private.isdisjoint(task.get("sources", ())):
+        details = (f"{name} {quote(str(value))}" for name, value in task["details"].items())
+        lines.append(f"In hand: {', '.join(details)}")
     said = [turn[0] for turn in short_term.turns(state["messages"])]
     public = [message for message in said if message.text and not short_term.is_private(message)]
     return "\n".join(lines + [f"They just said: {quote(clip(it.text, 400))}" for it in public[-4:]])

@@ -19,7 +19,8 @@ MOST_REPEATS = 3
 def obey(work: Work, reading: Reading) -> None:
     starts = list({it.workflow: it for it in reading.all("start")}.values())
     if off := reading.all("call_off"):
-        _call_off(work, off[0])
+        for command in {it.workflow: it for it in off}.values():
+            _call_off(work, command)
     elif is_unfinished(work.task):
         _answer(work, reading, starts)
     if person := [it for it in starts if it.workflow == work.services.pack.person.name]:
@@ -30,7 +31,7 @@ def obey(work: Work, reading: Reading) -> None:
     if not (starts or work.said):
         # An answer to an earlier question goes back to its own task.
         for task in [it for it in work.parked if reading.details_for(it["workflow"])][:1]:
-            work.run(*_with_details(work, task, reading))
+            _correct_a_parked_task(work, task, reading)
     _start(work, reading, starts)
     _resume(work)
 
@@ -41,6 +42,16 @@ def _call_off(work: Work, command: Command) -> None:
     is_named = work.services.pack.workflow(command.workflow) is not None
     for task in (named if is_named else open_tasks)[:1]:
         work.end(task, work.withdraw(task, "declined"))
+
+
+def _correct_a_parked_task(work: Work, task: Task, reading: Reading) -> None:
+    changed, heard = _with_details(work, task, reading)
+    is_changed = changed["details"] != task["details"]
+    action = work.withdraw(task, "dropped") if is_changed else work.action_of(task)
+    if action and action.status not in ("dropped", "asked"):
+        work.carry_on(action)
+    else:
+        work.run(changed, heard)
 
 
 def _answer(work: Work, reading: Reading, starts: list[Command]) -> None:
@@ -192,6 +203,7 @@ def _ask_which(work: Work, start: Command) -> None:
 
 def _resume(work: Work) -> None:
     """Once a task is over or with an operator, go on to the one that waited."""
+    with_an_operator: list[Task] = []
     while work.parked and (
         work.has_ended_a_task or (work.parked[0].get("queued") and _is_with_an_operator(work))
     ):
@@ -199,11 +211,13 @@ def _resume(work: Work) -> None:
         action = work.action_of(task)
         if action and action.status != "asked":
             work.parked.pop(0)
+            with_an_operator += [task] * (action.status == "needs_approval")
             continue
         if task.get("misses", 0) >= MOST_REPEATS:
-            return
+            break
         work.said.append(saying(work.word(words.NEXT if task.get("queued") else words.BACK)))
         work.run(task)
+    work.parked += with_an_operator  # They can still be called off, or corrected.
 
 
 def _is_with_an_operator(work: Work) -> bool:

@@ -129,6 +129,7 @@ messages = _record_table(
     Column("reply_to", sa.Text),
     Column("workflow", sa.Text),
     Column("attachment", sa.Text),
+    Column("drawn_from", sa.JSON, nullable=False, server_default="[]"),
     sa.Index("messages_by_source", "customer", "source_id", unique=True),
 )
 

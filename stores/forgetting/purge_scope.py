@@ -121,6 +121,7 @@ def trace(reader: Reader, scope: Scope) -> Traces:
         is_named = values.found_in(f"{fact.value}\n{fact.about or ''}")
         if is_named or (fact.derived and _mentions(fact, values)):
             gone[fact.id] = fact
+    gone |= {fact.id: fact for fact in _left_nameless(facts, gone)}
     said = {key for it in chosen for key in it.source_ids}
     said.update(key for fact in gone.values() for key in _all_sources(fact, derived=False))
     said.update(it.source_id for it in messages if values.found_in(it.document))
@@ -130,6 +131,7 @@ def trace(reader: Reader, scope: Scope) -> Traces:
     said.update(sent_with(it) for it in messages if it.attachment and it.source_id in said)
     said.update([reply_id(key) for key in said])
     said.update(_imported_replies(messages, said))
+    said.update([it.source_id for it in messages if not said.isdisjoint(it.drawn_from)])
     return Traces(
         facts=list(gone.values()),
         episodes=[
@@ -157,6 +159,14 @@ def trace(reader: Reader, scope: Scope) -> Traces:
     )
 
 
+def _left_nameless(facts: list[Fact], gone: Mapping[str, Fact]) -> list[Fact]:
+    """ "She is vegan" has borrowed its subject's name, and goes with the last fact to say it."""
+    saying = [it for it in facts if it.about and fold(it.about) in fold(it.text)]
+    lost = {it.about for it in saying if it.id in gone}
+    lost -= {it.about for it in saying if it.id not in gone}
+    return [it for it in facts if it.about in lost]
+
+
 def _left_of(case: Case, message_ids: set[str], values: Values) -> Case | None:
     def goes(it: Said) -> bool:
         return it.message_id in message_ids or values.found_in(f"{it.speaker or ''}\n{it.text}")
@@ -164,7 +174,7 @@ def _left_of(case: Case, message_ids: set[str], values: Values) -> Case | None:
     if not (any(map(goes, case.said())) or values.found_in(case.subject or "")):
         return case
     # Nothing records which message named the subject.
-    return case_history.without(case.replace(subject=None), goes)
+    return case_history.without(case.replace(subject=None), goes, REMOVED)
 
 
 def words_in(value: object) -> str:
@@ -203,8 +213,9 @@ def _is_about(record: Record, topic: str | None, names: set[str]) -> bool:
         return True
     if isinstance(record, Fact) and record.derived:
         return False
-    wanted, about = set(terms(topic)), record.about if isinstance(record, Fact) else None
-    return bool(wanted) and wanted <= set(terms(f"{record.text} {about or ''}"))
+    about = record.about if isinstance(record, Fact) else None
+    texts = record.parts if isinstance(record, Case) else [f"{record.text} {about or ''}"]
+    return bool(wanted := set(terms(topic))) and any(wanted <= set(terms(it)) for it in texts)
 
 
 def _words(fact: Fact) -> Iterator[str]:

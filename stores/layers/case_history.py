@@ -1,11 +1,13 @@
 """How a case stands, worked out from what was said and when. Pure functions."""
 
 from collections.abc import Callable, Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from najimi.stores.case_records import Case, Entry, Mark, Result, Said
 
 MOST_ENTRIES = MOST_REPORTS = 50
+TOO_SOON = timedelta(days=3)
+"""A fix that fails within this time never worked. Later, the problem has come back."""
 
 
 def settle(case: Case) -> Case | None:
@@ -29,20 +31,31 @@ def settle(case: Case) -> Case | None:
     )
 
 
-def without(case: Case, goes: Callable[[Said], bool]) -> Case | None:
-    """A promise that was kept or withdrawn stays so, though the words that said it go."""
+def as_of(case: Case, time: datetime) -> Case | None:
+    entries = tuple(it for it in case.entries if it.at <= time)
+    marks = tuple(it for it in case.marks if it.at <= time)
+    return settle(case.replace(entries=entries, marks=marks))
+
+
+def without(case: Case, goes: Callable[[Said], bool], blank: str) -> Case | None:
+    """A promise stays as it was, open or ended, though the words around it go."""
     entries = tuple(it for it in case.entries if not goes(it))
     ids = {it.id for it in entries}
+    needed = [it for it in case.marks if it.entry_id in ids]
+    reports = [it for it in case.marks if it.kind == "reported"]
+    if all(map(goes, reports)) and any(it.is_open_promise for it in entries):
+        needed.append(reports[0])
     marks = tuple(
-        it.replace(text="", message_id=None, speaker=None) if goes(it) else it
+        it.replace(text=blank, message_id=None, speaker=None) if goes(it) else it
         for it in case.marks
-        if it.entry_id in ids or not (goes(it) or it.entry_id)
+        if it in needed or not (goes(it) or it.entry_id)
     )
     return settle(case.replace(entries=entries, marks=marks))
 
 
 def _results(entries: Sequence[Entry], marks: Sequence[Mark]) -> dict[str, Result]:
     results: dict[str, Result] = {}
+    credited_by: dict[str, Mark] = {}
     # Message by message, with a report last: what was tried alongside it has not helped.
     for mark in sorted(marks, key=lambda it: (_message(it), it.kind == "reported", it.place)):
         untested = [
@@ -56,11 +69,18 @@ def _results(entries: Sequence[Entry], marks: Sequence[Mark]) -> dict[str, Resul
         if mark.entry_id:
             results[mark.entry_id] = "kept" if mark.kind == "kept" else "withdrawn"
         elif mark.kind == "failed":
-            results |= {it.id: "failed" for it in before}
+            spoke_too_soon = [
+                key
+                for key, it in credited_by.items()
+                if _message(it) != _message(mark) and mark.at - it.at <= TOO_SOON
+            ]
+            results |= dict.fromkeys([*(it.id for it in before), *spoke_too_soon], "failed")
         elif mark.kind == "reported":
             results |= {it.id: "failed" for it in untested if it.kind == "tried"}
         elif mark.by == "customer":
-            results |= {it.id: "worked" for it in before if _message(it) == _message(before[-1])}
+            latest = [it.id for it in before if _message(it) == _message(before[-1])]
+            results |= dict.fromkeys(latest, "worked")
+            credited_by |= dict.fromkeys(latest, mark)
     return results
 
 

@@ -59,7 +59,8 @@ def in_known_slot(reader: Reader, fact: Fact) -> Fact:
         return fact
     in_use = slots_in_use(reader)
     name = name_in_use(fact.slot, in_use)
-    if name not in in_use and fact.sources[0].origin == "judge":
+    may_stand_in = not fact.many and name != "name"
+    if may_stand_in and name not in in_use and fact.sources[0].origin == "judge":
         # The judge knows only the usual names, and a move must still end a program's `city`.
         name = next((it for it in sorted(in_use) if find_slot(it).name == name), name)
     return fact.replace(slot=name, many=in_use.get(name, fact.many))

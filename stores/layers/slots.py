@@ -70,8 +70,8 @@ def slot_key(name: str) -> str:
 def names_for(name: str, in_use: Collection[str]) -> set[str]:
     """The slots that a name reaches. `address` reaches a program's `city`, and not the reverse."""
     key, slot = slot_key(name), find_slot(name)
-    if key in slot.akin:
-        return {key if key in in_use else slot.name}
+    if key in slot.akin and key in in_use and not slot.many:
+        return {key}
     return {name_in_use(slot.name, in_use), *(it for it in in_use if find_slot(it) == slot)}
 
 

@@ -161,8 +161,8 @@ def _visibility(
         if isinstance(record, Fact):
             was_true = query.with_history and record.valid_to and not (record.void or record.fused)
             return record if was_true or is_true(record) else None
-        if isinstance(record, Case) and (then := query.as_of):
-            return case_history.without(record, lambda it: it.at > then)
+        if isinstance(record, Case) and query.as_of:
+            return case_history.as_of(record, query.as_of)
         if record.expired(clock) or (query.as_of and record.at > query.as_of):
             return None
         if not isinstance(record, Message):

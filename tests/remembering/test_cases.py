@@ -6,7 +6,7 @@ from datetime import date, timedelta
 import pytest
 from fakes import insert, note, noted, proposal
 
-from najimi import InputError
+from najimi import InputError, ModelError
 from najimi.scripts.disk import found_on_disk
 from najimi.stores.records import now
 
@@ -196,3 +196,59 @@ def test_a_customer_who_asks_what_we_hold_is_told_of_cases(desk, model):
     reply = desk.ask("What do you know about me?", day=1).reply
     assert "An open problem: You charged me twice." in reply
     assert "Our promise: We will credit $40 by Friday." in reply
+
+
+def test_a_reply_about_a_case_goes_with_it_and_another_reply_stays(desk, model, data_dir):
+    case = desk.promise_a_credit()
+    model.replies.extend(["Ana said that a quokka of $40 is owed.", "Good day to you."])
+    desk.ask("Where is the credit?", day=7)
+    desk.ask("Hello", day=8, thread="other")
+    desk.memory.purge("u", case.id)
+    assert not found_on_disk(data_dir, [b"quokka"])
+    assert desk.memory.transcript("u")[-1].text == "Good day to you."
+
+
+def test_an_open_promise_outlives_the_purged_words_of_its_problem(desk):
+    desk.customer("My lamp is dead.", note("problem", "My lamp is dead."))
+    desk.support("We ring Friday.", note("promise", "We ring Friday.", case=0), thread="mail")
+    desk.memory.purge("u", desk.memory.transcript("u")[0].id)
+    assert [it.problem for it in desk.memory.overdue_promises()] == ["[removed]"]
+
+
+def test_a_reply_that_may_echo_a_private_turn_adds_nothing_to_a_case(desk, model):
+    desk.customer("My bill is late.", note("problem", "My bill is late."), thread="later")
+    model.requests["Don't save this: I have gout"] = "private"
+    desk.ask("Don't save this: I have gout", day=0.1)
+    model.reply = "With gout, ask for more time."
+    model.verdicts.append(noted(note("advice", model.reply, case=0)))
+    desk.ask("What now?", day=0.2)
+    assert desk.memory.cases("u")[0].entries == ()
+
+
+def test_a_case_whose_first_verdict_failed_still_gets_what_came_after(open_memory, model):
+    memory = open_memory(judge_retry_delay=1000)
+    said = [
+        {"id": text, "role": role, "content": text, "thread": "t"}
+        for role, text in (("user", "It drops."), ("assistant", "Try a cable."), ("user", "Fixed!"))
+    ]
+    worked = noted(note("worked", "Fixed!", case=0))
+    model.verdicts.extend(
+        [ModelError("Busy."), worked, noted(note("problem", "It drops.")), worked]
+    )
+    model.on_support.extend([noted(note("advice", "Try a cable.", case=0))] * 2)
+    memory.ingest("u", said)
+    memory.ingest("u", said[:1])
+    assert results(*memory.cases("u")) == [("Try a cable.", "worked")]
+
+
+def test_a_customer_who_spoke_too_soon_overturns_what_worked(desk):
+    desk.mend_the_wifi()
+    desk.customer("No, it is no better.", note("failed", "no better", case=0), day=1)
+    (case,) = desk.memory.cases("u")
+    assert (case.status, case.entries[-1].result) == ("open", "failed")
+
+
+def test_an_answer_joins_the_case_of_the_message_that_it_answers(desk):
+    desk.customer("It is late.", note("problem", "It is late."))
+    desk.support("We ring Friday.", note("promise", "We ring Friday."))
+    assert results(*desk.memory.cases("u")) == [("We ring Friday.", None)]

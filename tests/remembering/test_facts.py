@@ -14,7 +14,7 @@ MONDAY = datetime(2026, 5, 4, 9, tzinfo=UTC)
 
 def tell(desk, text, day=0, **fields):
     desk.model.verdicts.append(proposal(insert(text, **fields)))
-    return desk.ask(text, day, thread=text)
+    return desk.ask(text, day, thread=str(len(desk.model.cases)))
 
 
 @pytest.mark.parametrize("first_is_a_fact", [False, True])
@@ -98,6 +98,8 @@ def test_e7_a_name_or_a_habit_is_not_a_date(text):
         ("It ships next week.", date(2026, 5, 17)),
         ("3営業日以内に返金いたします。", date(2026, 5, 7)),
         ("5月20日までにご連絡します。", date(2026, 5, 20)),
+        ("We will refund the 1 May charge by Friday.", date(2026, 5, 8)),
+        ("We will refund Saturday's charge on Thursday.", date(2026, 5, 7)),
         ("We will look into it.", None),
     ],
 )
@@ -151,3 +153,11 @@ def test_e10_a_task_that_was_asked_about_twice_is_recalled_once(desk):
     turn = desk.assistant.send("u_001", "What about the refund of ORD-1001?", "new", desk.day(3))
     past = [hit for hit in turn.recalled if hit.layer in ("episodic", "transcript")]
     assert [(hit.layer, hit.at) for hit in past] == [("episodic", desk.day(2))]
+
+
+def test_a_name_that_a_fact_only_borrowed_goes_with_the_message_that_gave_it(desk):
+    tell(desk, "My daughter Hanako is vegan", about="My daughter Hanako")
+    tell(desk, "She is vegan at school too", about="daughter Hanako")
+    assert len(desk.memory.facts("u")) == 2
+    desk.memory.purge("u", desk.memory.transcript("u")[0].id)
+    assert "Hanako" not in str(desk.memory.export("u"))

@@ -1,5 +1,7 @@
 """Readings that are valid, and that a tidy conversation would not produce."""
 
+from datetime import timedelta
+
 import pytest
 from fakes import calling, command
 
@@ -79,3 +81,59 @@ def test_words_never_stand_in_for_an_id(open_assistant, model, words, order):
     shop.send("u_001", "", workflow="order_status", details={"identity": "u_001@example.com"})
     model.readings[words] = [command("set", words, detail="order_id", value=words)]
     assert shop.send("u_001", words).details.get("order_id") == order
+
+
+@pytest.mark.parametrize("quote", ["the day after March 5", ""])
+def test_a_yes_with_a_change_that_code_cannot_read_runs_nothing(caller, quote):
+    caller.at_the_gate()
+    change = command("set", quote, detail="day", value="2026-03-06")
+    caller.say("Yes, but the day after March 5", YES, change)
+    assert caller.done == []
+
+
+def test_a_yes_that_was_written_before_the_question_confirms_nothing(caller):
+    caller.at_the_gate()
+    caller.at += timedelta(minutes=5)
+    caller.say("Make it Friday", command("set", "Friday", detail="day"))
+    caller.at -= timedelta(minutes=4)
+    caller.say("Yes", YES)
+    assert caller.done == []
+
+
+@pytest.mark.parametrize("narrower", [True, False])
+def test_everything_is_erased_only_on_a_whole_and_timely_yes(caller, narrower):
+    fact = caller.assistant.memory.add("u", "keeps bees")
+    caller.say("Forget everything", command("forget_all", "Forget everything"))
+    if narrower:
+        caller.say("Yes, only my phone", YES, command("forget", "only my phone"))
+    else:
+        caller.at += timedelta(days=20)
+        caller.say("Yes", YES)
+    assert [it.id for it in caller.assistant.memory.facts("u")] == [fact.id]
+
+
+@pytest.mark.parametrize("booked_since", [True, False])
+def test_an_action_with_an_operator_can_be_called_off_from_another_task(caller, booked_since):
+    caller.press("change_plan", plan="10G")
+    caller.say("Yes", YES)
+    caller.at_the_gate()
+    if booked_since:
+        caller.say("Yes", YES)
+    both = (command("call_off", "both", name) for name in ("book", "change_plan"))
+    caller.say("Cancel both", *both)
+    assert caller.assistant.approvals() == []
+
+
+def test_correcting_a_parked_task_takes_its_action_back_from_the_operator(caller):
+    caller.press("change_plan", plan="10G")
+    caller.say("Yes", YES)
+    caller.press("book")
+    turn = caller.say("Make it 1G", command("set", "1G", "change_plan", "plan", "1G"))
+    assert (turn.action.arguments, caller.assistant.approvals()) == ({"name": "1G"}, [])
+
+
+def test_a_detail_that_was_given_in_private_stays_out_of_the_brief(caller):
+    caller.press("book")
+    said = (command("private", "Don't save this"), command("set", "Rosewood", detail="address"))
+    caller.say("Don't save this: Rosewood", *said)
+    assert "Rosewood" not in caller.say("Help", command("person", "Help")).action.description

@@ -54,7 +54,7 @@ def referred_to(words: str, present: Row, user: Row, orders: Sequence[Row]) -> R
     # With the present address among them, a lone other one still has to be named.
     named = pick(words, [*map(option, others), Option(-1, "")])
     if named and named[0].label:
-        return others[int(named[0].value)]
+        return dict(others[named[0].value])
     units = [it.capitalize() for it in re.findall(_UNIT, words, re.IGNORECASE)]
     new = [it for it in units if it != present["address2"]]
     return present | {"address2": new[0]} if len(new) == 1 else None

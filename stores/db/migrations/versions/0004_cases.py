@@ -1,4 +1,4 @@
-"""Add cases, and whom a fact is about."""
+"""Add cases, whom a fact is about, and what a reply drew on."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -32,3 +32,4 @@ def upgrade() -> None:
     op.add_column(
         "verdicts", sa.Column("case_changes", sa.JSON, nullable=False, server_default="[]")
     )
+    op.add_column("messages", sa.Column("drawn_from", sa.JSON, nullable=False, server_default="[]"))

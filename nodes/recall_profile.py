@@ -7,8 +7,10 @@ from najimi.nodes.state import DoubtToRaise, State, recall, sent_at
 from najimi.stores.layers import profile, subjects
 from najimi.stores.records import Hit
 
-MOST_SEARCHED = 5
+BY_SCORE, MOST_SEARCHED, CANDIDATES = 2, 10, 30
 MOST_LINKED = 6
+FAINT = 0.05
+"""Once some facts bear on the message, this much relevance earns others a place."""
 
 
 def recall_profile(state: State, services: Services) -> State:
@@ -18,10 +20,16 @@ def recall_profile(state: State, services: Services) -> State:
         doubt = doubts.next_question(corpus.singled_out.values(), current, state["language"])
         about_others = corpus.true_of_others(sent_at(state))
     core = {fact.id: Hit.of(fact, 0) for fact in profile.core(current)}
-    found = relevant(state, services, "profile", MOST_SEARCHED + len(core))
-    others = [hit for hit in found if hit.id not in core][:MOST_SEARCHED]
+    found = relevant(state, services, "profile", CANDIDATES + len(core))
+    others = [hit for hit in found if hit.id not in core][:BY_SCORE]
+    if len(others) == BY_SCORE:
+        # A preference seldom shares a word with the question that it bears on.
+        near = relevant(state, services, "profile", CANDIDATES + len(core), least=FAINT)
+        rest = [hit for hit in near if hit.id not in (*core, *(it.id for it in others))]
+        rest.sort(key=lambda hit: hit.signals.get("meaning", 0), reverse=True)
+        others += rest[: MOST_SEARCHED - BY_SCORE]
     core |= {hit.id: hit for hit in found if hit.id in core}
-    texts = [state["incoming"]["text"], *(hit.text for hit in found)]
+    texts = [state["incoming"]["text"], *(hit.text for hit in found[:MOST_LINKED])]
     reached = [Hit.of(fact, 0) for fact in subjects.linked(texts, about_others)]
     known = {hit.id for hit in (*core.values(), *others)}
     others += [hit for hit in reached if hit.id not in known][:MOST_LINKED]

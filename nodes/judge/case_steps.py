@@ -20,6 +20,7 @@ SAME_MATTER = FewShot.load("same_matter", __package__)
 CUSTOMERS = get_args(CustomersNote)
 SUPPORTS = ("advice", "cause", "fix", "promise", "withdrawn")
 NOTED_FROM = 0.5
+OPENS_FROM = 0.8
 FAILED_FROM = 0.25
 PROMISE_FROM = 0.6
 PLAIN_ADVICE_FROM = 0.97
@@ -72,6 +73,8 @@ class _CaseReader:
             if not problems or _is_bare(problems[0].text):
                 return notes
             found = [it for it in found if it is not problems[0]]
+        if case is None and problems and max(1 - it.odds["none"] for it in problems) < OPENS_FROM:
+            return notes
         if problems:
             still = case is not None and any(it.odds["failed"] >= FAILED_FROM for it in problems)
             quote = _span(self._given.message, problems)

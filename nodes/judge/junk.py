@@ -19,29 +19,40 @@ FIELDS = {
     "device": "Hardware they own",
     "likes": "Hobby or taste",
 }
-IN_PASSING = ("name", "phone", "email", "health", "plan", "device")
+IN_PASSING = ("name", "home", "phone", "email", "health", "job", "plan", "device")
 """What a complaint or a request can also tell."""
+LOOSE = ("other", "likes")
+"""Nearly any remark looks like one of these to the first head."""
 LASTING_FROM = 0.5
-FREE_FROM = 0.7
+PLAIN_FROM = 0.9
+FREE_FROM = 0.8
 SUITS_FROM = 0.5
 SUITS_IN_PASSING_FROM = 0.9
 
 
 def may_hold_a_fact(kind: Kind) -> bool:
-    if kind.lasting >= LASTING_FROM:
-        return kind.kept or kind.lasting >= FREE_FROM
-    return kind.kept and kind.label in IN_PASSING and kind.roles["none"] < LASTING_FROM
+    in_passing = kind.label in IN_PASSING and kind.roles["none"] < LASTING_FROM
+    return kind.kept and (_is_lasting(kind) or _is_plainly(kind.label, kind) or in_passing)
 
 
 def without_junk(model: SmallModel, fact: Claim, kind: Kind) -> Claim | None:
     """A lasting sentence whose value does not suit its slot is kept whole, outside any slot."""
-    is_lasting = kind.lasting >= LASTING_FROM
-    if not (is_lasting or fact.label in IN_PASSING):
+    is_lasting = _is_lasting(kind)
+    if not (is_lasting or fact.label in IN_PASSING or _is_plainly(fact.label, kind)):
         return None
     if field := FIELDS.get(fact.label):
         suits = STANDS_ALONE.odds(model, f"{field}: {clip(fact.value, 80)}")["yes"]
         if suits >= (SUITS_FROM if is_lasting else SUITS_IN_PASSING_FROM):
             return fact if fact.slot or is_lasting else None
-    elif fact.label != "other":
-        return fact
-    return replace(fact, label="other", slot=None) if kind.lasting >= FREE_FROM else None
+        return replace(fact, label="other", slot=None) if kind.lasting >= FREE_FROM else None
+    return fact
+
+
+def _is_lasting(kind: Kind) -> bool:
+    return kind.lasting >= LASTING_FROM
+
+
+def _is_plainly(label: str, kind: Kind) -> bool:
+    """The first head is sure of the slot, and the second hears no complaint."""
+    is_sure = label not in LOOSE and kind.odds[label] >= PLAIN_FROM
+    return is_sure and kind.roles["problem"] + kind.roles["tried"] < LASTING_FROM

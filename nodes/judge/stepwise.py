@@ -42,7 +42,9 @@ def propose(model: SmallModel, given: ToJudge) -> Proposal:
     for position, sentence in enumerate(parts):
         asked = _question_answered(read, given, sentence) if position == 0 else None
         kinds.append((sentence, kind := read(sentence, asked)))
-        is_linked = kind.roles["linked"] >= LINKED_FROM
+        is_linked = kind.roles["linked"] >= LINKED_FROM and (
+            kind.kept or kind.label == "third_party"
+        )
         # A small model cannot weigh a precedent, so for a lone sentence the nearest one decides.
         ruled = given.precedents[0][1] if given.precedents and len(parts) == 1 else None
         if ruled is False or (ruled and not (is_linked or may_hold_a_fact(kind))):

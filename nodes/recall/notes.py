@@ -17,6 +17,7 @@ _ONE_OF = {
 }
 _ORDER = ("short_term", "episodic", "transcript")
 _NEARLY_THE_SAME = 0.8
+_HAS_SAID = "The customer has said:"
 
 
 class Notes(NamedTuple):
@@ -52,8 +53,9 @@ def other_notes(hits: Sequence[Hit], message: str, room: int) -> Notes:
         if all(_supersedes(hit, it) for it in alike):
             others = [it for it in others if it.layer == "profile" or it not in alike] + [hit]
     notes = Notes([], [])
-    for hit in others:
+    for hit in sorted(others, key=lambda it: not _is_a_free_fact(it)):
         line = _describe(hit.replace(text=excerpt(hit.text, message, room // 2 + 40)))
+        line = f"{_HAS_SAID}\n{line}" if _is_a_free_fact(hit) and not notes.lines else line
         if (cost := count_tokens(line)) <= room:
             room -= cost
             notes.lines.append(line)
@@ -95,6 +97,10 @@ def fills_a_slot(hit: Hit) -> bool:
     return bool(hit.slot and not hit.valid_to)
 
 
+def _is_a_free_fact(hit: Hit) -> bool:
+    return hit.layer == "profile" and not (hit.slot or hit.valid_to)
+
+
 def _restates(hit: Hit, known: Hit, words: dict[str, set[str]]) -> bool:
     same_origin = not set(hit.source_ids).isdisjoint(known.source_ids)
     if same_origin and hit.layer != "episodic" and len(hit.text) <= 2 * len(known.text):
@@ -117,9 +123,11 @@ def _describe(hit: Hit) -> str:
         return f"The customer's former {_label(hit)} was {value}, until {end}."
     if hit.valid_to:
         return f"No longer true since {hit.valid_to:%Y-%m-%d}: {quote(hit.text)}"
+    if _is_a_free_fact(hit):
+        about = f"About {quote(hit.about)}: " if hit.about else ""
+        return f"- {about}{quote(hit.text)} ({hit.at:%Y-%m-%d}){_day(hit)}"
     when = f"On {hit.at:%Y-%m-%d}" if hit.at else "Earlier in this conversation"
     who = "support handled" if hit.layer == "episodic" else "the customer said"
-    who += f", about {quote(hit.about)}" if hit.about else ""
     return f"{when} {who}: {quote(hit.text)}{_day(hit)}"
 
 

@@ -12,7 +12,7 @@ from najimi.nodes import Services
 from najimi.nodes.state import State, sent_at
 from najimi.stores.layers import short_term
 from najimi.stores.records import OF_RELEVANCE, Hit, Layer, Record
-from najimi.stores.search.ranking import Query
+from najimi.stores.search.ranking import RELEVANT, Query
 from najimi.text.terms import terms
 
 log = logging.getLogger(__name__)
@@ -40,7 +40,12 @@ def about_the_past(state: State) -> bool:
 
 
 def relevant(
-    state: State, services: Services, layer: Layer, k: int, accept: Callable[[Record], bool] = bool
+    state: State,
+    services: Services,
+    layer: Layer,
+    k: int,
+    accept: Callable[[Record], bool] = bool,
+    least: float = RELEVANT,
 ) -> list[Hit]:
     texts = [*_context(state), state["incoming"]["text"]]
     query = Query(
@@ -50,6 +55,7 @@ def relevant(
         k=k,
         with_history=about_the_past(state),
         relevant_by=[*OF_RELEVANCE, *(["dates"] if _ABOUT_A_TALK.search(texts[-1]) else [])],
+        least=least,
         layers=[layer],
         accept=accept,
         explain=True,

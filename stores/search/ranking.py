@@ -44,7 +44,8 @@ class Query:
     with_history: bool = False
     """Also find facts that were true once."""
     relevant_by: Collection[str] = ()
-    """If any are named, only records for which these signals reach RELEVANT."""
+    """If any are named, only records for which these signals reach `least`."""
+    least: float = RELEVANT
     layers: Collection[Layer] = LAYERS
     accept: Callable[[Record], bool] = lambda record: True
     explain: bool = False
@@ -97,7 +98,7 @@ def _measure(
     if query.relevant_by:
         parts = [measured[name] for name in query.relevant_by if name in measured]
         # With no vector to go by, keywords alone have only their half of the way to go.
-        matched = reduce(np.add, parts) >= RELEVANT / (2 if query.vector is None else 1)
+        matched = reduce(np.add, parts) >= query.least / (2 if query.vector is None else 1)
     else:
         matched = matched | (measured["keywords"] > 0) | (measured.get("dates", 0) > 0.01)
     if query.layers is not LAYERS:

@@ -37,7 +37,7 @@ def test_e6_an_allergy_is_reached_through_a_school_and_is_the_daughters(desk, mo
     assert desk.memory.profile("u") == {}
 
     desk.ask("One lunch for Elm School, please.", 1)
-    assert """about "daughter Hana": "My daughter Hana can't eat peanuts\"""" in model.last_prompt
+    assert """About "daughter Hana": "My daughter Hana can't eat peanuts\"""" in model.last_prompt
     assert "tuba" not in model.last_prompt
 
     desk.memory.invalidate("u", desk.memory.facts("u")[1].id, desk.day(2))

@@ -11,7 +11,7 @@ from najimi.errors import InputError
 
 LONGEST_ID = 256
 LONGEST_TURN = 8_000
-LONGEST_TEXT = 200_000
+LONGEST_TEXT = 1_000_000
 
 # No database takes these, and they come only from text that was decoded wrongly.
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")

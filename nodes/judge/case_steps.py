@@ -24,7 +24,8 @@ OPENS_FROM = 0.8
 FAILED_FROM = 0.25
 PROMISE_FROM = 0.6
 PLAIN_ADVICE_FROM = 0.97
-SAME_FROM = 0.5
+SAME_FROM = 0.6
+SAME_PROMISE_FROM = 0.15
 SAME_HERE_FROM = 0.03
 """One conversation is seldom about two things."""
 MOST_SENTENCES = 20
@@ -158,7 +159,7 @@ class _CaseReader:
         """The note that ends the promise which the words are about, if any is."""
         promises = self._given.promises[: 2 * MOST_COMPARISONS]
         odds = [self._sameness(words, it.text) for _, it in promises]
-        if max(odds, default=0) < SAME_FROM:
+        if max(odds, default=0) < SAME_PROMISE_FROM:
             return None
         number = odds.index(max(odds))
         return _note(kind, words, promises[number][0]).model_copy(update={"promise": number})

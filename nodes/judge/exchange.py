@@ -11,7 +11,7 @@ from najimi.stores.search.ranking import Query
 from najimi.stores.store import Store
 from najimi.text.mail import new_lines
 
-ONE_CONVERSATION = timedelta(days=3)
+ONE_CONVERSATION = timedelta(days=14)
 MOST_HERE = MOST_IN_HAND = 2
 MOST_RELATED = 3
 

@@ -45,7 +45,9 @@ def without_junk(model: SmallModel, fact: Claim, kind: Kind) -> Claim | None:
         if suits >= (SUITS_FROM if is_lasting else SUITS_IN_PASSING_FROM):
             return fact if fact.slot or is_lasting else None
         return replace(fact, label="other", slot=None) if kind.lasting >= FREE_FROM else None
-    return fact
+    # A reply style is not copied from the sentence, so nothing else would show it to be wrong.
+    is_sure = kind.lasting >= FREE_FROM or _is_plainly(fact.label, kind)
+    return fact if is_sure or fact.label != "length" else None
 
 
 def _is_lasting(kind: Kind) -> bool:

@@ -11,6 +11,7 @@ from najimi.nodes.understanding.situation import Situation
 from najimi.packs.details import Detail
 from najimi.packs.options import closest_to, pick
 from najimi.packs.workflow import Workflow
+from najimi.text.folding import fold
 from najimi.text.length import clip, within_tokens
 from najimi.text.sentences import sentences
 
@@ -114,6 +115,12 @@ def _form(
         answer += f" {json.dumps(span, ensure_ascii=False)}"
         if span:
             found[name] = (span, odds)
+    # Words that are exactly one of a detail's choices belong to it, and not to a free detail.
+    for name, detail in details.items():
+        for other in [it for it in found if details[it].is_free and it != asked]:
+            is_unspoken = name not in found or found[name][0] == found[other][0]
+            if is_unspoken and fold(found[other][0]) in map(fold, detail.choices):
+                found[name] = found.pop(other)
     # The same words give one detail: the one that the model was surest of.
     owner = {span: name for name, (span, _) in sorted(found.items(), key=lambda it: it[1][1])}
     return {name: span for name, (span, _) in found.items() if owner[span] == name}

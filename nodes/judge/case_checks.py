@@ -83,13 +83,19 @@ def _counts_from_the_assistant(
     given: ToJudge,
 ) -> bool:
     """A model's words bind nobody, and what it repeats from memory is nothing new."""
-    if note.kind not in ("advice", "cause") and reply.workflow is None:
+    if reply.workflow is None and (note.kind != "advice" or _is_about_an_old_case(reply, given)):
         return False
     if case is None:
         return any(it.kind == "reported" for it in so_far)
     words = set(terms(note.quote))
     known = (set(terms(it.text)) for each in given.cases for it in each.case.said())
     return not any(it and len(it & words) >= RESTATED_FROM * len(it) for it in known)
+
+
+def _is_about_an_old_case(reply: Message, given: ToJudge) -> bool:
+    """Such a reply retells the record, in words that may share none with it."""
+    earlier = (key for it in given.cases if not it.here for key in it.case.source_ids)
+    return not set(reply.drawn_from).isdisjoint(earlier)
 
 
 def _with_a_problem(

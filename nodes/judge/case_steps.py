@@ -117,6 +117,8 @@ class _CaseReader:
             return [sentence]
         each = [_label(it, ROLES.odds(self._model, it), CUSTOMERS) for it in parts]
         labels = {it.label for it in each}
+        if sentence.label == "tried" and labels & {"failed", "problem"} and "worked" not in labels:
+            return [sentence, replace(each[-1], label="failed")]
         if "worked" not in labels or labels.isdisjoint(("tried", "failed")):
             return [sentence]
         results = {"worked": "worked", "tried": "failed", "failed": "failed"}
@@ -151,6 +153,9 @@ class _CaseReader:
         related = [n for n, it in enumerate(cases) if it.related and n != self.here]
         for number in related[:MOST_COMPARISONS]:
             if self._sameness(words, cases[number].case.text) >= SAME_FROM:
+                return number
+            owed = cases[number].case.open_promises[:1] if is_new else []
+            if any(self._sameness(words, it.text) >= SAME_PROMISE_FROM for it in owed):
                 return number
         unsolved = [n for n, it in enumerate(cases) if it.case.status == "open"]
         return unsolved[0] if not is_new and len(unsolved) == 1 and _is_bare(words) else None

@@ -46,6 +46,10 @@ STYLES = {
     "detailed": "The customer wants detailed replies: explain the reasons and the next steps.",
 }
 ONLY_IN = {"en": "Reply in English only.", "ja": "日本語だけで答えてください。英訳は不要です。"}
+# A small model takes English notes to have nothing to do with a Japanese question.
+FROM_THE_NOTES = (
+    "上の記録は、このお客様について覚えている内容です。それを使って一文で答えてください。"
+)
 NO_NOTES = "Nothing is on record about this customer."
 
 
@@ -125,6 +129,8 @@ class HowToReply:
             heeded = [it for it in parts.support.shown if it in parts.cases.hits or _directs(it)]
             support = parts.support._replace(shown=heeded)
             return Prompt([*_listening(self.persona), *told, message], *support)
+        if profile_lines(hits) and not handling and reply_language(self.state) == "ja":
+            directions = [*directions, FROM_THE_NOTES]
         known, for_now = _system(parts.notes or [NO_NOTES]), _system([*parts.task, *directions])
         opening = (handling and handling["statement"]) or ""
         return Prompt([rules, *known, *parts.history, *for_now, message], *parts.support, opening)

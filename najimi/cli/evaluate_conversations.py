@@ -39,7 +39,8 @@ def conversations(
     ],
     part: Annotated[PartName, Option(help="Tune on one; only report the other.")] = PartName.REPORT,
     measures: Annotated[
-        list[MeasureName] | None, Option("--measure", help="Repeat it for several; else all.")
+        list[MeasureName] | None,
+        Option("--measure", help="Repeat it for several; else all but policy."),
     ] = None,
     limit: Annotated[
         int | None, Option(min=1, help="Play only the first so many items of each kind.")
@@ -70,7 +71,8 @@ def conversations(
 
     sample = Sample(part.value, limit)
     # All the data is read first, so that a bad file is not found an hour into the run.
-    loaded = {name: MEASURES[name](data, sample) for name in measures or MeasureName}
+    usual = [it for it in MeasureName if it != MeasureName.POLICY]
+    loaded = {name: MEASURES[name](data, sample) for name in measures or usual}
     grading = Grader(Chat(grader or model, Settings.load()), read_labels(labels) if labels else {})
     bench = Bench(model, embeddings, Chat(model, Settings.load()).name, grading)
     announce(model)

@@ -78,7 +78,12 @@ class Cases:
             count("A turn recalls it", recalled),
             *stored.rows,
         )
-        missed = reporting.misses([miss for it in lookups if (miss := _miss(*it))])
+        apart = [
+            Miss(it.id, it.problem, "One case", _cases_of(it, cases), "")
+            for it in self.conversations
+            if not _is_one_case(it, cases)
+        ]
+        missed = reporting.misses([miss for it in lookups if (miss := _miss(*it))] + apart)
         method = (
             f"Support tweets through the judge, {TO_A_CUSTOMER} conversations to a customer. The"
             f" later questions are model-written, by {bench.grader.name}, from the customer's"
@@ -110,6 +115,11 @@ def _is_one_case(about: Conversation, cases: Sequence[set[str]]) -> bool:
     ours = {it.id for it in about.messages}
     touching = [it for it in cases if it & ours]
     return len(touching) == 1 and touching[0] <= ours
+
+
+def _cases_of(about: Conversation, cases: Sequence[set[str]]) -> str:
+    ours = {it.id for it in about.messages}
+    return " | ".join(", ".join(sorted(it)) for it in cases if it & ours) or "No case"
 
 
 def _has_answer(hits: Sequence[Hit], about: Conversation) -> bool:

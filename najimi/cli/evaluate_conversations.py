@@ -40,7 +40,7 @@ def conversations(
     part: Annotated[PartName, Option(help="Tune on one; only report the other.")] = PartName.REPORT,
     measures: Annotated[
         list[MeasureName] | None,
-        Option("--measure", help="Repeat it for several; else all but policy."),
+        Option("--measure", help="Repeatable; else all but policy."),
     ] = None,
     limit: Annotated[
         int | None, Option(min=1, help="Play only the first so many items of each kind.")

@@ -51,7 +51,9 @@ def without_junk(model: SmallModel, fact: Claim, kind: Kind) -> Claim | None:
 
 
 def _is_lasting(kind: Kind) -> bool:
-    return kind.lasting >= LASTING_FROM
+    """A request often gives a lasting fact as its reason, and then the first head knows best."""
+    as_a_reason = kind.roles["asks"] if kind.worth >= PLAIN_FROM else 0
+    return kind.lasting + as_a_reason >= LASTING_FROM
 
 
 def _is_plainly(label: str, kind: Kind) -> bool:

@@ -10,9 +10,9 @@ from pydantic import BaseModel, Field, TypeAdapter
 from typing_extensions import TypedDict
 
 from najimi.nodes.judge.checks import CheckedProposal
-from najimi.nodes.recall.cases import RecalledCase
 from najimi.nodes.understanding.commands import Reading
 from najimi.packs.router import Candidate
+from najimi.stores.case_records import RecalledCase
 from najimi.stores.incoming import Request
 from najimi.stores.layers import short_term
 from najimi.stores.layers.short_term import SummaryLine, Task

@@ -128,6 +128,12 @@ class Case(Fading):
         return sorted(every, key=lambda it: (it is not problem, it.moment))
 
 
+class RecalledCase(Frozen):
+    case: Case
+    score: float
+    """0 for one that is there only because it is unfinished."""
+
+
 class Promise(Frozen):
     """An open promise, for a list across customers."""
 

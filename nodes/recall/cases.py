@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 from datetime import datetime
 
 from najimi.nodes.recall.notes import Notes, quote
-from najimi.stores.case_records import Case, Entry, Mark
-from najimi.stores.records import Frozen, Hit
+from najimi.stores.case_records import Case, Entry, Mark, RecalledCase
+from najimi.stores.records import Hit
 from najimi.text.length import clip, count_tokens
 
 MOST_IN_HAND = 12
@@ -27,12 +27,6 @@ _RESULTS = {
     "kept": "It was kept.",
     "withdrawn": "It was withdrawn.",
 }
-
-
-class RecalledCase(Frozen):
-    case: Case
-    score: float
-    """0 for one that is there only because it is unfinished."""
 
 
 def with_those_in_hand(

@@ -5,9 +5,8 @@ from datetime import datetime
 
 from najimi.models.interpreter import SmallModel
 from najimi.nodes.judge.kinds import kind_of
-from najimi.nodes.recall.cases import RecalledCase
 from najimi.nodes.state import State, in_window, sent_at
-from najimi.stores.case_records import Case, Entry
+from najimi.stores.case_records import Case, Entry, RecalledCase
 from najimi.text.clauses import pieces
 from najimi.text.language import Language
 from najimi.text.length import clip

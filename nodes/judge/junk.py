@@ -1,12 +1,18 @@
 """Whether a fact that a small model has read is lastingly true, and its value stands alone."""
 
+import re
 from dataclasses import replace
 
 from najimi.models.interpreter import SmallModel
+from najimi.models.prompts import FewShot
 from najimi.nodes.judge.facts import Claim
 from najimi.nodes.judge.heads import STANDS_ALONE
 from najimi.nodes.judge.kinds import Kind
 from najimi.text.length import clip
+from najimi.text.spelling import narrow
+
+THINGS = FewShot.load("things", __package__)
+SORTS = ("machine", "software", "game", "part", "other")
 
 FIELDS = {
     "name": "Name",
@@ -19,30 +25,32 @@ FIELDS = {
     "device": "Hardware they own",
     "likes": "Hobby or taste",
 }
+SHAPES = {"email": re.compile(r"\S@\w"), "phone": re.compile(r"(?:\d\D{0,2}){6}")}
 IN_PASSING = ("name", "home", "phone", "email", "health", "job", "plan", "device")
 """What a complaint or a request can also tell."""
 LOOSE = ("other", "likes")
 """Nearly any remark looks like one of these to the first head."""
 LASTING_FROM = 0.5
+LOOSE_FROM = 0.6
 PLAIN_FROM = 0.9
 FREE_FROM = 0.8
 SUITS_FROM = 0.5
+IN_PASSING_FROM = 0.5
 SUITS_IN_PASSING_FROM = 0.9
 
 
 def may_hold_a_fact(kind: Kind) -> bool:
-    in_passing = kind.label in IN_PASSING and kind.roles["none"] < LASTING_FROM
+    in_passing = _is_in_passing(kind.label, kind) and kind.roles["none"] < LASTING_FROM
     return kind.kept and (_is_lasting(kind) or _is_plainly(kind.label, kind) or in_passing)
 
 
 def without_junk(model: SmallModel, fact: Claim, kind: Kind) -> Claim | None:
     """A lasting sentence whose value does not suit its slot is kept whole, outside any slot."""
     is_lasting = _is_lasting(kind)
-    if not (is_lasting or fact.label in IN_PASSING or _is_plainly(fact.label, kind)):
+    if not (is_lasting or _is_in_passing(fact.label, kind) or _is_plainly(fact.label, kind)):
         return None
-    if field := FIELDS.get(fact.label):
-        suits = STANDS_ALONE.odds(model, f"{field}: {clip(fact.value, 80)}")["yes"]
-        if suits >= (SUITS_FROM if is_lasting else SUITS_IN_PASSING_FROM):
+    if fact.label in (*FIELDS, *SHAPES):
+        if _suits(model, fact, SUITS_FROM if is_lasting else SUITS_IN_PASSING_FROM):
             return fact if fact.slot or is_lasting else None
         return replace(fact, label="other", slot=None) if kind.lasting >= FREE_FROM else None
     # A reply style is not copied from the sentence, so nothing else would show it to be wrong.
@@ -50,9 +58,25 @@ def without_junk(model: SmallModel, fact: Claim, kind: Kind) -> Claim | None:
     return fact if is_sure or fact.label != "length" else None
 
 
+def _suits(model: SmallModel, fact: Claim, least: float) -> bool:
+    value = clip(fact.value, 80)
+    if shape := SHAPES.get(fact.label):
+        return bool(shape.search(narrow(value)))
+    if STANDS_ALONE.odds(model, f"{FIELDS[fact.label]}: {value}")["yes"] < least:
+        return False
+    # To the head, any product's name looks like hardware. The model knows which are.
+    return fact.label != "device" or THINGS.odds(model, value, SORTS)["machine"] >= SUITS_FROM
+
+
+def _is_in_passing(label: str, kind: Kind) -> bool:
+    return label in IN_PASSING and kind.odds[label] >= IN_PASSING_FROM
+
+
 def _is_lasting(kind: Kind) -> bool:
     """A request often gives a lasting fact as its reason, and then the first head knows best."""
     as_a_reason = kind.roles["asks"] if kind.worth >= PLAIN_FROM else 0
+    if kind.label in LOOSE:
+        return (kind.lasting + as_a_reason) * kind.worth >= LOOSE_FROM
     return kind.lasting + as_a_reason >= LASTING_FROM
 
 

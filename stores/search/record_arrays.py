@@ -25,6 +25,8 @@ class Table(NamedTuple):
     """The message before, if that asks something."""
     two_before: Column
     """In a dialogue, the same speaker's previous turn."""
+    prompt: Column
+    """For a bot's message, the one that it answers."""
     speaker: Column
     by_a_bot: Column
     day: Column
@@ -48,41 +50,33 @@ class Columns:
         return self._table
 
     def add(self, record: Record) -> None:
-        group, question, two_before, speaker, bot, at = (
-            self.groups,
-            NONE,
-            NONE,
-            NONE,
-            False,
-            record.at,
-        )
+        group, question, two_before, prompt = self.groups, NONE, NONE, NONE
+        speaker, bot, at = NONE, False, record.at
         if isinstance(record, Message):
-            group, question, two_before = self._place(record)
+            group, before, asks, two_before = self._place(record)
             speaker, at = self._number_of(record.speaker), record.local_time
             self.offset = timedelta(minutes=record.utc_offset)
             bot = record.role == "assistant" and not record.speaker
+            question, prompt = before if asks else NONE, before if bot else NONE
+        event_day = record.event_day.toordinal() if record.event_day else 0
         row = (
             *(LAYERS.index(record.layer), group, group == self.groups, question, two_before),
-            *(
-                speaker,
-                bot,
-                at.toordinal(),
-                record.event_day.toordinal() if record.event_day else 0,
-            ),
+            *(prompt, speaker, bot, at.toordinal(), event_day),
         )
         for column, value in zip(self._columns, row, strict=True):
             column.append(value)
         self.groups = max(self.groups, group + 1)
         self._table = None
 
-    def _place(self, message: Message) -> tuple[int, int, int]:
+    def _place(self, message: Message) -> tuple[int, int, bool, int]:
+        """Its group, the message before it, whether that asks something, and the one before."""
         new_thread = (self.groups, NONE, NONE, False)
         group, last, before_last, last_asks = self._threads.get(message.thread, new_thread)
         if message.thread is None:
             group, before_last = self.groups, NONE
         asks = "?" in message.text or "？" in message.text
         self._threads[message.thread] = (group, len(self._columns[0]), last, asks)
-        return group, last if last_asks else NONE, before_last
+        return group, last, last_asks, before_last
 
     def _number_of(self, speaker: str | None) -> int:
         if speaker is None:

@@ -1,6 +1,6 @@
 """How well each record answers a query, one signal at a time. A record's score is their sum.
 
-The weights were fitted on LoCoMo, LongMemEval and JSQuAD together, and rounded.
+The weights were fitted on LoCoMo, LongMemEval, JSQuAD and BEAM together, and rounded.
 """
 
 from datetime import datetime
@@ -8,7 +8,7 @@ from datetime import datetime
 import numpy as np
 
 from najimi.stores.search.corpus import Corpus
-from najimi.stores.search.record_arrays import Table
+from najimi.stores.search.record_arrays import NONE, Table
 from najimi.stores.vectors.chroma import Vectors
 from najimi.text.date_mentions import mentions
 from najimi.text.terms import terms
@@ -18,6 +18,7 @@ KEYWORDS = 0.5
 THREAD = 0.2
 AFTER_A_QUESTION = 0.5
 TWO_BEFORE = 0.28
+OF_A_BOTS_ANSWER = 0.7
 SPEAKER = 0.1
 SAID_THEN = 0.2
 HAPPENED_THEN = 0.1
@@ -40,9 +41,7 @@ def measure(corpus: Corpus, text: str, meaning: Vectors | None, at: datetime) ->
     own = signals["keywords"] + signals.get("meaning", 0)
     # The extra 0 at the end is what NONE, as an index, finds.
     stands_out = np.append(np.maximum(own - own.mean(), 0), np.float32(0))
-    signals["neighbours"] = (
-        AFTER_A_QUESTION * stands_out[table.question] + TWO_BEFORE * stands_out[table.two_before]
-    )
+    signals["neighbours"] = _neighbours(table, stands_out)
     voice = np.where(table.by_a_bot, BOTS_SHARE_OF_A_THREAD, 1)
     signals["thread"] = THREAD * matches.of_groups(table.group, corpus.columns.groups, voice)
     signals["standing"] = np.asarray(OPENING * table.opens_group + BY_A_BOT * table.by_a_bot)
@@ -53,6 +52,14 @@ def measure(corpus: Corpus, text: str, meaning: Vectors | None, at: datetime) ->
     ) is not None:
         signals["dates"] = dated
     return signals
+
+
+def _neighbours(table: Table, stands_out: Vectors) -> Vectors:
+    lent = AFTER_A_QUESTION * stands_out[table.question] + TWO_BEFORE * stands_out[table.two_before]
+    # A bot spells out what it was asked about, so its answer is the best sign of the question's.
+    answers = np.flatnonzero(table.prompt != NONE)
+    lent[table.prompt[answers]] = OF_A_BOTS_ANSWER * stands_out[answers]
+    return np.asarray(lent)
 
 
 def _dates(table: Table, text: str, at: datetime) -> Vectors | None:

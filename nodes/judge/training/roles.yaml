@@ -82,6 +82,22 @@ fact:
   - 置き配は玄関の横にお願いします。
   - 寒がりなんですよね。
   - 犬より猫派です！
+  - I'm diabetic, which of these bars have no sugar?
+  - Can you make the font bigger, I have low vision.
+  - Because of my arthritis I need a jar that opens easily, any ideas?
+  - Please send the manual in French, my English is poor.
+  - I teach primary school and want a set for thirty children.
+  - 色弱なので、グラフの色を変える方法を教えてください。
+  - 乳製品がだめなんですが、食べられるものはありますか？
+  - 夜勤の仕事をしているので、配達は午後にできますか。
+  - 私は昔からコーヒー党でして
+  - うちは毎晩晩酌してますよー
+  - ピアノを子どもの頃から続けてます！
+  - 私は東北に住んでいます！
+  - 野球観戦が趣味なんです
+  - 私はホラー映画が苦手で
+  - 在宅で仕事をしています
+  - 朝はいつもパンですね。
 linked:
   - My son Theo is allergic to penicillin.
   - My wife is deaf, so she needs subtitles.
@@ -258,3 +274,45 @@ none:
   - 先週は風邪で寝込んでいました。
   - 雨で洗濯物がたまって困ります。
   - そういうの好きです。
+  - 私も好きです！
+  - 私もそれ好きですよ。
+  - わかります、大好きです！
+  - あれは本当に美味しかったです。
+  - なるほど！
+  - へえ、そうなんですね
+  - たしかに。
+  - りょうかいです
+  - さっきアイスを食べました。
+  - 今夜はカレーにしようと思ってます。
+  - この前はじめてキャンプに行きました！
+  - 去年沖縄に行ったときは楽しかったです。
+  - いつか北欧に行ってみたいです。
+  - ヨガ、やってみたいんですよね
+  - 温泉もいいですよね。
+  - 焼き芋の季節ですねー
+  - 猫ってかわいいですよね
+  - 秋は食べ物がおいしいです。
+  - 今朝は散歩してきました
+  - 最近ちょっと寝不足です。
+  - 今週は残業続きでした
+  - 明日は美容院に行きます。
+  - そのドラマ、一話だけ見ました。
+  - 学生の頃に一度やったきりです
+  - たまに見かけます。
+  - よく行きます！
+  - 毎回そうなります笑
+  - こちらは曇っています。
+  - うちの近くにもあります！
+  - それが一番多いですね
+  - どちらかというと後者です。
+  - ゲームの発売が楽しみです！
+  - ラーメンが食べたくなってきました
+  - お寿司なんて最高じゃないですか
+  - Me too, I love that!
+  - Oh I do that all the time.
+  - That sounds like so much fun.
+  - Camping is such a good way to unwind.
+  - I tried kayaking once last summer.
+  - Tonight I'm making a stew.
+  - It means the world to me.
+  - I'm so glad you liked it!

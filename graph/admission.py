@@ -13,6 +13,7 @@ from typing import Any
 from najimi import inputs
 from najimi.errors import InputError
 from najimi.nodes import Services
+from najimi.stores.db.ledger import Reader
 from najimi.stores.incoming import Admitted, Decided, Incoming, Request
 from najimi.stores.layers import profile, short_term, transcript
 from najimi.stores.layers.slots import find_slot
@@ -25,6 +26,10 @@ from najimi.text.sentences import question_in
 KNOWN_FACT_IMPORTANCE = 0.8
 
 
+class ErasedError(InputError):
+    pass
+
+
 @dataclass
 class _ThreadSoFar:
     asked: str | None = None
@@ -32,6 +37,8 @@ class _ThreadSoFar:
     """By the id of the answer."""
     request: Request | None = None
     off_the_record: bool = False
+    saved_off_the_record: bool | None = None
+    """None until the thread's checkpoint has been read."""
 
 
 class Admission:
@@ -48,12 +55,20 @@ class Admission:
         )
         with services.store.ledger.read(self.customer) as reader:
             self._localise = transcript.localiser(reader, services.settings.timezone)
+            self._born = (account := reader.account()) and account["born"]
         self._threads = defaultdict[str | None, _ThreadSoFar](_ThreadSoFar)
         self._moment: datetime | None = None
         self._said_then = Counter[object]()
 
     def lock(self) -> AbstractContextManager[None]:
         return self.services.store.customer_lock(self.customer)
+
+    def check_not_erased(self, reader: Reader) -> None:
+        """Since this admission began. What came in before an erase must not land after it."""
+        born = (account := reader.account()) and account["born"]
+        if self._born not in (None, born):
+            raise ErasedError(f"The customer {self.customer!r} was erased meanwhile.")
+        self._born = born
 
     def admit(self, batch: Sequence[Incoming]) -> list[Admitted]:
         masked = [self._mask(incoming) for incoming in batch]
@@ -121,13 +136,14 @@ class Admission:
             if key == (incoming.id or self._id(incoming, mask(incoming.text, earlier))):
                 asked = earlier
         text = mask(incoming.text, asked)
-        thread.asked = question_in(text) if incoming.role == "assistant" else None
+        if incoming.role != "note":
+            thread.asked = question_in(text) if incoming.role == "assistant" else None
         message = transcript.new_message(
             text,
             self._localise(incoming.at or now()),
             customer=self.customer,
             source_id=incoming.id or self._id(incoming, text),
-            role=incoming.role,
+            role="user" if incoming.role == "user" else "assistant",
             speaker=incoming.speaker,
             thread=incoming.thread,
             verbatim=self.verbatim and bool(text),
@@ -167,6 +183,8 @@ class Admission:
         if message.role == "user":  # A reply is as private as the message that it answers.
             thread.request = wish
         thread.off_the_record |= incoming.off_the_record or thread.request == "off_record"
+        if not (incoming.live or first or self.verbatim or incoming.thread is None):
+            self._share_the_wish(incoming.thread, thread)
         return Admitted(
             message,
             asked,
@@ -177,7 +195,21 @@ class Admission:
             known_by="id" if incoming.id else "time" if incoming.at else None,
             workflow=incoming.workflow,
             details=_masked_details(incoming),
+            is_a_note=incoming.role == "note",
         )
+
+    def _share_the_wish(self, name: str, thread: _ThreadSoFar) -> None:
+        """A thread stays off the record from one call to the next, and from a call to chat."""
+        store = self.services.store
+        if thread.saved_off_the_record is None:
+            key = (self.customer, name)
+            saved = store.has_checkpoints and store.checkpoints.is_off_the_record(*key)
+            thread.saved_off_the_record = saved
+            thread.off_the_record |= saved
+        if thread.off_the_record and not thread.saved_off_the_record:
+            values = short_term.on_the_record(store.checkpoints.read(self.customer, name))
+            store.checkpoints.write(self.customer, name, values | {"off_the_record": True})
+            thread.saved_off_the_record = True
 
 
 def _masked_details(incoming: Incoming) -> dict[str, object]:

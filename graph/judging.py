@@ -43,10 +43,9 @@ class Judging:
             with self._services.store.ledger.lock(f"judge {customer}"):
                 state = self._graph.invoke({"customer": customer, "message_id": message_id})
         except Exception as error:
-            # Other errors' messages may quote the customer, and reasons are logged.
-            cause = str(error) if isinstance(error, NajimiError) else type(error).__name__
-            log.error("A verdict could not be applied, and will be tried again: %s", cause)
-            return record_failure(self._services, customer, message_id, cause)
+            verdict = record_failure(self._services, customer, message_id, error)
+            log.error("A verdict could not be applied: %s", verdict.reason)
+            return verdict
         return Verdict.model_validate(state["verdict"])
 
     def start(self) -> None:
@@ -145,7 +144,6 @@ class Judging:
     def _resume_interrupted(self) -> None:
         """The failure is written first, so that no model is paid while the disk is full."""
         while self._interrupted:
-            record_failure(
-                self._services, *self._interrupted[0], "The ledger could not be written."
-            )
+            error = StoreError("The ledger could not be written.")
+            record_failure(self._services, *self._interrupted[0], error)
             self.submit(*self._interrupted.popleft())

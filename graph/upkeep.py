@@ -3,11 +3,12 @@
 import logging
 import random
 import threading
+import time
 from collections.abc import Callable
 from datetime import datetime, timedelta
 from functools import partial
 
-from najimi.errors import NajimiError
+from najimi.errors import OutageError, cause
 from najimi.nodes import Services
 from najimi.nodes.consolidation import consolidate
 from najimi.nodes.learning import review
@@ -20,11 +21,17 @@ SECONDS_BETWEEN_ROUNDS = 30
 SECONDS_TO_FINISH = 60
 SWEEP_EVERY = timedelta(days=1)
 SWEPT_AT = "swept_at"
+LONGEST_WAIT = 6 * 3600
+
+Chore = Callable[[], object]
 
 
 class Upkeep:
-    def __init__(self, services: Services) -> None:
+    def __init__(self, services: Services, *more_chores: Chore) -> None:
         self._services, self._store = services, services.store
+        self._more_chores = more_chores
+        self._failing: dict[object, tuple[int, float]] = {}
+        """By chore: its failures in a row, and when it may be tried again."""
         self._closing = threading.Event()
         self._thread = threading.Thread(target=self._work, name="najimi-upkeep", daemon=True)
 
@@ -35,31 +42,53 @@ class Upkeep:
         self._closing.set()
         self._thread.join(SECONDS_TO_FINISH)
 
-    def _work(self) -> None:
+    def round(self) -> None:
         # Another process may have left a purge or index writes for this one, which owns Chroma.
-        left_for_us = (partial(purge.finish, self._store), self._store.index.heal)
-        while True:
-            for chore in (*left_for_us, self._consolidate, self._review, self._sweep):
-                self._try(chore)
-            if self._closing.wait(SECONDS_BETWEEN_ROUNDS):
-                return
+        left_for_us = (self._finish_purges, self._store.index.heal)
+        for chore in (
+            *left_for_us,
+            *self._more_chores,
+            self._consolidate,
+            self._review,
+            self._sweep,
+        ):
+            self._try(chore, chore)
 
-    def _try(self, chore: Callable[[], object]) -> None:
+    def _work(self) -> None:
+        self.round()
+        while not self._closing.wait(SECONDS_BETWEEN_ROUNDS):
+            self.round()
+
+    def _try(self, key: object, chore: Chore, *, one_of_many: bool = False) -> None:
+        """A chore that fails waits twice as long each time. An outage holds back its whole kind."""
+        failures, not_before = self._failing.get(key, (0, 0))
+        if self._closing.is_set() or time.monotonic() < not_before:
+            return
         try:
-            if not self._closing.is_set():
-                chore()
-        except NajimiError as error:
-            log.warning("Upkeep failed, and will be tried again: %s", error)
+            chore()
+            self._failing.pop(key, None)
+        except Exception as error:
+            if one_of_many and isinstance(error, OutageError):
+                raise
+            wait = min(SECONDS_BETWEEN_ROUNDS * 2 ** min(failures + 1, 20), LONGEST_WAIT)
+            self._failing[key] = (failures + 1, time.monotonic() + wait)
+            log.warning("Upkeep failed, and will try again in %d s: %s", wait, cause(error))
+
+    def _for_one(self, chore: Callable[..., object], *which: str) -> None:
+        self._try((chore, which), partial(chore, self._services, *which), one_of_many=True)
+
+    def _finish_purges(self) -> None:
+        purge.finish(self._store)
 
     def _consolidate(self) -> None:
         if after := self._services.settings.consolidate_after:
             for customer in self._store.ledger.customers(with_new_threads=after):
-                self._try(partial(consolidate, self._services, customer))
+                self._for_one(consolidate, customer)
 
     def _review(self) -> None:
         if minutes := self._services.settings.review_after_minutes:
             for thread in review.due(self._store.ledger, timedelta(minutes=minutes)):
-                self._try(partial(review.review, self._services, *thread))
+                self._for_one(review.review, *thread)
 
     def _sweep(self) -> None:
         ledger, at = self._store.ledger, now()
@@ -71,7 +100,11 @@ class Upkeep:
         for customer in customers:
             if self._closing.is_set():
                 return
-            retention.prune(self._store, customer, at)
-            retention.expire(self._store, customer, at)
+            self._for_one(_forget_what_is_due, customer)
         self._store.index.catch_up()
         ledger.set_meta(SWEPT_AT, at)
+
+
+def _forget_what_is_due(services: Services, customer: str) -> None:
+    retention.prune(services.store, customer, now())
+    retention.expire(services.store, customer, now())

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from pydantic import BaseModel, ValidationError
 
@@ -15,7 +15,11 @@ T = TypeVar("T", bound=BaseModel)
 _REASON_KEYS = ("normalized_finish_reason", "finish_reason", "done_reason", "stop_reason")
 _CUT_OFF = {"length", "max_tokens", "model_context_window_exceeded"}
 _BLOCKED = {"refusal", "content_filter", "safety", "prohibited_content", "recitation"}
+_BLOCKED |= {"blocklist", "spii", "language", "image_safety"}
+_BROKEN = {"other", "unexpected_tool_call", "too_many_tool_calls", "missing_thought_signature"}
+_NOT_IN_SCHEMAS = ("additionalProperties", "default")
 
+_NUL = re.compile(r"(\\\\)|\\u0000")
 _FENCED = re.compile(r"```(?:json)?(.*)```", re.DOTALL | re.IGNORECASE)
 
 
@@ -26,6 +30,8 @@ def check_ending(name: str, metadata: Mapping[str, Any]) -> None:
         raise ModelError(f"{name} was cut off by its length limit.")
     if reasons & _BLOCKED or (metadata.get("prompt_feedback") or {}).get("block_reason"):
         raise ModelError(f"{name} blocked the request or its answer.")
+    if broken := [it for it in reasons if it in _BROKEN or it.startswith("malformed")]:
+        raise ModelError(f"{name} stopped before its answer was whole ({broken[0].upper()}).")
 
 
 def empty(name: str) -> ModelError:
@@ -54,16 +60,44 @@ def check_shape(name: str, answer: object, schema: type[T]) -> T:
     # Where every field has a default, any object at all would pass as "nothing to report".
     if not isinstance(answer, schema) or not answer.model_fields_set:
         raise _wrong_shape(name, schema)
-    return answer
+    # No database takes a NUL, and JSON lets a model write one.
+    said = answer.model_dump_json(exclude_unset=True)
+    return schema.model_validate_json(_NUL.sub(r"\1", said)) if "\\u0000" in said else answer
 
 
 @cache
 def json_schema(schema: type[BaseModel]) -> dict[str, Any]:
-    """The schema to show a model. It never allows the bare {} that `check_shape` refuses."""
-    shown = schema.model_json_schema()
-    if "properties" in shown:
-        shown.setdefault("required", list(shown["properties"]))
-    return shown
+    """The schema to show a model, in the part of JSON Schema that Gemini documents.
+
+    Every field is required, since a model held to a schema tends to leave the others out.
+    """
+    return cast(dict[str, Any], _plain(schema.model_json_schema(), require_all=True))
+
+
+def tool_schema(tool: type[BaseModel]) -> dict[str, Any]:
+    """The same for a tool, whose optional arguments stay optional."""
+    from langchain_core.utils.function_calling import convert_to_openai_tool
+
+    described = convert_to_openai_tool(tool)["function"]
+    return described | {"parameters": _plain(described["parameters"], require_all=False)}
+
+
+def _plain(node: Any, require_all: bool) -> Any:
+    if isinstance(node, list):
+        return [_plain(it, require_all) for it in node]
+    if not isinstance(node, dict):
+        return node
+    plain = {}
+    for key, value in node.items():
+        if key in ("properties", "$defs"):  # Their keys are names, and no keywords.
+            plain[key] = {name: _plain(it, require_all) for name, it in value.items()}
+        elif key == "const":
+            plain["enum"] = [value]
+        elif key not in _NOT_IN_SCHEMAS:
+            plain[key] = _plain(value, require_all)
+    if require_all and "properties" in node:
+        plain["required"] = [*node["properties"]]
+    return plain
 
 
 def _wrong_shape(name: str, schema: type[BaseModel], detail: str = "") -> ModelError:

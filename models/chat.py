@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 from pydantic import BaseModel
 
 from najimi.errors import InputError
+from najimi.inputs import storable
 from najimi.models import answers, deadline, providers
 from najimi.models.choice import chat_name
 from najimi.models.failures import TransientError, loading
@@ -123,12 +124,12 @@ class Chat:
         blank, chunks, runnable = True, [], cast(Any, model)
         if tools:
             with suppress(NotImplementedError):
-                runnable = model.bind_tools(tools)
+                runnable = _with_tools(model, tools)
         for chunk in runnable.stream(messages, _UNSTREAMED, **self._options(model)):
             chunks.append(chunk)
             metadata.update((key, value) for key, value in chunk.response_metadata.items() if value)
             self._count(chunk)
-            piece = str(chunk.text)
+            piece = storable(str(chunk.text))
             blank = blank and not piece.strip()
             yield piece
         answers.check_ending(self.name, metadata)
@@ -155,8 +156,11 @@ class Chat:
         return self._read(answer, schema)
 
     def _ask_other(self, model: "BaseChatModel", messages: Messages, schema: type[T]) -> T:
+        # Recent Claude models refuse the forced tool call that LangChain would make.
+        is_claude = providers.is_instance(model, "langchain_anthropic", "ChatAnthropic")
+        how: dict[str, Any] = {"method": "json_schema"} if is_claude else {}
         try:
-            structured = model.with_structured_output(schema, include_raw=True)
+            structured = model.with_structured_output(schema, include_raw=True, **how)
         except NotImplementedError:
             return self._read(model.invoke(_with_schema(messages, schema), _UNSTREAMED), schema)
         if providers.is_instance(model, "langchain_ollama", "ChatOllama"):
@@ -194,6 +198,14 @@ def _is_gemini(model: "BaseChatModel") -> bool:
     # A model with arguments bound to it keeps the real one in `bound`.
     inner = getattr(model, "bound", model)
     return providers.is_instance(inner, "langchain_google_genai", "ChatGoogleGenerativeAI")
+
+
+def _with_tools(model: "BaseChatModel", tools: Sequence[type[BaseModel]]) -> Any:
+    if not _is_gemini(model):
+        return model.bind_tools(tools)
+    from najimi.models import gemini
+
+    return gemini.with_call_ids(model).bind_tools([answers.tool_schema(it) for it in tools])
 
 
 def _with_schema(messages: Messages, schema: type[BaseModel]) -> "list[BaseMessage]":

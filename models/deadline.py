@@ -5,6 +5,7 @@ time is up. A ThreadPoolExecutor would not do: the process waits for its threads
 """
 
 import contextvars
+import logging
 import queue
 import random
 import threading
@@ -14,16 +15,23 @@ from concurrent.futures import Future, wait
 from contextlib import closing
 from typing import TypeVar
 
-from najimi.models.failures import TransientError, calling, timed_out
+from najimi.models.failures import FreeTierError, TransientError, calling, timed_out
+
+log = logging.getLogger(__name__)
 
 ATTEMPTS = 3
 FIRST_BACKOFF = 0.5
+LONGEST_FREE_WAIT = 65
+_ROUNDED_DOWN = 1.05  # Gemini gives its delay in whole seconds.
 
 T = TypeVar("T")
 
 
-def call(name: str, timeout: float | None, work: Callable[[], T]) -> T:
-    """Return `work()`. With no timeout it runs once, in the caller's thread."""
+def call(name: str, timeout: float | None, work: Callable[[], T], *, patient: bool = True) -> T:
+    """Return `work()`. With no timeout it runs once, in the caller's thread.
+
+    A call that is not `patient` is not tried again.
+    """
     if timeout is None:
         with calling(name):
             return work()
@@ -36,7 +44,7 @@ def call(name: str, timeout: float | None, work: Callable[[], T]) -> T:
         try:
             return outcome.result()
         except TransientError as error:
-            _wait_or_give_up(error, attempt, deadline)
+            deadline += _wait_or_give_up(error, attempt if patient else ATTEMPTS, deadline)
         attempt += 1
 
 
@@ -61,7 +69,7 @@ def stream(
         except TransientError as error:
             if begun:  # The reader would see the start of the reply twice.
                 raise
-            _wait_or_give_up(error, attempt, deadline)
+            deadline += _wait_or_give_up(error, attempt, deadline)
         attempt += 1
 
 
@@ -108,12 +116,18 @@ def _start(name: str, work: Callable[[], T]) -> Future[T]:
     return outcome
 
 
-def _wait_or_give_up(error: TransientError, attempt: int, deadline: float) -> None:
+def _wait_or_give_up(error: TransientError, attempt: int, deadline: float) -> float:
+    """Returns the part of the wait that does not count against the deadline."""
     backoff = FIRST_BACKOFF * 2 ** (attempt - 1) * random.uniform(0.5, 1)
     delay = backoff if error.delay is None else error.delay
+    if attempt < ATTEMPTS and isinstance(error, FreeTierError):
+        log.warning("%s Waiting %.0f s.", error, delay)
+        time.sleep(delay := min(delay * _ROUNDED_DOWN, LONGEST_FREE_WAIT))
+        return delay
     if attempt == ATTEMPTS or delay >= _left(deadline):
         raise error
     time.sleep(delay)
+    return 0
 
 
 def _left(deadline: float) -> float:

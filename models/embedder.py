@@ -1,8 +1,8 @@
 """Unit vectors from any embedding model, checked before anything is stored."""
 
 import threading
-from collections.abc import Sequence
-from functools import partial
+from collections.abc import Callable, Sequence
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, cast
 
 import numpy as np
@@ -19,7 +19,8 @@ if TYPE_CHECKING:
 
     from najimi.models.local.embedder import LocalEmbeddings
 
-BATCH_SIZE = 100
+BATCH_SIZE = 50
+"""Gemini takes 100, and its free tier counts each text against 100 a minute."""
 
 Vectors = NDArray[np.float32]
 
@@ -45,15 +46,29 @@ class Embedder:
 
     def documents(self, texts: Sequence[str]) -> Vectors:
         """One row for each text. The timeout applies to each batch."""
-        if not texts:
-            return np.empty((0, self._dimensions), dtype=np.float32)
-        embed = self._built().embed_documents
+        return self._in_batches(lambda it: self._built().embed_documents(it), texts, patient=True)
+
+    def queries(self, texts: Sequence[str], *, patient: bool = True) -> Vectors:
+        """As `query` would give each. Unless `patient`, a rate limit is not waited out."""
+        inner = self._built()
+        if not (embed := getattr(inner, "embed_queries", None)):
+            embed = inner.embed_documents if self._is_symmetric else partial(_one_by_one, inner)
+        return self._in_batches(embed, texts, patient)
+
+    @cached_property
+    def _is_symmetric(self) -> bool:
+        text = "Where is my parcel?"
+        return float(self.query(text) @ self.documents([text])[0]) > 0.999
+
+    def _in_batches(
+        self, embed: Callable[[list[str]], object], texts: Sequence[str], patient: bool
+    ) -> Vectors:
         batches = []
         for start in range(0, len(texts), BATCH_SIZE):
             batch = list(texts[start : start + BATCH_SIZE])
-            rows = deadline.call(self.name, self._timeout, partial(embed, batch))
+            rows = deadline.call(self.name, self._timeout, partial(embed, batch), patient=patient)
             batches.append(self._unit_rows(rows, len(batch)))
-        return np.concatenate(batches)
+        return np.concatenate(batches) if batches else np.empty((0, self._dimensions), np.float32)
 
     def query(self, text: str) -> Vectors:
         row = deadline.call(self.name, self._timeout, partial(self._built().embed_query, text))
@@ -83,6 +98,10 @@ class Embedder:
                 f"{self.name} returned {vectors.shape[1]} dimensions after {self._dimensions}."
             )
         return (vectors / np.where(lengths == 0, 1, lengths)).astype(np.float32)
+
+
+def _one_by_one(embeddings: "Embeddings", texts: list[str]) -> list[list[float]]:
+    return [embeddings.embed_query(text) for text in texts]
 
 
 def _for_search(embeddings: "Embeddings") -> "Embeddings":

@@ -10,19 +10,25 @@ from contextlib import contextmanager
 
 from pydantic import ValidationError
 
-from najimi.errors import ModelError, NajimiError
+from najimi.errors import ModelError, NajimiError, OutageError
 
 _EXTRAS = {"local", "ollama"}
 _RETRY_DELAY = re.compile(r"""retryDelay['"]:\s*['"](\d+(?:\.\d+)?)s""")
 _BAD_KEY = re.compile(r"API_KEY_INVALID|API key (not valid|expired)")
+_FREE_MINUTE = re.compile(r"PerMinute\w{0,60}-FreeTier")
+_NOT_IN_THIS_REGION = re.compile("location is not supported|not available in your (country|region)")
 
 
-class TransientError(ModelError):
+class TransientError(OutageError):
     """A failure that another attempt may get past, after `delay` seconds if that is known."""
 
     def __init__(self, message: str, delay: float | None = None) -> None:
         super().__init__(message)
         self.delay = delay
+
+
+class FreeTierError(TransientError):
+    """Gemini's free tier allows so few calls a minute that waiting is the normal way to use it."""
 
 
 @contextmanager
@@ -54,7 +60,7 @@ def calling(name: str) -> Iterator[None]:
 
 
 def timed_out(name: str) -> ModelError:
-    return ModelError(f"{name} did not answer in time. NAJIMI_MODEL_TIMEOUT sets the limit.")
+    return OutageError(f"{name} did not answer in time. NAJIMI_MODEL_TIMEOUT sets the limit.")
 
 
 def _explain(name: str, error: Exception) -> ModelError:
@@ -66,16 +72,25 @@ def _explain(name: str, error: Exception) -> ModelError:
     status = next(filter(None, map(_status, causes)), 0)
     provider, _, model = name.partition(":")
 
+    said = " ".join(map(str, causes))
+    if status == 429 and "PerDay" in said:
+        return OutageError(f"{name} has used up its quota for today. Wait, or turn on billing.")
+    if status == 429 and _FREE_MINUTE.search(said):
+        return FreeTierError(f"{name} is over the free tier's rate limit.", _retry_delay(causes))
+    if status == 402:
+        return OutageError(f"{name} asks for payment. Check the account's billing and credit.")
+    if status in (400, 403) and _NOT_IN_THIS_REGION.search(said):
+        return OutageError(f"{name} is not offered in this region, or not without billing.")
     if status == 429 or "RateLimit" in kinds:
         delay = _retry_delay(causes)
         advice = f" It asks for a wait of {delay:g} s." if delay else ""
         return TransientError(f"{name} is over its rate limit or quota.{advice}", delay)
     if status in (401, 403) or "Authentication" in kinds or _BAD_KEY.search(str(error)):
         advice = " Check GOOGLE_API_KEY or GEMINI_API_KEY." if provider == "gemini" else ""
-        return ModelError(f"{name} refused the API key.{advice}")
+        return OutageError(f"{name} refused the API key.{advice}")
     if status == 404 or "ModelNotFound" in kinds:
         advice = f"Run `ollama pull {model}`." if provider == "ollama" else "Check the name."
-        return ModelError(f"{name} is not a model that its provider knows. {advice}")
+        return OutageError(f"{name} is not a model that its provider knows. {advice}")
     if "ContextOverflow" in kinds:
         return ModelError(f"The prompt is too long for {name}.")
     if "Refusal" in kinds or "ContentFilter" in kinds:
@@ -96,7 +111,7 @@ def _explain(name: str, error: Exception) -> ModelError:
             if provider == "ollama"
             else "Check the network, and that its server is running."
         )
-        return ModelError(f"Cannot reach {name}. {advice}")
+        return OutageError(f"Cannot reach {name}. {advice}")
     return ModelError(f"{name} failed with {type(error).__name__}.")
 
 

@@ -5,6 +5,7 @@ from typing import Any
 from google import genai
 from langchain_core.embeddings import Embeddings
 from langchain_core.language_models import BaseChatModel
+from langchain_core.messages import BaseMessage
 from langchain_google_genai import ChatGoogleGenerativeAI, GoogleGenerativeAIEmbeddings
 from pydantic import SecretStr
 
@@ -29,9 +30,35 @@ def call_options(model: BaseChatModel, settings: Settings) -> dict[str, Any]:
     """Arguments for every chat call. The constructor's `store` is not sent, so it goes here."""
     # The client's own retries ignore retryDelay. Its max_retries counts the first attempt.
     options: dict[str, Any] = {"max_retries": 1, "timeout": _http_timeout(settings)}
-    on_vertex = getattr(getattr(model, "client", None), "vertexai", False)
     # Vertex AI has no such parameter, and the client refuses it there.
-    return options if on_vertex else options | {"store": False}
+    return options if _on_vertex(model) else options | {"store": False}
+
+
+class _WithCallIds(ChatGoogleGenerativeAI):
+    """Gemini 3 matches a tool's result to its call by id, and the client sends neither."""
+
+    def _prepare_request(self, messages: list[BaseMessage], **options: Any) -> dict[str, Any]:
+        request = super()._prepare_request(messages, **options)
+        parts = [part for content in request["contents"] for part in content.parts or ()]
+        ids = [call["id"] for it in messages for call in getattr(it, "tool_calls", ())]
+        for kind in ("function_call", "function_response"):
+            found = [it for part in parts if (it := getattr(part, kind))]
+            for each, key in zip(found, ids, strict=False):
+                each.id = each.id or key
+        return request
+
+
+def with_call_ids(model: BaseChatModel) -> BaseChatModel:
+    """Vertex AI refuses the ids, and a subclass of the user's is left as it is."""
+    if type(model) is not ChatGoogleGenerativeAI or _on_vertex(model):
+        return model
+    copy = model.model_copy()
+    copy.__class__ = _WithCallIds
+    return copy
+
+
+def _on_vertex(model: BaseChatModel) -> bool:
+    return bool(getattr(getattr(model, "client", None), "vertexai", False))
 
 
 def without_streaming(model: BaseChatModel) -> BaseChatModel:
@@ -67,6 +94,12 @@ class SearchEmbeddings(Embeddings):
         if self._prefixed:
             texts = [_DOCUMENT_PREFIX + text for text in texts]
         return self._inner.embed_documents(texts, output_dimensionality=self._dimensions)
+
+    def embed_queries(self, texts: list[str]) -> list[list[float]]:
+        texts = [_QUERY_PREFIX * self._prefixed + text for text in texts]
+        return self._inner.embed_documents(
+            texts, task_type="RETRIEVAL_QUERY", output_dimensionality=self._dimensions
+        )
 
     def embed_query(self, text: str) -> list[float]:
         if self._prefixed:

@@ -11,6 +11,9 @@ if TYPE_CHECKING:
     from langchain_core.embeddings import Embeddings
     from langchain_core.language_models import BaseChatModel
 
+OLLAMA_CONTEXT = 32_768
+"""Room for the largest prompt. At its default, Ollama cuts a long one without a word."""
+
 
 def build_chat(name: str, settings: Settings) -> "BaseChatModel":
     provider, model = _split(name)
@@ -25,8 +28,9 @@ def build_chat(name: str, settings: Settings) -> "BaseChatModel":
             return gemini.chat_model(model, settings)
         from langchain.chat_models import init_chat_model
 
+        context: dict[str, Any] = {"num_ctx": OLLAMA_CONTEXT} if provider == "ollama" else {}
         built: BaseChatModel = init_chat_model(
-            model, model_provider=provider, **_options(provider, settings)
+            model, model_provider=provider, **_options(provider, settings), **context
         )
         return built
 

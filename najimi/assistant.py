@@ -23,12 +23,14 @@ from najimi.lessons import Lessons
 from najimi.memory import Memory
 from najimi.nodes.state import NO_TASK, State, typed
 from najimi.nodes.understanding.commands import Reading
+from najimi.nodes.workflow.gated import ANSWER_WITHIN
 from najimi.stores.checkpoints.threads import thread_config
+from najimi.stores.forgetting import purge
 from najimi.stores.incoming import Admitted, Decided, Incoming
 from najimi.stores.layers.attachments import Attachment
 from najimi.stores.queues import actions, verdicts
 from najimi.stores.queues.actions import Action
-from najimi.stores.records import Hit, Verdict, new_id
+from najimi.stores.records import Hit, Verdict, new_id, now
 
 
 @dataclass(frozen=True)
@@ -75,7 +77,8 @@ class Assistant:
         self.graph = builder.compile(self._store.checkpoints)
         self.judging = Judging(services)
         self.judging.start()
-        self._upkeep = Upkeep(services)
+        self._finish_what_was_agreed()
+        self._upkeep = Upkeep(services, self._finish_what_was_agreed)
         self._upkeep.start()
 
     @classmethod
@@ -130,7 +133,10 @@ class Assistant:
         )
         with admission.lock():
             so_far = self._store.checkpoints.read(user, thread)
-            return self._run(user, thread, admission.admit_to_thread(incoming, so_far), on_text)
+            turn = self._run(user, thread, admission.admit_to_thread(incoming, so_far), on_text)
+            if not so_far:
+                purge.drop_if_erased(self._store, user, thread)
+            return turn
 
     async def asend(self, *args: Any, **options: Any) -> Turn:
         """`send`, on a worker thread."""
@@ -158,18 +164,13 @@ class Assistant:
             status = "approved" if approve else "rejected"
             if action.pack != self.pack_name:
                 raise InputError(f"That action belongs to the pack {action.pack}. Open that one.")
-        if action is None or actions.move(self._store.ledger, action, status) is None:
-            raise InputError(f"Nothing with the id {action_id!r} waits for an operator.")
-        if status == "closed":
-            return None
-        admission = Admission(self.services, action.customer)
-        with admission.lock():
-            # The first turn runs the action, and any others only tell of it.
-            told = [
-                self._run(action.customer, thread, admission.decided(action, thread, new_id()))
-                for thread in (action.thread, *action.also_in)
-            ]
-        return told[0]
+        nothing = InputError(f"Nothing with the id {action_id!r} waits for an operator.")
+        if action is None:
+            raise nothing
+        with self._store.customer_lock(action.customer):
+            if actions.move(self._store.ledger, action, status) is None:
+                raise nothing
+            return None if status == "closed" else self._carry_out(action)
 
     def close(self) -> None:
         """Let the judge finish. Whatever it cannot is taken up on the next open."""
@@ -182,6 +183,28 @@ class Assistant:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    def _carry_out(self, action: Action) -> Turn:
+        """The first turn runs the action, if it may run, and any others only tell of it."""
+        admission = Admission(self.services, action.customer)
+        told = [
+            self._run(action.customer, thread, admission.decided(action, thread, new_id()))
+            for thread in (action.thread, *action.also_in)
+        ]
+        return told[0]
+
+    def _finish_what_was_agreed(self) -> None:
+        """An action stays `approved` only if its process died before it began to run."""
+        ledger = self._store.ledger
+        for seen in actions.with_status(ledger, "approved"):
+            with self._store.customer_lock(seen.customer):
+                with ledger.read(seen.customer) as reader:
+                    still = actions.find(reader, id=seen.id, status="approved")
+                for action in still:
+                    if action.pack == self.pack_name and now() - action.at <= ANSWER_WITHIN:
+                        self._carry_out(action)
+                    else:
+                        actions.send_back(ledger, action)
 
     def _run(
         self,

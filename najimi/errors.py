@@ -19,6 +19,10 @@ class StoreError(NajimiError):
     """The data folder cannot be read or written as asked."""
 
 
+class OutageError(ModelError):
+    """The provider cannot be used just now, whatever it is asked."""
+
+
 def cause(error: Exception) -> str:
     """Only our own errors are written for the log. Others may quote the customer."""
     if isinstance(error, NajimiError):

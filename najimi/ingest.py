@@ -1,12 +1,14 @@
 """Taking in past conversations and known facts."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from najimi.errors import InputError
 from najimi.graph.admission import Admission
+from najimi.stores.forgetting import retention
 from najimi.stores.incoming import Admitted, Incoming
-from najimi.stores.layers import profile, transcript
+from najimi.stores.layers import notes, profile, transcript
+from najimi.stores.layers.notes import Note
 from najimi.stores.queues import verdicts
 from najimi.stores.records import Fact, Message, Verdict
 from najimi.stores.store import Store
@@ -15,29 +17,43 @@ Judge = Callable[[str, str], Verdict]
 """Judges the queued message with this customer and id."""
 
 
+class Written(NamedTuple):
+    messages: list[Message]
+    """Those that were new."""
+    facts: list[Fact]
+    """The record that holds each."""
+    notes: list[Note]
+
+
 def write(
     admission: Admission, admitted: Sequence[Admitted], facts: Sequence[Fact] = ()
-) -> tuple[list[Message], list[Fact]]:
-    """One transaction. Returns the messages that were new, and the record holding each fact."""
-    store, public = admission.services.store, [it for it in admitted if not it.private]
+) -> Written:
+    """In one transaction."""
+    store, kept = admission.services.store, [it for it in admitted if not it.private]
+    public = [it for it in kept if not it.is_a_note]
+    noted = [Note.of(it.message) for it in kept if it.is_a_note and it.message.text]
     for it in public:
         transcript.check_same(it.first, it.message.text)
     fresh = [it.message for it in public if it.first is None]
     said = (it for it in reversed(public) if _is_for_the_judge(it.message, admission))
     asked = {it.message.source_id: it.asked for it in said}
-    if not (fresh or facts or asked):
-        return [], []
+    if not (fresh or facts or asked or noted):
+        return Written([], [], [])
     embedded = store.index.embed([*fresh, *facts])
     with store.ledger.edit(admission.customer) as edit:
+        admission.check_not_erased(edit)
         edit.add(fresh := transcript.unseen(edit, fresh))
         # Also those that an earlier import took verbatim.
         judged = verdicts.of(edit, [*asked])
         for message in edit.find_all(Message, "source_id", [*asked]):
             if message.source_id not in judged:
                 verdicts.enqueue(edit, message, asked[message.source_id])
-        held = [profile.state(edit, fact) for fact in facts]
+        written = Written(fresh, profile.state_all(edit, facts), notes.add(edit, noted))
+        # Version 0.1 took such rows for public messages, under the same ids.
+        misread = [it.first for it in kept if it.is_a_note and it.first and not it.clashes]
+        retention.remove_messages(edit, misread)
     store.index.catch_up(embedded)
-    return fresh, held
+    return written
 
 
 def ingest(admission: Admission, given: Iterable[Mapping[str, Any]], judge: Judge) -> list[Verdict]:
@@ -81,6 +97,8 @@ def _without_judge(admitted: Admitted) -> Verdict:
     key = admitted.message.source_id
     if admitted.private:
         reason = "The customer asked for it not to be kept."
+    elif admitted.is_a_note:
+        reason = "It is kept as a note for operators, and is not judged."
     elif not admitted.message.text:
         reason = "The message is empty."
     else:

@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from datetime import datetime, tzinfo
+from datetime import datetime, timedelta, tzinfo
+from typing import Literal
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from dateutil import parser
@@ -27,6 +28,12 @@ _ZONES = {"JST": 9 * 3600}
 _SHORT_YEAR = re.compile(r"(1[3-9]|2\d|3[01])[/.-]\d\d?[/.-]\d\d?\b")
 _ISO_WITH_ZONE = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)")
 _UNLIKE_DAYS = (datetime(2000, 1, 1), datetime(2004, 3, 3))  # noqa: DTZ001
+
+DateOrder = Literal["dmy", "mdy", "ymd"]
+
+
+class AmbiguousDateError(InputError):
+    pass
 
 
 def identifier(value: object, what: str = "customer id") -> str:
@@ -77,14 +84,21 @@ def zone(name: str) -> ZoneInfo:
         raise InputError(f"{name!r} is not a time zone. Use a name such as Asia/Tokyo.") from None
 
 
-def typed_moment(typed: str, default_zone: tzinfo) -> datetime:
-    """A time as people and spreadsheets write it. One that could be two days is refused."""
+def typed_expiry(typed: str, default_zone: tzinfo, order: DateOrder | None = None) -> datetime:
+    """A day with no time lasts to its end."""
+    has_a_time = re.search(r"\d[:：時T]|[ap]\.?m\b|\d{10}", typed[:60], re.IGNORECASE)
+    return typed_moment(typed, default_zone, order) + timedelta(days=0 if has_a_time else 1)
+
+
+def typed_moment(typed: str, default_zone: tzinfo, order: DateOrder | None = None) -> datetime:
+    """A time as people and spreadsheets write it. One that could be two days needs an `order`."""
     if _ISO_WITH_ZONE.fullmatch(typed):
         return moment(typed, "The time")
     plain = unicodedata.normalize("NFKC", typed[:60])
     for spelling, replacement in _RESPELLINGS:
         plain = re.sub(spelling, replacement, plain).strip()
-    year_first = bool(re.match(r"\d{4}", plain))
+    year_first = bool(re.match(r"\d{4}", plain)) or order == "ymd"
+    flips = (False, True) if order is None else (order == "dmy",) * 2
 
     def offset(name: str | None, seconds: int | None) -> int | None:
         if name and seconds is None and name not in _ZONES:
@@ -94,15 +108,23 @@ def typed_moment(typed: str, default_zone: tzinfo) -> datetime:
     try:
         # Two readings that agree on everything show that nothing was guessed.
         parsed, other = (
-            parser.parse(plain, default=default, dayfirst=flip and not year_first, tzinfos=offset)
-            for default, flip in zip(_UNLIKE_DAYS, (False, True), strict=True)
+            parser.parse(
+                plain,
+                default=default,
+                dayfirst=flip and not year_first,
+                yearfirst=year_first,
+                tzinfos=offset,
+            )
+            for default, flip in zip(_UNLIKE_DAYS, flips, strict=True)
         )
-        differ = parsed != other or _SHORT_YEAR.match(plain)
+        differ = parsed != other or (order is None and _SHORT_YEAR.match(plain))
         parsed.utcoffset()
     except InputError:
         raise
     except (ValueError, OverflowError):
         raise InputError(f"{typed[:40]!r} is not a time. Write it as 2026-05-01 08:00.") from None
     if differ:
-        raise InputError(f"{typed[:40]!r} could be more than one day. Write it as 2026-05-01.")
+        raise AmbiguousDateError(
+            f"{typed[:40]!r} could be more than one day. Write it as 2026-05-01."
+        )
     return moment(parsed if parsed.tzinfo else parsed.replace(tzinfo=default_zone), "The time")

@@ -2,12 +2,12 @@
 
 import dataclasses
 import logging
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import datetime, timedelta
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, get_args
 
 from najimi import inputs
 from najimi.errors import InputError, StoreError
@@ -23,8 +23,9 @@ from najimi.stores.forgetting import purge, retention
 from najimi.stores.forgetting.purge import Receipt
 from najimi.stores.forgetting.purge_scope import Scope
 from najimi.stores.forgetting.retention import Removed
-from najimi.stores.layers import cases, corrections, profile, subjects, validity
+from najimi.stores.layers import cases, corrections, notes, profile, subjects, validity
 from najimi.stores.layers.corrections import Explanation
+from najimi.stores.layers.notes import Note
 from najimi.stores.layers.profile import SlotValue
 from najimi.stores.layers.slots import names_for
 from najimi.stores.records import Episode, Fact, Hit, Layer, Message, Verdict, now
@@ -33,7 +34,7 @@ from najimi.stores.search.ranking import Query
 from najimi.stores.store import Store
 from najimi.text.secrets import mask
 from najimi.transfer.export import export
-from najimi.transfer.importing import Importer, ImportReport, Progress
+from najimi.transfer.importing import Importer, ImportReport, Progress, Source
 
 if TYPE_CHECKING:
     from langchain_core.embeddings import Embeddings
@@ -83,8 +84,7 @@ class Memory:
         """Record a known fact, without the judge. `many` makes a new slot hold several values."""
         admission = Admission(self.services, user)
         fact = admission.fact(text, slot, at, source_id, expires_at, many=many)
-        _, (held,) = write(admission, [], [fact])
-        return held
+        return write(admission, [], [fact]).facts[0]
 
     def ingest(
         self, user: str, messages: Iterable[Mapping[str, Any]], judge: bool = True
@@ -197,14 +197,23 @@ class Memory:
         return self._sweep(retention.expire, user, at)
 
     def purge(
-        self, user: str, *ids: str, topic: str | None = None, preview: bool = False
+        self,
+        user: str,
+        *ids: str,
+        topic: str | None = None,
+        preview: bool = False,
+        keep: Sequence[str] = (),
     ) -> Receipt:
-        """Remove memories, or all on a topic, from every file. This cannot be undone."""
+        """Remove memories, or all on a topic, from every file. This cannot be undone.
+
+        `keep` has the ids of anything in the preview that should stay.
+        """
         if not ids and topic is None:
             raise InputError("Name the memories or the topic to purge. For all, use erase.")
         ids = tuple(inputs.identifier(key, "memory id") for key in ids)
         topic = None if topic is None else inputs.identifier(topic, "topic")
-        return self._purge(user, Scope(ids=ids, topic=topic), preview)
+        spared = tuple(inputs.identifier(key, "memory id") for key in keep)
+        return self._purge(user, Scope(ids=ids, topic=topic, spared=spared), preview)
 
     def erase(self, user: str, *, preview: bool = False) -> Receipt:
         """Purge a whole customer."""
@@ -224,10 +233,19 @@ class Memory:
         judge: bool = True,
         encoding: str = "utf-8",
         on_progress: Progress | None = None,
+        dry_run: bool = False,
+        columns: Mapping[str, str] | None = None,
+        date_order: inputs.DateOrder | None = None,
     ) -> ImportReport:
-        """Take in conversations, facts, a mem0 dump or an export. Running it again is safe."""
-        importer = Importer(self.services, self._judge if judge else None, on_progress)
-        return importer.run(Path(path), None if user is None else inputs.identifier(user), encoding)
+        """Take in conversations, facts, a mem0 dump or an export. Running it again is safe.
+
+        `columns` gives a column's field, or `ignore`. `date_order` says how to read 03/04/2026.
+        """
+        if date_order not in (None, *get_args(inputs.DateOrder)):
+            raise InputError("The date order must be mdy, dmy or ymd.")
+        user = None if user is None else inputs.identifier(user)
+        importer = Importer(self.services, self._judge if judge else None, on_progress, dry_run)
+        return importer.run(Source(Path(path), user, encoding, columns or {}, date_order))
 
     def export(self, user: str) -> dict[str, Any]:
         """All that is held on a customer, as plain JSON that `import_file` takes back."""
@@ -272,6 +290,12 @@ class Memory:
         with self._store.ledger.read(inputs.identifier(user)) as reader:
             return [it for it in reader.find(Message, **only) if it.learned_at >= kept_from]
 
+    def notes(self, user: str, thread: str | None = None) -> list[Note]:
+        """What operators wrote for each other, oldest first. Never show these to the customer."""
+        only = {} if thread is None else {"thread": inputs.identifier(thread, "thread")}
+        with self._store.ledger.read(inputs.identifier(user)) as reader:
+            return notes.find(reader, **only)
+
     def snapshot(self, user: str) -> "Snapshot":
         """All four layers, as they stand for one customer."""
         from najimi.snapshot import take
@@ -281,11 +305,17 @@ class Memory:
     def customers(self) -> list[str]:
         return self._store.ledger.customers()
 
-    def set_timezone(self, user: str, timezone: str) -> None:
-        """Name the zone in which the customer's "yesterday" and "until Friday" are read."""
-        zone = inputs.zone(timezone)
+    def set_timezone(self, user: str, timezone: str, *, by_customer: bool = False) -> None:
+        """Name the zone in which the customer's "yesterday" and "until Friday" are read.
+
+        Policies count days in it too, unless it was chosen `by_customer`.
+        """
+        zone = inputs.zone(timezone).key
         with self._store.ledger.edit(inputs.identifier(user)) as edit:
-            edit.set_account(timezone=zone.key)
+            if by_customer:
+                edit.set_account(own_timezone=zone)
+            else:
+                edit.set_account(timezone=zone, own_timezone=None)
 
     def reindex(self, on_progress: Callable[[int, int], None] | None = None) -> int:
         """Rebuild the vector index with the embedder in use. Returns the number of vectors."""

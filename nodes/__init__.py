@@ -1,16 +1,19 @@
 """The graph's boxes, one file each. Each is a function of the state and these services."""
 
-from functools import cached_property, lru_cache
+from collections.abc import Sequence
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
 
 from najimi.models.chat import Chat
 from najimi.models.interpreter import Interpreter
+from najimi.packs import vector_cache
 from najimi.packs.library import Library
 from najimi.packs.pack import Pack, load_pack
 from najimi.packs.router import Router
 from najimi.stores.forgetting import purge
 from najimi.stores.forgetting.purge_scope import Scope
 from najimi.stores.store import Store
+from najimi.stores.vectors.chroma import Vectors
 
 
 class Services:
@@ -36,7 +39,14 @@ class Services:
 
     @cached_property
     def router(self) -> Router:
-        return Router(self.pack, self.store.embedder.documents)
+        # A turn does not wait out a rate limit for these: it can make do without.
+        embed = partial(self.store.embedder.queries, patient=False)
+
+        def cached(texts: Sequence[str]) -> Vectors:
+            path = self.pack_folder / "examples.npz"
+            return vector_cache.vectors_of(texts, path, self.store.index.signature(), embed)
+
+        return Router(self.pack, embed, cached)
 
     @cached_property
     def library(self) -> Library:

@@ -5,7 +5,7 @@ import logging
 
 from langchain_core.messages import AIMessage, AnyMessage, HumanMessage
 
-from najimi.errors import ModelError
+from najimi.errors import InputError, ModelError
 from najimi.nodes import Services
 from najimi.nodes.state import (
     NO_TASK,
@@ -37,7 +37,7 @@ NEW_TURN = State(
     repeated=False, decided_action=None, request=None, attached=[], recalled=[], doubt=None,
     workflow=None, rival=None, handling=None, action=None, proposal=None, verdict=None,
     unwritten=None, shortlist=[], continues=False, reading=None, details={}, episodes=[],
-    cases=[], shown=[],
+    cases=[], shown=[], to_forget=[],
 )  # fmt: skip
 
 
@@ -94,6 +94,8 @@ def _open_turn(
 ) -> State:
     with services.store.ledger.edit(customer) as edit:
         transcript.touch_thread(edit, new["thread"], in_studio=in_studio)
+        new["life"] = edit.life()
+        new["policy_at"] = transcript.for_policy(edit, new["at"], services.settings.timezone)
     earlier = [message for message in state["messages"] if message.id != opening.id]
     # A run that broke off leaves its message behind, perhaps unmasked or somebody else's.
     unanswered = [turn[0] for turn in short_term.turns(earlier) if len(turn) == 1]
@@ -121,6 +123,8 @@ def _first_answer(state: State, services: Services, admitted: Admitted) -> State
     if not (admitted.known_by and repeats.seen(ledger, repeats.turn(message.customer, key))):
         return None
     # It was private, or has been purged since.
+    if not repeats.seen(ledger, repeats.turn(message.customer, key, new_lines(message.text))):
+        raise InputError(transcript.CLASH.format(key))
     held = (str(it.text) for it in state["messages"] if it.id == reply_id)
     return State(reply=next(held, HANDLED[language_of(message.text) or "en"]))
 

@@ -1,10 +1,12 @@
 """Recall what belongs to the pack: the workflows that may be asked for, lessons and articles."""
 
 import logging
+from contextlib import suppress
 
 from najimi.errors import ModelError
 from najimi.nodes import Services, learning
 from najimi.nodes.state import NO_TASK, State, recall
+from najimi.stores.records import Hit
 from najimi.stores.vectors.chroma import Vectors
 
 log = logging.getLogger(__name__)
@@ -13,20 +15,22 @@ log = logging.getLogger(__name__)
 def recall_procedures(state: State, services: Services) -> State:
     if not (text := state["incoming"]["text"]):
         return State()
-    try:
-        if state["incoming"]["embedded"]:
-            return _recall(state, services, services.store.index.embed_query(text))
-    except ModelError as error:
-        log.warning("Answering without the router: %s", error)
-    return recall(services.library.search(text, None))
-
-
-def _recall(state: State, services: Services, vector: Vectors) -> State:
-    text, task = state["incoming"]["text"], state.get("task") or NO_TASK
-    route = services.router.route(text, vector, task["workflow"])
-    return recall([*learning.recall(services, vector), *services.library.search(text, vector)]) | {
+    vector = None
+    with suppress(ModelError):  # `intake` has just embedded it, or has logged why it could not.
+        vector = services.store.index.embed_query(text) if state["incoming"]["embedded"] else None
+    route = services.router.route(text, vector, (state.get("task") or NO_TASK)["workflow"])
+    return recall(_lessons_and_articles(text, vector, services)) | {
         "workflow": route.workflow.name if route.workflow else None,
         "rival": route.rival.name if route.rival else None,
         "continues": route.continues,
         "shortlist": list(route.shortlist),
     }
+
+
+def _lessons_and_articles(text: str, vector: Vectors | None, services: Services) -> list[Hit]:
+    try:
+        if vector is not None:
+            return [*learning.recall(services, vector), *services.library.search(text, vector)]
+    except ModelError as error:
+        log.warning("Searching the articles by keyword alone: %s", error)
+    return services.library.search(text, None)

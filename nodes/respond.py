@@ -7,23 +7,19 @@ from langchain_core.messages import AIMessage, AIMessageChunk, AnyMessage, Human
 from langgraph.graph.message import push_message
 
 from najimi.errors import ModelError
-from najimi.nodes import Services, learning
-from najimi.nodes.judge import doubts
+from najimi.nodes import Services
 from najimi.nodes.privacy.words import WORDS
 from najimi.nodes.recall.preferences import reply_language, wants_short_replies
 from najimi.nodes.reply import prompt
 from najimi.nodes.reply.citing import citation
+from najimi.nodes.reply.recording import note_delivery, record
 from najimi.nodes.reply.reply_guard import ReplyGuard
 from najimi.nodes.reply.tool_use import MOST_ROUNDS, ToolUse
-from najimi.nodes.state import DoubtToRaise, State, extend_window, is_private, sent_at
+from najimi.nodes.state import DoubtToRaise, State, as_private, extend_window, is_private
 from najimi.nodes.understanding import describing
 from najimi.nodes.workflow.words import UNSERVED
-from najimi.stores.forgetting import retention
-from najimi.stores.layers import episodes, short_term, transcript
-from najimi.stores.queues import actions, repeats, verdicts
-from najimi.stores.records import Message
+from najimi.stores.layers import transcript
 from najimi.text.figures import figures
-from najimi.text.secrets import mask
 from najimi.text.sentences import asks_for_something, question_in
 
 log = logging.getLogger(__name__)
@@ -71,13 +67,12 @@ def respond(state: State, services: Services) -> State:
     if doubt := _doubt_to_raise(state):
         guard.say(doubt["question"])
     reply = guard.sent.strip()
-    if not is_private(state):
-        _record(state, services, reply)
-    known_by, is_in_transcript = state["incoming"].get("known_by"), not is_private(state)
-    if known_by == "id" or (known_by and not is_in_transcript and state["request"] != "show"):
-        repeats.note(services.store.ledger, repeats.turn(state["customer"], state["message_id"]))
+    overtaken = not is_private(state) and not record(state, services, reply, doubt)
+    note_delivery(state, services)
     said = [*tools.messages, AIMessage(reply, id=reply_id)]
     window = extend_window(state, said, services.settings.window)
+    if overtaken:
+        window["messages"].append(as_private(state))
     return tools.update | window | {"reply": reply, "shown": built.shown}
 
 
@@ -156,41 +151,3 @@ def _doubt_to_raise(state: State) -> DoubtToRaise | None:
         or (task and (task["waiting_for"] or "choices" in task))
     )
     return None if busy else state["doubt"]
-
-
-def _record(state: State, services: Services, reply: str) -> None:
-    message_id = state["message_id"]
-    message = transcript.new_message(
-        mask(reply),
-        sent_at(state),
-        customer=state["customer"],
-        source_id=transcript.reply_id(message_id),
-        role="assistant",
-        thread=state["incoming"]["thread"],
-        reply_to=message_id,
-        workflow=state["workflow"],
-        drawn_from=[
-            *(key for it in state["cases"] if it.score for key in it.case.source_ids),
-            *(str(it.id) for it in state["messages"] if short_term.is_private(it)),
-        ],
-    )
-    with services.store.ledger.edit(state["customer"], create=False) as edit:
-        # The message may have been erased meanwhile, or answered already by another process.
-        decided = (key := state["decided_action"]) and actions.find(edit, id=key)
-        if not (decided or verdicts.find(edit, message_id)):
-            return
-        if edit.first(Message, source_id=message.source_id) is None:
-            edit.add([message])
-        used = [hit for hit in state["shown"] if hit.score > 0]
-        retention.reinforce(edit, used, sent_at(state), services.settings.fade_days)
-        learning.note_use(edit, state["incoming"]["thread"], used)
-        if doubt := _doubt_to_raise(state):
-            doubts.mark_asked(edit, doubt["id"], reply)
-        # A job carries one episode to `log_episode`, and an operator's decision has no job.
-        queued = [] if decided else state["episodes"][:1]
-        for episode in queued:
-            verdicts.attach_episode(edit, message_id, episode)
-        for episode in state["episodes"][len(queued) :]:
-            episodes.log(edit, episode)
-    if state["episodes"] != queued:
-        services.store.index.catch_up()

@@ -3,7 +3,7 @@
 import logging
 from dataclasses import replace
 
-from najimi.errors import NajimiError
+from najimi.errors import NajimiError, OutageError, StoreError
 from najimi.nodes import Services, learning
 from najimi.nodes.judge import doubts, policy
 from najimi.nodes.judge.case_checks import check_notes
@@ -32,7 +32,7 @@ def should_store(state: State, services: Services) -> State:
         proposal = _decide(job.message, job.asked, services)
     except NajimiError as error:
         log.warning("The judge failed, and will try again: %s", error)
-        return State(verdict=record_failure(services, customer, message_id, str(error)))
+        return State(verdict=record_failure(services, customer, message_id, error))
     # Judged again, it adds only what it missed. An operator may have undone the rest since.
     if job.verdict.case_changes:
         proposal.case_notes = []
@@ -41,13 +41,15 @@ def should_store(state: State, services: Services) -> State:
     return State(proposal=proposal)
 
 
-def record_failure(services: Services, customer: str, message_id: str, reason: str) -> Verdict:
-    delay = services.settings.judge_retry_delay
+def record_failure(services: Services, customer: str, message_id: str, error: Exception) -> Verdict:
+    # Other errors' messages may quote the customer, and reasons are logged.
+    reason = str(error) if isinstance(error, NajimiError) else type(error).__name__
+    delay, outage = services.settings.judge_retry_delay, isinstance(error, OutageError | StoreError)
     return verdicts.attempt(
         services.store.ledger,
         customer,
         message_id,
-        lambda edit, job: verdicts.fail(edit, job, reason, delay),
+        lambda edit, job: verdicts.fail(edit, job, reason, delay, outage=outage),
     )
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from datetime import datetime
 from typing import Annotated, Any, Literal, NotRequired, cast
 
-from langchain_core.messages import AnyMessage, ChatMessage, RemoveMessage
+from langchain_core.messages import AnyMessage, ChatMessage, HumanMessage, RemoveMessage
 from langgraph.graph import add_messages
 from pydantic import BaseModel, Field, TypeAdapter
 from typing_extensions import TypedDict
@@ -13,6 +13,7 @@ from najimi.nodes.judge.checks import CheckedProposal
 from najimi.nodes.understanding.commands import Reading
 from najimi.packs.router import Candidate
 from najimi.stores.case_records import RecalledCase
+from najimi.stores.db.ledger import Reader
 from najimi.stores.incoming import Request
 from najimi.stores.layers import short_term
 from najimi.stores.layers.short_term import SummaryLine, Task
@@ -50,6 +51,10 @@ class NewMessage(TypedDict):
     """False when the embedder is down, and the turn has to make do with keywords."""
     known_by: NotRequired[Literal["id", "time"] | None]
     """What would show a second delivery of it to be one."""
+    life: NotRequired[str | None]
+    """`Reader.life` when the turn began."""
+    policy_at: NotRequired[datetime]
+    """The same moment, in a zone that the customer cannot move."""
 
 
 class Unwritten(TypedDict):
@@ -64,6 +69,14 @@ class Unwritten(TypedDict):
 class DoubtToRaise(TypedDict):
     id: str
     question: str
+
+
+class Forgetting(TypedDict):
+    """What the customer has just been asked to confirm the purge of. It holds no text."""
+
+    ids: list[str]
+    """Empty for everything."""
+    at: str
 
 
 class Handling(TypedDict):
@@ -103,6 +116,7 @@ class ThreadState(TypedDict, total=False):
     session: dict[str, str]
     language: Language
     off_the_record: bool
+    forgetting: Forgetting | None
 
 
 class TurnState(TypedDict, total=False):
@@ -116,6 +130,8 @@ class TurnState(TypedDict, total=False):
     decided_action: str | None
     """The id of the action whose approval or rejection this turn carries out."""
     request: Request | None
+    to_forget: list[str]
+    """The ids that the request `erase` is a yes to. Empty for everything."""
     attached: list[str | None]
     """What each attachment shows, or None for one that the model cannot read."""
     recalled: Annotated[list[Hit], _gather]
@@ -164,6 +180,17 @@ def saying(text: str, outcome: str | None = None) -> Handling:
 
 def is_private(state: State) -> bool:
     return bool(state["request"] or state["off_the_record"])
+
+
+def as_private(state: State) -> AnyMessage:
+    """The turn's message again, marked so that the turn never reaches the disk."""
+    text, key = state["incoming"]["text"], state["message_id"]
+    return HumanMessage(text, id=key, additional_kwargs={"private": True})
+
+
+def was_purged_meanwhile(state: State, reader: Reader) -> bool:
+    """By another process. The turn may hold what that removed, so it must write nothing."""
+    return reader.life() != state["incoming"].get("life")
 
 
 def sent_at(state: State) -> datetime:

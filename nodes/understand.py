@@ -4,11 +4,9 @@ import base64
 from datetime import datetime
 from typing import cast, get_args
 
-from langchain_core.messages import HumanMessage
-
 from najimi.nodes import Services
 from najimi.nodes.privacy.words import WORDS
-from najimi.nodes.state import NO_TASK, State, recall, sent_at
+from najimi.nodes.state import NO_TASK, Forgetting, State, as_private, recall, sent_at
 from najimi.nodes.understanding.commands import Reading
 from najimi.nodes.understanding.reading import read
 from najimi.nodes.understanding.situation import Situation
@@ -25,7 +23,8 @@ def understand(state: State, services: Services) -> State:
         return State()
     update = tasks.without_the_stale(state, services)
     state, text = state | update, state["incoming"]["text"]
-    asked_to_erase = _was_just_asked_to_erase(state)
+    pending = state.get("forgetting")
+    asked_to_erase = bool(pending and _is_timely(pending, state))
     situation = _situation(state, services, asked_to_erase)
     best = next((it for it in situation.shortlist if it.workflow in situation.closest[:1]), None)
     reading = read(
@@ -36,11 +35,11 @@ def understand(state: State, services: Services) -> State:
     reading.commands = given + [it for it in reading.commands if it.detail not in filled]
 
     request = _request(reading, asked_to_erase)
-    update |= {"reading": reading, "request": request, "unwritten": None}
+    update |= {"reading": reading, "request": request, "unwritten": None, "forgetting": None}
+    update["to_forget"] = pending["ids"] if pending else []
     update["off_the_record"] = state["off_the_record"] or bool(reading.all("off_record"))
     if request:
-        marks = {"private": True, "at": sent_at(state).isoformat()}
-        update["messages"] = [HumanMessage(text, id=state["message_id"], additional_kwargs=marks)]
+        update["messages"] = [as_private(state)]
     elif not state["off_the_record"]:
         _write_down(state, services)
     started = filter(None, (services.pack.workflow(it.workflow) for it in reading.all("start")))
@@ -55,17 +54,15 @@ def understand(state: State, services: Services) -> State:
     )
 
 
-def _was_just_asked_to_erase(state: State) -> bool:
-    if short_term.last_reply(state["messages"]) not in WORDS["forget_all"].values():
-        return False
-    asked_at = short_term.turns(state["messages"])[-2][0].additional_kwargs.get("at")
-    return not asked_at or sent_at(state) - datetime.fromisoformat(asked_at) <= gated.ANSWER_WITHIN
+def _is_timely(asked: Forgetting, state: State) -> bool:
+    return sent_at(state) - datetime.fromisoformat(asked["at"]) <= gated.ANSWER_WITHIN
 
 
 def _situation(state: State, services: Services, asked_to_erase: bool) -> Situation:
     task, question, yes_or_no = state.get("task") or NO_TASK, None, False
     if asked_to_erase:
-        task, question, yes_or_no = NO_TASK, short_term.last_reply(state["messages"]), True
+        asked = "forget_these" if (it := state["forgetting"]) and it["ids"] else "forget_all"
+        task, question, yes_or_no = NO_TASK, WORDS[asked][state["language"]], True
     elif action := gated.open_question(state, services):
         question = action.description
         yes_or_no = action.status == "asked" or gated.was_just_asked(state, action)

@@ -1,19 +1,17 @@
 """Searches a pack's articles. They are shared by all customers, and kept apart from memory."""
 
-import hashlib
 import logging
 import threading
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
-from zipfile import BadZipFile
 
 import numpy as np
 
 from najimi.errors import InputError
-from najimi.packs import articles
+from najimi.packs import articles, vector_cache
 from najimi.packs.articles import Passage
-from najimi.stores.records import Hit, new_id
+from najimi.stores.records import Hit
 from najimi.stores.search.keywords import KeywordIndex
 from najimi.stores.search.signals import KEYWORDS, MEANING
 from najimi.stores.vectors.chroma import Vectors
@@ -72,25 +70,11 @@ class Library:
             return []
 
     def _embed(self, texts: Sequence[str]) -> Vectors:
-        """Only those that the cache lacks, since a hosted embedder charges for each."""
-        embedder = self._index.signature().name
-        keys = [hashlib.sha256(f"{embedder}\0{text}".encode()).hexdigest() for text in texts]
-        known: dict[str, Vectors] = {}
-        with suppress(OSError, ValueError, BadZipFile), np.load(self._cache) as saved:
-            known = dict(zip(saved["keys"].tolist(), saved["vectors"], strict=True))
-        made = self._index.embed_texts(
-            it for key, it in zip(keys, texts, strict=True) if key not in known
-        )
-        vectors = np.array(
-            [known.get(key, made.get(it)) for key, it in zip(keys, texts, strict=True)]
-        )
-        with suppress(OSError):
-            self._cache.parent.mkdir(parents=True, exist_ok=True)
-            np.savez(
-                unfinished := self._cache.with_name(f"{new_id()}.npz"), keys=keys, vectors=vectors
-            )
-            unfinished.replace(self._cache)
-        return vectors
+        def embed(batch: Sequence[str]) -> Vectors:
+            made = self._index.embed_texts(batch)
+            return np.array([made[text] for text in batch])
+
+        return vector_cache.vectors_of(texts, self._cache, self._index.signature(), embed)
 
 
 def _document(passage: Passage) -> str:

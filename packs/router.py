@@ -3,14 +3,18 @@
 Workflows compete with examples of small talk, so that no threshold depends on the embedder.
 """
 
+import logging
 import re
 import threading
+import time
+import zlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
+from najimi.errors import ModelError
 from najimi.packs.classifier import Classifier
 from najimi.packs.pack import Pack, built_in_person
 from najimi.packs.workflow import Workflow
@@ -19,6 +23,9 @@ from najimi.text.clauses import trim
 from najimi.text.folding import fold
 from najimi.text.length import count_tokens
 from najimi.text.sentences import sentences
+from najimi.text.terms import terms
+
+log = logging.getLogger(__name__)
 
 SMALL_TALK = Path(__file__).with_name("small_talk.yaml")
 MAX_SENTENCES = 12
@@ -68,6 +75,14 @@ def _fits(route: Route) -> bool:
     return route.score >= (LEAST_FIT_TO_HAND_OVER if route.workflow.hands_over else LEAST_FIT)
 
 
+def _by_spelling(texts: Sequence[str]) -> np.ndarray:
+    """Stands in for an embedder, with a place in the vector for each search term."""
+    vectors = np.full((len(texts), 512), 1e-6, np.float32)
+    for vector, text in zip(vectors, texts, strict=True):
+        vector[[zlib.crc32(term.encode()) % len(vector) for term in terms(text)]] = 1
+    return np.asarray(vectors / np.linalg.norm(vectors, axis=1, keepdims=True))
+
+
 class SmallTalk(FileModel):
     topics: dict[str, list[str]]
     continuations: list[str]
@@ -113,14 +128,33 @@ class _Contest:
 
 
 class Router:
-    def __init__(self, pack: Pack, embed: Embed) -> None:
+    def __init__(self, pack: Pack, embed: Embed, embed_examples: Embed | None = None) -> None:
+        """Both embed as queries, since examples and messages are the same kind of text."""
         self._pack = pack
-        self._embed = embed
+        self._embed, self._embed_examples = embed, embed_examples or embed
         self._lock = threading.Lock()
-        self._contests: tuple[_Contest, _Contest] | None = None
+        self._contests: dict[Embed, tuple[_Contest, _Contest]] = {}
+        self._not_before = 0.0
 
-    def route(self, message: str, vector: np.ndarray, in_hand: str | None) -> Route:
-        """`vector` is the whole message's, and `in_hand` the thread's last workflow."""
+    def route(self, message: str, vector: np.ndarray | None, in_hand: str | None) -> Route:
+        """`vector` is the whole message's, and `in_hand` the thread's last workflow.
+
+        While the embedder is down or over its limit, the shortlist goes by spelling alone.
+        """
+        if vector is not None and time.monotonic() >= self._not_before:
+            try:
+                return self._route(message, vector, in_hand, self._embed_examples, self._embed)
+            except ModelError as error:
+                log.warning("Shortlisting workflows by spelling alone: %s", error)
+                self._not_before = time.monotonic() + (getattr(error, "delay", None) or 0)
+        (spelled,) = _by_spelling([message])
+        route = self._route(message, spelled, in_hand, _by_spelling, _by_spelling)
+        # Spelling is too weak to start anything, so the model has to choose from the list.
+        return route if route.continues else Route(None, 0, shortlist=route.shortlist)
+
+    def _route(
+        self, message: str, vector: np.ndarray, in_hand: str | None, examples: Embed, embed: Embed
+    ) -> Route:
         # A thread can outlive the workflow that it was in.
         current = self._pack.workflows.get(in_hand or "")
         gives_detail = current is not None and any(
@@ -128,10 +162,8 @@ class Router:
         )
         if self._is_only_details(message):
             return Route(current if gives_detail else None, 1.0, continues=gives_detail)
-        contest, (words, texts, vectors) = (
-            self._prepared()[bool(current)],
-            self._parts(message, vector),
-        )
+        contest = self._prepared(examples)[bool(current)]
+        words, texts, vectors = self._parts(message, vector, embed)
         scores = contest.classifier.scores(texts, vectors)
         winners = [*contest.winners(scores)]
         requests = [route for _, route in winners if _fits(route)]
@@ -156,7 +188,9 @@ class Router:
             text = detail.replaced_in(text, stand_in)
         return text
 
-    def _parts(self, message: str, vector: np.ndarray) -> tuple[list[str], list[str], np.ndarray]:
+    def _parts(
+        self, message: str, vector: np.ndarray, embed: Embed
+    ) -> tuple[list[str], list[str], np.ndarray]:
         """The message and its sentences: as written, with ids masked, and as vectors.
 
         A request is easily drowned by the sentences around it, so each also stands alone. So does
@@ -169,20 +203,20 @@ class Router:
             parts = parts[: MAX_SENTENCES // 2] + parts[-MAX_SENTENCES // 2 :]
         texts = [self._mask(it) for it in (message, *parts)]
         if texts[0] != message:
-            return [message, *parts], texts, self._embed(texts)
+            return [message, *parts], texts, embed(texts)
         return (
             [message, *parts],
             texts,
-            np.vstack([vector, *(self._embed(texts[1:]) if parts else ())]),
+            np.vstack([vector, *(embed(texts[1:]) if parts else ())]),
         )
 
-    def _prepared(self) -> tuple[_Contest, _Contest]:
+    def _prepared(self, embed: Embed) -> tuple[_Contest, _Contest]:
         with self._lock:
-            if self._contests is None:
-                self._contests = self._prepare()
-            return self._contests
+            if embed not in self._contests:
+                self._contests[embed] = self._prepare(embed)
+            return self._contests[embed]
 
-    def _prepare(self) -> tuple[_Contest, _Contest]:
+    def _prepare(self, embed: Embed) -> tuple[_Contest, _Contest]:
         small_talk = load_model(SMALL_TALK, SmallTalk)
 
         def group(examples: Sequence[str], workflow: Workflow | None = None) -> _Group:
@@ -199,5 +233,5 @@ class Router:
         fresh = [group(examples(it), it) for it in workflows]
         mid_task = [group([*examples(it), *it.follow_ups], it) for it in workflows]
         texts = list({text: None for each in common + mid_task for text in each.examples})
-        vector_of = dict(zip(texts, self._embed(texts), strict=True))
+        vector_of = dict(zip(texts, embed(texts), strict=True))
         return _Contest(common + fresh, vector_of), _Contest(common + mid_task, vector_of)

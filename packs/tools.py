@@ -35,7 +35,7 @@ class ToolContext:
 
     customer: str
     now: datetime
-    """The time of the message, in the customer's zone."""
+    """The time of the message, in the customer's zone, unless they chose that zone themself."""
     folder: Path
     """The pack's own data folder. It may not exist yet."""
     options: Mapping[str, str] = field(default_factory=dict)

@@ -9,10 +9,11 @@ from najimi import inputs
 from najimi.errors import InputError
 from najimi.stores.layers.attachments import MOST_IN_A_MESSAGE, Attachment
 from najimi.stores.records import Message
+from najimi.text import roles
 
 Kind = Literal["show", "forget", "forget_last", "forget_all", "private", "off_record"]
 Request = Kind | Literal["erase", "keep"]
-"""What a customer asks of the memory. `erase` and `keep` answer the question of `forget_all`."""
+"""What a customer asks of the memory. `erase` and `keep` are the yes and no to a purge."""
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,7 @@ class Incoming:
     live: bool = False
     """It waits for a reply. Any other comes from a conversation that has already been had."""
     role: str = "user"
+    """Or `assistant`, or `note` for what an operator wrote for colleagues."""
     speaker: str | None = None
     off_the_record: bool = False
     attachments: Sequence[Attachment] = ()
@@ -55,12 +57,16 @@ class Incoming:
     def from_history(cls, fields: Mapping[str, Any]) -> Self:
         if not isinstance(fields, Mapping):
             raise InputError("It must be a mapping with a role and content.")
-        if (role := str(fields.get("role")).strip().lower()) not in ("user", "assistant"):
-            raise InputError('The role must be "user" or "assistant".')
+        if (role := roles.known_role(fields.get("role"))) in (None, "other"):
+            raise InputError('The role must be "user", "assistant" or "note".')
+        for name in ("private", "internal", "public"):
+            given = fields.get(name)
+            if given is not None and roles.is_private(given, yes_means_private=name != "public"):
+                role = "note"
         text = inputs.text(fields.get("content"), "content")
         at = inputs.optional_moment(fields.get("at"), "at")
         thread, speaker, key = (_name(fields, key) for key in ("thread", "speaker", "id"))
-        return cls(text, thread, at, key, role=role, speaker=speaker)
+        return cls(text, thread, at, key, role=str(role), speaker=speaker)
 
 
 @dataclass(frozen=True)
@@ -78,6 +84,7 @@ class Admitted:
     """What would show a second delivery of it to be one."""
     workflow: str | None
     details: Mapping[str, Any]
+    is_a_note: bool = False
 
     @property
     def clashes(self) -> bool:

@@ -217,6 +217,10 @@ class Message(Record):
     """The content hash of the file that a model described in `text`."""
     drawn_from: tuple[str, ...] = ()
     """For a reply, the messages of the cases that it was about, and any private turns before it."""
+    was_shown: tuple[str, ...] | None = None
+    """For a reply, the facts and messages in its prompt. None if imported, or from version 0.1."""
+    answered_from: tuple[str, ...] = ()
+    """The fact among those that best matched the customer's question."""
 
     @property
     def document(self) -> str:
@@ -271,7 +275,8 @@ class Hit(Frozen):
 
     id: str
     text: str
-    layer: Layer
+    layer: Literal[Layer, "note"]
+    """Only a purge's preview lists an operator's note."""
     score: float
     source_ids: list[str] = []
     at: datetime | None = None

@@ -14,6 +14,7 @@ from najimi.nodes.judge.checks import check
 from najimi.nodes.judge.proposal import ToJudge
 from najimi.nodes.judge.question import propose
 from najimi.text.secrets import mask
+from najimi.transfer.columns import Columns
 from najimi.transfer.files import entries
 
 HELD_OUT = Path(__file__).parent / "data" / "judge_test.jsonl"
@@ -64,7 +65,7 @@ def evaluate(run: Run, chat: Chat, path: Path = HELD_OUT) -> Result:
 
 def read_examples(path: Path) -> list[Example]:
     examples = []
-    for entry in entries(path, "utf-8"):
+    for entry in entries(path, "utf-8", Columns({})):
         try:
             examples.append(Example.model_validate(entry.value))
         except ValidationError:

@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from najimi.models.local.conversions import find_conversion
+from najimi.models.local.defaults import DEFAULT_CHAT, DEFAULT_EMBEDDER
 
-DEFAULT_CHAT = "ibm-granite/granite-3.3-2b-instruct"
-DEFAULT_EMBEDDER = "ibm-granite/granite-embedding-107m-multilingual"
+__all__ = ["DEFAULT_CHAT", "DEFAULT_EMBEDDER", "is_ready"]
 
 
 def is_ready(name: str, cache_dir: Path) -> bool:

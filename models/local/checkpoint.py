@@ -23,7 +23,8 @@ class Checkpoint:
         if not self.config:
             raise ModelError("it has no config.json")
         # Newer checkpoints nest the rotary settings.
-        self.config.update(self.config.get("rope_parameters") or {})
+        rotary = self.config.get("rope_parameters") or self.config.get("rope_scaling") or {}
+        self.config.update({"rope_type": rotary.get("type")} | rotary)
 
     def read_json(self, name: str) -> Any:
         """A settings file's content, or an empty mapping if the model has no such file."""

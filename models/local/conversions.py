@@ -4,6 +4,8 @@ import hashlib
 import re
 from pathlib import Path
 
+from najimi.models.local.defaults import REVISIONS
+
 # Raise this when a converter's output changes, so that older conversions are made again.
 CONVERTER_VERSION = 1
 
@@ -22,7 +24,8 @@ def conversion_path(name: str, cache_dir: Path, revision: str) -> Path:
 def find_conversion(name: str, cache_dir: Path) -> Path | None:
     """A finished conversion. The hub is never asked, so a model stays at its first revision."""
     folder = local_folder(name)
-    pattern = conversion_path(name, cache_dir, folder_revision(folder) if folder else "*")
+    revision = folder_revision(folder) if folder else REVISIONS.get(name, "*")
+    pattern = conversion_path(name, cache_dir, revision)
     return min(pattern.parent.glob(pattern.name), default=None)
 
 

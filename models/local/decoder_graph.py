@@ -1,4 +1,4 @@
-"""Convert a Llama or Granite chat model to a quantised ONNX graph."""
+"""Convert a Llama, Granite or SmolLM3 chat model to a quantised ONNX graph."""
 
 import json
 from pathlib import Path
@@ -19,11 +19,12 @@ _READING_DEPTH = 0.55
 
 
 def check(checkpoint: Checkpoint) -> None:
-    checkpoint.require("model_type", "llama", "granite")
+    checkpoint.require("model_type", "llama", "granite", "smollm3")
     checkpoint.require("hidden_act", "silu", None)
-    for setting in ("rope_scaling", "attention_bias", "mlp_bias", "quantization_config"):
+    for setting in ("use_sliding_window", "attention_bias", "mlp_bias", "quantization_config"):
         checkpoint.require(setting, None, False)
-    checkpoint.require("rope_type", "default", None)
+    is_scaled = checkpoint.config.get("rope_scaling")
+    checkpoint.require("rope_type", "default", "llama3", *([] if is_scaled else [None]))
     chat_format(checkpoint.read_json("tokenizer.json"))
 
 
@@ -84,13 +85,15 @@ class _Decoder:
     def attention(self, hidden: str, layer: int, placement: list[str]) -> str:
         graph, name = self.graph, f"model.layers.{layer}"
         packed = np.concatenate([self.weight(f"{name}.self_attn.{part}_proj") for part in "qkv"])
+        # Despite its name, this list has a 1 for each of SmolLM3's layers that does rotate.
+        rotates = (self.config.get("no_rope_layers") or [1] * self.layers)[layer]
         attended = graph.op(
             "GroupQueryAttention",
             self.linear(self.normalize(hidden, f"{name}.input_layernorm"), packed, self.bits),
             "",  # Keys and values come packed with the queries.
             "",
             *(graph.input(f"past.{layer}.{i}", np.float32, self.state_shape) for i in range(2)),
-            *placement,
+            *(placement if rotates else placement[:2]),
             outputs=[
                 f"attended.{layer}",
                 *(graph.output(f"present.{layer}.{i}", self.state_shape) for i in range(2)),
@@ -99,7 +102,7 @@ class _Decoder:
             num_heads=self.heads,
             kv_num_heads=self.shared_heads,
             scale=float(self.config.get("attention_multiplier", self.head_size**-0.5)),
-            do_rotary=1,
+            do_rotary=int(rotates),
         )
         return self.residual(attended, f"{name}.self_attn.o_proj")
 
@@ -136,7 +139,14 @@ class _Decoder:
 
     def rotary_tables(self) -> tuple[Floats, Floats]:
         exponents = np.arange(0, self.head_size, 2) / self.head_size
-        angles = np.outer(np.arange(self.context), self.config.get("rope_theta", 1e4) ** -exponents)
+        rates = self.config.get("rope_theta", 1e4) ** -exponents
+        if self.config.get("rope_type") == "llama3":
+            # Slow rotations are slowed further, fast ones kept, and those between are blended.
+            low, high = self.config["low_freq_factor"], self.config["high_freq_factor"]
+            turns = rates * self.config["original_max_position_embeddings"] / (2 * np.pi)
+            kept = np.clip((turns - low) / (high - low), 0, 1)
+            rates = rates * (kept + (1 - kept) / self.config["factor"])
+        angles = np.outer(np.arange(self.context), rates)
         return np.cos(angles).astype(np.float32), np.sin(angles).astype(np.float32)
 
     def weight(self, name: str) -> Floats:

@@ -9,6 +9,7 @@ from filelock import FileLock
 from najimi.errors import ModelError
 from najimi.models.local import conversions
 from najimi.models.local.checkpoint import Checkpoint
+from najimi.models.local.defaults import REVISIONS
 
 _SETTINGS_FILES = [
     "config.json",
@@ -65,7 +66,7 @@ def _download(name: str, patterns: list[str]) -> Path:
 
     constants.HF_HUB_DISABLE_TELEMETRY = True
     try:
-        return Path(snapshot_download(name, allow_patterns=patterns))
+        return Path(snapshot_download(name, revision=REVISIONS.get(name), allow_patterns=patterns))
     except errors.GatedRepoError as error:
         raise ModelError("it is gated: accept its terms and set HF_TOKEN") from error
     except (errors.RepositoryNotFoundError, errors.HFValidationError) as error:

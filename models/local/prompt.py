@@ -14,6 +14,7 @@ from najimi.models.local.vocabulary import Vocabulary
 _MARKERS = {
     "granite": ("<|start_of_role|>", "<|end_of_role|>", "<|end_of_text|>"),
     "chatml": ("<|im_start|>", "\n", "<|im_end|>"),
+    "llama3": ("<|start_header_id|>", "<|end_header_id|>", "<|eot_id|>"),
 }
 
 
@@ -32,24 +33,26 @@ def chat_format(tokenizer: dict[str, Any]) -> str:
     for name, (opening, _, closing) in _MARKERS.items():
         if {opening, closing} <= controls:
             return name
-    raise ModelError("its chat format is not supported (it is neither Granite's nor ChatML)")
+    raise ModelError("its chat format is not supported (it is not Granite's, Llama 3's or ChatML)")
 
 
 def build_prompt(messages: Sequence[BaseMessage], vocabulary: Vocabulary, markers: str) -> Prompt:
     opening, between, closing = _MARKERS[markers]
     controls, encode = vocabulary.controls, vocabulary.encode
+    is_llama = markers == "llama3"
 
     def header(role: str) -> list[int]:
         separator = [controls[between]] if between in controls else encode(between)
-        return [controls[opening], *encode(role), *separator]
+        return [controls[opening], *encode(role), *separator, *encode("\n\n" * is_llama)]
 
     prefill = ""
     if messages and isinstance(messages[-1], AIMessage):
         messages, prefill = messages[:-1], str(messages[-1].text)
-    tokens: list[int] = []
+    tokens = [controls["<|begin_of_text|>"]] if is_llama else []
     static_length = 0
     for message in messages:
-        tokens += [*header(_role(message)), *encode(message.text), controls[closing], *encode("\n")]
+        tokens += [*header(_role(message)), *encode(message.text), controls[closing]]
+        tokens += [] if is_llama else encode("\n")
         if message.additional_kwargs.get("static"):
             static_length = len(tokens)
     return Prompt(tokens + header("assistant"), static_length, prefill)

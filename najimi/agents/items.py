@@ -45,8 +45,9 @@ def current(
     """What each place was given last, if its fact is among the `true`. Newest first."""
     said = sorted(statements(facts, label), key=lambda it: it[2].learned_at)
     latest = {place: (fact, source) for place, fact, source in said}
+    created = {place: source.learned_at for place, _, source in reversed(said)}
     return {
-        place: (fact, SearchItem(*place, _value(fact, source), fact.learned_at, source.at))
+        place: (fact, SearchItem(*place, _value(fact, source), created[place], source.at))
         for place, (fact, source) in reversed(latest.items())
         if fact.id in true
     }

@@ -16,12 +16,13 @@ from langgraph.store.base import (
 
 from najimi import inputs
 from najimi.agents import items
+from najimi.agents.filters import check_filter, matches
 from najimi.agents.items import Place
 from najimi.errors import InputError
 from najimi.memory import Memory
 from najimi.stores.forgetting.purge_scope import Scope
 from najimi.stores.layers import corrections
-from najimi.stores.records import ITEM, Fact, Source
+from najimi.stores.records import ITEM, Fact, Message, Source
 
 Namespace = tuple[str, ...]
 
@@ -29,10 +30,14 @@ Namespace = tuple[str, ...]
 class MemoryStore(BaseStore):
     """A namespace is `(label, customer, ...)`, and an item is a fact of that customer's.
 
-    Facts that came another way appear in `(label, customer)`, under their own ids.
+    Facts that came another way appear in `(label, customer)`, under their own ids. `more_labels`
+    are other words that a namespace may start with.
     """
 
-    def __init__(self, memory: Memory, label: str = "memories") -> None:
+    def __init__(
+        self, memory: Memory, label: str = "memories", more_labels: Iterable[str] = ()
+    ) -> None:
+        self._labels = {label, *more_labels}
         self._memory, self._label, self._store = memory, label, memory.services.store
 
     def batch(self, ops: Iterable[Op]) -> list[Result]:
@@ -53,8 +58,25 @@ class MemoryStore(BaseStore):
             if op.value is None:
                 self._delete(user, place)
             else:
+                self._check_one_person(user, op.namespace[0])
                 self._put(user, place, op.value)
         return None
+
+    def _check_one_person(self, user: str, first: str) -> None:
+        """("alice", "prefs") and ("bob", "prefs") would both be the customer "prefs"."""
+        if first in self._labels:
+            return
+        said = items.statements(self._every_fact(user), self._label)
+        firsts = {place[0][0] for place, _, _ in said}
+        with self._store.ledger.read(user) as reader:
+            is_a_customer = firsts & self._labels or reader.count(Message)
+        with self._store.ledger.read(first) as reader:
+            looks_reversed = (firsts and first not in firsts) or reader.account()
+        if looks_reversed and not is_a_customer:
+            raise InputError(
+                f"The namespace ({first!r}, {user!r}) may name its customer first, and it must name"
+                f" them second. If {first!r} is no customer, pass it in `more_labels`."
+            )
 
     def _put(self, user: str, place: Place, value: Mapping[str, object]) -> None:
         """A new value ends the old one, which stays as history."""
@@ -99,6 +121,7 @@ class MemoryStore(BaseStore):
             return reader.find(Fact)
 
     def _search(self, op: SearchOp) -> list[SearchItem]:
+        check_filter(op.filter or {})
         held = list(self._items(user := self._customer(op.namespace_prefix)).values())
         if op.query:
             hits = self._memory.search(user, op.query, len(held), layer="profile")
@@ -108,17 +131,11 @@ class MemoryStore(BaseStore):
             )
             for fact, item in held:
                 item.score = scores[fact.id]
-        wanted = (op.filter or {}).items()
-        if any(
-            isinstance(value, dict) and str(min(value, default="")).startswith("$")
-            for _, value in wanted
-        ):
-            raise InputError("This store's filters compare for equality only.")
         found = [
             item
             for _, item in held
             if item.namespace[: len(op.namespace_prefix)] == op.namespace_prefix
-            and all(item.value.get(key) == value for key, value in wanted)
+            and matches(item.value, op.filter or {})
         ]
         return found[op.offset : op.offset + op.limit]
 
@@ -140,7 +157,7 @@ class MemoryStore(BaseStore):
 
     def _customer(self, namespace: Namespace) -> str:
         # The other way round, every customer's items would be pooled under one name.
-        if len(namespace) < 2 or namespace[1] == self._label:
+        if len(namespace) < 2 or namespace[1] in self._labels:
             raise InputError(
                 f'A namespace must name its customer second, as in ("{self._label}", "u_001").'
             )

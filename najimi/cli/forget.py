@@ -72,6 +72,9 @@ def purge(
     user: User,
     ids: Annotated[list[str] | None, Argument(metavar="[ID]...", help="Memories.")] = None,
     topic: Annotated[str | None, Option(help="A slot, a workflow, or words.")] = None,
+    keep: Annotated[
+        list[str] | None, Option(metavar="ID", help="Leave this out of the purge. Repeatable.")
+    ] = None,
     preview: Preview = False,
     yes: Yes = False,
     data_dir: DataDir = None,
@@ -79,7 +82,8 @@ def purge(
 ) -> None:
     """Remove memories, or all on a topic, from every file."""
     with open_memory(data_dir) as memory:
-        _purge(partial(memory.purge, user, *(ids or ()), topic=topic), preview, yes, as_json)
+        run = partial(memory.purge, user, *(ids or ()), topic=topic, keep=keep or ())
+        _purge(run, preview, yes, as_json)
 
 
 @app.command()
@@ -122,10 +126,11 @@ def _purge(run: Callable[..., "Receipt"], preview: bool, yes: bool, as_json: boo
 
 
 def _show_receipt(receipt: "Receipt") -> None:
-    if receipt.preview:
-        show_table(
-            ("Id", "Layer", "Text"), ((it.id, it.layer, it.text) for it in receipt.preview), ""
-        )
+    similar = "These only have the same words, and stay. Add an id to purge it too."
+    for heading, hits in (("These go.", receipt.preview), (similar, receipt.similar)):
+        if hits:
+            show(heading, colour="cyan")
+            show_table(("Id", "Layer", "Text"), ((it.id, it.layer, it.text) for it in hits), "")
     counts = {**receipt.counts, "vectors": receipt.vectors, "facts reworded": receipt.reworded}
     listed = ", ".join(f"{name} {count}" for name, count in counts.items())
     verb = "Purged" if receipt.done else "Would purge"

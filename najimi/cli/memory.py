@@ -90,7 +90,8 @@ def add(
 ) -> None:
     """Record a known fact, without the judge."""
     with open_memory(data_dir, embeddings=embeddings) as memory:
-        fact = memory.add(user, text, slot, when(at), source_id, when(expires_at), many=many)
+        until = when(expires_at, expiry=True)
+        fact = memory.add(user, text, slot, when(at), source_id, until, many=many)
     show_fact(fact, as_json)
 
 

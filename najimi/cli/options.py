@@ -47,11 +47,11 @@ def announce(model: str | None) -> None:
     note(notice(chat_name(Settings.load(), model)))
 
 
-def when(typed: str | None) -> datetime | None:
+def when(typed: str | None, *, expiry: bool = False) -> datetime | None:
     """A time as people type it. Without an offset, it is in the zone of the settings."""
     if typed is None:
         return None
-    from najimi.inputs import typed_moment
+    from najimi.inputs import typed_expiry, typed_moment
     from najimi.settings import Settings
 
-    return typed_moment(typed, Settings.load().timezone)
+    return (typed_expiry if expiry else typed_moment)(typed, Settings.load().timezone)

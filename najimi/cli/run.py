@@ -3,7 +3,8 @@
 import statistics
 import subprocess
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from enum import StrEnum
 from functools import partial
 from itertools import pairwise
@@ -75,12 +76,12 @@ def demo(
 
     announce(model)
     models = [f"--{k}={v}" for k, v in {"model": model, "embeddings": embeddings}.items() if v]
-    failed = False
+    failed, vectors = False, dict[str, bytes]()
     for path in sorted(BUNDLED.glob(f"{language or '*'}_*.yaml")):
         script = load_script(path)
         show(f"\n== {script.title} ({path.stem})", colour="cyan")
         restarts = [index for index, turn in enumerate(script.turns) if turn.restart and index]
-        with scratch_folder() as folder:
+        with scratch_folder() as folder, _lending(vectors, Path(folder) / "packs" / "course_shop"):
             command = [sys.executable, "-P", "-m", "najimi", "run", str(path), *models]
             command += ["--data-dir", folder, "--pack", "course_shop", "--part"]
             for start, end in pairwise([0, *restarts, len(script.turns)]):
@@ -92,6 +93,16 @@ def demo(
                 failed = failed or code == 1
     show("\nSome expectations were not met." if failed else "\nEvery expectation was met.")
     raise Exit(int(failed))
+
+
+@contextmanager
+def _lending(vectors: dict[str, bytes], pack_folder: Path) -> Iterator[None]:
+    """The pack is embedded once for all the scripts. Six times would use up a free day's quota."""
+    pack_folder.mkdir(parents=True)
+    for name, content in vectors.items():
+        (pack_folder / name).write_bytes(content)
+    yield
+    vectors.update((path.name, path.read_bytes()) for path in pack_folder.glob("*.npz"))
 
 
 def _show_turn(result: "PlayedTurn", *, new_thread: bool) -> None:

@@ -1,18 +1,27 @@
 """najimi import, export, backup and restore"""
 
+from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option, Typer
 
 from najimi.cli.options import DataDir, Embeddings, Json, Model, open_memory
-from najimi.cli.output import as_json_text, note, show, show_json, stages, writing
+from najimi.cli.output import as_json_text, note, show, show_json, show_table, stages, writing
 from najimi.errors import InputError
 
 if TYPE_CHECKING:
     from najimi.transfer.importing import ImportReport
 
 app = Typer()
+
+CUSTOMERS_SHOWN = 10
+
+
+class Order(StrEnum):
+    mdy = "mdy"
+    dmy = "dmy"
+    ymd = "ymd"
 
 
 @app.command("import")
@@ -25,15 +34,34 @@ def import_file(
         bool, Option("--verbatim", "--no-judge", help="Index every message, without the judge.")
     ] = False,
     encoding: Annotated[str, Option(metavar="NAME", help="Such as cp932 or utf-16.")] = "utf-8",
+    dry_run: Annotated[
+        bool, Option("--dry-run", help="Only show how the file is understood.")
+    ] = False,
+    mapped: Annotated[
+        list[str] | None,
+        Option("--map", metavar="COLUMN=FIELD", help="Say what a column is, or `ignore`."),
+    ] = None,
+    date_order: Annotated[
+        Order | None, Option(case_sensitive=False, help="How to read 03/04/2026.")
+    ] = None,
     data_dir: DataDir = None,
     model: Model = None,
     embeddings: Embeddings = None,
     as_json: Json = False,
 ) -> None:
-    """Import a CSV, JSON lines or JSON file. Run it again to resume. Bad rows exit 1."""
+    """Import a CSV, Excel, JSON lines or JSON file. Run it again to resume. Bad rows exit 1."""
+    from najimi.transfer.columns import parse_map
+
     with open_memory(data_dir, model=model, embeddings=embeddings) as memory, stages() as advance:
         report = memory.import_file(
-            file, user, judge=not verbatim, encoding=encoding, on_progress=advance
+            file,
+            user,
+            judge=not verbatim,
+            encoding=encoding,
+            on_progress=advance,
+            dry_run=dry_run,
+            columns=parse_map(mapped or []),
+            date_order=date_order.value if date_order else None,
         )
     for problem in report.problems:
         note(f"{file}: {problem}")
@@ -86,11 +114,31 @@ def restore(
         show(f"Restored {len(memory.customers())} customers.")
 
 
+def _show_understanding(report: "ImportReport") -> None:
+    if report.source:
+        show(f"The file is an export from {report.source}.")
+    if report.columns:
+        show_table(("Column", "Read as"), report.columns.items(), "")
+    some = report.customers[:CUSTOMERS_SHOWN] + ["..."] * bool(report.customers[CUSTOMERS_SHOWN:])
+    show(f"Customers {len(report.customers)}: {', '.join(some)}")
+    if report.first_at and report.last_at:
+        show(f"From {report.first_at:%Y-%m-%d %H:%M %z} to {report.last_at:%Y-%m-%d %H:%M %z}.")
+    else:
+        show("The rows have no times, so they would be dated now.")
+    show(f"Judge calls {report.judge_calls}. This is a dry run, and nothing has changed.")
+
+
 def _show_report(report: "ImportReport") -> None:
+    if report.dry_run:
+        _show_understanding(report)
+    if report.unused:
+        show(f"Not used: {', '.join(report.unused)}.", colour="yellow")
     show(
         f"New messages {report.messages}, already known {report.known}, facts {report.facts},"
         f" exports {report.exports}, skipped {report.skipped}, bad rows {report.bad}."
     )
+    if report.notes:
+        show(f"{report.notes} internal notes are for operators only.")
     if report.private:
         show(f"{report.private} messages were left out, because the customer asked for that.")
     if report.stored or report.discarded:

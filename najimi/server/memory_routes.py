@@ -15,6 +15,7 @@ from najimi.server.methods import OWN, PURGING, SERVED, Method
 from najimi.server.paging import Page, page
 from najimi.server.queues import Queues
 from najimi.server.retries import REPEATED, Key, once
+from najimi.stores.forgetting.purge import Receipt
 from najimi.stores.layers import decay
 from najimi.stores.records import now
 
@@ -58,12 +59,16 @@ def _serve(router: APIRouter, memory: Memory, method: Method, queues: Queues) ->
             caller.must_be_operator()
         if name in PURGING and caller.customer and not store.settings.purge_on_request:
             raise HTTPException(403, "Customers may not purge here.")
+        if name == "set_timezone" and caller.customer:
+            body.by_customer = True
         key = idempotency_key if method.changes(body) else None
         async with queues.of(getattr(body, "user", None)):
             work = partial(method.call, memory, body)
             result = await run_in_threadpool(once, store.ledger, name, key, body, work)
         if name == "export" and caller.customer:
             return _without_the_desks_workings(result)
+        if isinstance(result, Receipt) and caller.customer:
+            return _without_notes(result)
         return page(result, body.offset, body.limit) if method.paged else result
 
     endpoint.__annotations__["body"] = method.request
@@ -78,15 +83,25 @@ def _serve(router: APIRouter, memory: Memory, method: Method, queues: Queues) ->
     )(endpoint)
 
 
+def _without_notes(receipt: Receipt) -> Receipt:
+    return receipt.replace(
+        counts={name: count for name, count in receipt.counts.items() if name != "notes"},
+        preview=[it for it in receipt.preview if it.layer != "note"],
+        similar=[it for it in receipt.similar if it.layer != "note"],
+    )
+
+
 def _without_the_desks_workings(export: dict[str, Any]) -> dict[str, Any]:
-    """Tools, plans and workflow definitions are the business's, and chat does not show them."""
+    """Notes, briefs, tools and workflows are the business's, and chat does not show them."""
 
     def only(values: dict[str, Any], *names: str) -> dict[str, Any]:
         return {name: values[name] for name in names if name in values}
 
     return export | {
+        "notes": [],
         "actions": [
-            only(it, "id", "customer", "thread", "message_id", "at", "status", "description")
+            only(it, "id", "customer", "thread", "message_id", "at", "status")
+            | {"description": it["description"] if it["tool"] else ""}
             for it in export["actions"]
         ],
         # A window may hold tools' results, and all that was said is in `messages`.

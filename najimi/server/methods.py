@@ -20,7 +20,7 @@ CHANGING = (
     *("add", "ingest", "correct", "pin", "undo", "invalidate"),
     *("compact", "consolidate", "resolve"),
 )
-OTHERS = ("snapshot", "decay", "expire", "customers", "reindex", "overdue_promises")
+OTHERS = ("snapshot", "decay", "expire", "customers", "reindex", "overdue_promises", "notes")
 SERVED = (*OWN, *PURGING, *CHANGING, *OTHERS)
 
 LARGEST_PAGE = 1000

@@ -10,6 +10,7 @@ from najimi.text.language import JAPANESE
 
 _RUN = re.compile(rf"([{JAPANESE}]+)|([^\W_{JAPANESE}]+(?:(?:'|-(?=\d))[^\W_{JAPANESE}]+)*)")
 _LETTERS_OR_DIGITS = re.compile(r"\d+|[^\W\d]+")
+_HYPHENATED = re.compile(r"\w++(?:[-']\w++)*+")
 _KANJI = re.compile("[㐀-鿿]")
 _ENGLISH_STOP = frozenset(
     """a about again also am an and any are as at be been but by can could did do does for from had
@@ -40,3 +41,10 @@ def terms(text: str) -> list[str]:
             with _stemmer_lock:
                 found.append(_stemmer.stemWord(word))
     return found
+
+
+def whole_words(text: str) -> set[str]:
+    """The stems of an English text's words, with "gluten-free" as one word. Empty for Japanese."""
+    words = set(_HYPHENATED.findall(fold(text))) - _ENGLISH_STOP
+    with _stemmer_lock:
+        return set(_stemmer.stemWords(words)) if text.isascii() else set()

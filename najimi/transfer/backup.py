@@ -11,6 +11,7 @@ from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 from najimi.errors import InputError, StoreError
 from najimi.stores.checkpoints.savers import InSqlite
 from najimi.stores.db import tables
+from najimi.stores.db.databases import rewrite_sqlite
 from najimi.stores.db.ledger import Ledger
 from najimi.stores.forgetting import purge
 from najimi.stores.records import new_id
@@ -57,7 +58,7 @@ def restore(store: Store, source: Path, *, replace: bool) -> None:
         for name, live in zip(FILES, targets, strict=True):
             with live.exclusive() as connection, closing(sqlite3.connect(folder / name)) as saved:
                 saved.backup(connection)
-            live.scrub()
+                rewrite_sqlite(connection)
     purge.finish(store)
     store.index.heal()
 

@@ -13,9 +13,10 @@ from najimi.errors import InputError
 from najimi.stores.case_records import Case
 from najimi.stores.db import tables
 from najimi.stores.db.ledger import Edit
-from najimi.stores.layers import attachments, cases, lessons, profile, transcript, validity
+from najimi.stores.layers import attachments, cases, lessons, notes, profile, transcript, validity
 from najimi.stores.layers.attachments import Attachment
 from najimi.stores.layers.lessons import Lesson
+from najimi.stores.layers.notes import Note
 from najimi.stores.queues import actions
 from najimi.stores.queues.actions import Action
 from najimi.stores.records import CaseChange, Change, Episode, Fact, Frozen, Message, Outcome
@@ -55,10 +56,12 @@ class _Export(Frozen):
     najimi_export: Literal[1] = 1
     customer: str
     timezone: str | None
+    own_timezone: str | None = None
     facts: list[Fact]
     episodes: list[Episode]
     messages: list[Message]
     cases: list[Case] = Field(default_factory=list)
+    notes: list[Note] = Field(default_factory=list)
     verdicts: list[_Job] = Field(default_factory=list)
     threads: list[_Thread] = Field(default_factory=list)
     actions: list[Action] = Field(default_factory=list)
@@ -75,6 +78,8 @@ def export(store: Store, customer: str) -> dict[str, Any]:
         whole = _Export(
             customer=customer,
             timezone=account["timezone"],
+            own_timezone=account["own_timezone"],
+            notes=notes.find(edit),
             facts=edit.find(Fact),
             episodes=edit.find(Episode),
             messages=edit.find(Message),
@@ -116,8 +121,10 @@ def take_in(store: Store, given: Mapping[str, Any]) -> None:
         raise InputError("The export is nested too deeply.") from None
     embedded = store.index.embed([*whole.facts, *whole.episodes, *whole.cases, *whole.messages])
     with store.customer_lock(whole.customer), store.ledger.edit(whole.customer) as edit:
-        if whole.timezone:
-            edit.set_account(timezone=inputs.zone(whole.timezone).key)
+        for column in ("timezone", "own_timezone"):
+            if name := getattr(whole, column):
+                edit.set_account(**{column: inputs.zone(name).key})
+        notes.add(edit, whole.notes)
         _add_facts(edit, whole.facts)
         edit.add([it for it in whole.episodes if edit.first(Episode, id=it.id) is None])
         for case in whole.cases:

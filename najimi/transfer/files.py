@@ -1,21 +1,30 @@
-"""Reads CSV, JSON lines and JSON as a stream of entries, each knowing where it stands."""
+"""Reads CSV, Excel, JSON lines and JSON as a stream of entries, each knowing where it stands."""
 
 import csv
+import io
 import json
 import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import islice
+from functools import partial
+from itertools import islice, zip_longest
 from pathlib import Path
 from typing import TextIO
+from zipfile import BadZipFile, ZipFile
 
 from najimi.errors import InputError
 from najimi.inputs import LONGEST_TEXT
-from najimi.transfer.fields import TEXT_FIELDS, field_of
+from najimi.transfer.columns import TEXT_FIELDS, Columns
 
-LARGEST_JSON = 512 * 2**20
+LARGEST_WHOLE = 512 * 2**20
+"""Of a file that has to be read at once, unpacked."""
 _LINES_ABOVE_HEADER = 20
 _SEPARATORS = ",\t;|"
+_NO_HEADER = (
+    "There is no header. Messages need the columns role and content; facts need fact."
+    " Name yours with --map COLUMN=content."
+)
 
 
 @dataclass(frozen=True)
@@ -25,16 +34,21 @@ class Entry:
     problem: str | None = None
 
 
-def entries(path: Path, encoding: str) -> Iterator[Entry]:
+def entries(path: Path, encoding: str, columns: Columns) -> Iterator[Entry]:
+    readers: dict[str, Callable[[TextIO], Iterator[Entry]]]
     readers = {".jsonl": _lines, ".ndjson": _lines, ".json": _document}
-    readers |= dict.fromkeys((".csv", ".tsv", ".txt"), _table)
-    if (read := readers.get(path.suffix.lower())) is None:
-        raise InputError(f"{path}: the name must end in {', '.join(readers)}.")
+    readers |= dict.fromkeys((".csv", ".tsv", ".txt"), partial(_table, columns))
+    suffix = path.suffix.lower()
+    if suffix not in (*readers, ".xlsx"):
+        raise InputError(f"{path}: the name must end in {', '.join(readers)} or .xlsx.")
     try:
-        if read is _document and path.stat().st_size > LARGEST_JSON:
-            raise InputError(f"A .json file may have {LARGEST_JSON >> 20} MB. Use JSON lines.")
+        if suffix == ".xlsx":
+            yield from _workbook(columns, path)
+            return
+        if suffix == ".json" and path.stat().st_size > LARGEST_WHOLE:
+            raise InputError(f"A .json file may have {LARGEST_WHOLE >> 20} MB. Use JSON lines.")
         with path.open(encoding=re.sub("(?i)^utf.?8$", "utf-8-sig", encoding), newline="") as file:
-            yield from read(file)
+            yield from readers[suffix](file)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
     except UnicodeError:
@@ -62,16 +76,19 @@ def _document(file: TextIO) -> Iterator[Entry]:
     try:
         yield Entry("", json.loads(text))
     except (ValueError, RecursionError) as error:
+        if getattr(error, "msg", "") == "Extra data":  # Zendesk names its JSON lines .json.
+            yield from _lines(io.StringIO(text))
+            return
         where = f"line {error.lineno}: " if isinstance(error, json.JSONDecodeError) else ""
-        raise InputError(f"{where}{_not_json(error)} JSON lines go in a .jsonl file.") from None
+        raise InputError(f"{where}{_not_json(error)}") from None
 
 
 def _not_json(error: Exception) -> str:
     return f"It is not JSON ({getattr(error, 'msg', 'too deep or too long')})."
 
 
-def _table(file: TextIO) -> Iterator[Entry]:
-    above, separator, names = _header(file)
+def _table(columns: Columns, file: TextIO) -> Iterator[Entry]:
+    above, separator, names = _header(columns, file)
     csv.field_size_limit(max(csv.field_size_limit(), 2 * LONGEST_TEXT))
     reader = csv.reader(file, delimiter=separator, skipinitialspace=separator != "\t", strict=True)
     while True:
@@ -84,21 +101,63 @@ def _table(file: TextIO) -> Iterator[Entry]:
             reach = f"line {above + reader.line_num}"
             yield Entry(place, problem=f"Check the quotation marks up to {reach}: {error}.")
             continue
-        if any(cell.strip() for cell in cells[len(names) :]):
-            yield Entry(place, problem="It has more cells than the header. Is a text unquoted?")
-        elif any(map(str.strip, cells)) and cells != names:
-            yield Entry(place, dict(zip(names, map(str.strip, cells), strict=False)))
+        yield from _row(place, names, cells)
 
 
-def _header(file: TextIO) -> tuple[int, str, list[str]]:
+def _row(place: str, names: list[str], cells: list[str]) -> Iterator[Entry]:
+    if any(cell.strip() for cell in cells[len(names) :]):
+        yield Entry(place, problem="It has more cells than the header. Is a text unquoted?")
+    elif any(map(str.strip, cells)) and cells != names:
+        pairs = zip_longest(names, map(str.strip, cells[: len(names)]), fillvalue="")
+        yield Entry(place, {name: cell for name, cell in pairs if name})
+
+
+def _header(columns: Columns, file: TextIO) -> tuple[int, str, list[str]]:
     """The first line that names a column of text. Any above it are titles."""
     for number, line in enumerate(islice(file, _LINES_ABOVE_HEADER), 1):
         for separator in sorted(_SEPARATORS, key=line.count, reverse=True):
             cells = csv.reader([line[:10_000]], delimiter=separator, skipinitialspace=True)
-            names = next(cells, [])
-            fields = {field_of(name) for name in names}
-            if "fact" in fields or (fields & TEXT_FIELDS and len(fields - {None}) > 1):
+            if _is_a_header(columns, names := next(cells, [])):
                 return number, separator, names
-    raise InputError(
-        "There is no header. Messages need the columns role and content; facts need fact."
-    )
+    raise InputError(_NO_HEADER)
+
+
+def _is_a_header(columns: Columns, names: list[str]) -> bool:
+    fields = {columns.field_of(name) for name in names}
+    if not ("fact" in fields or (fields & TEXT_FIELDS and len(fields - {None}) > 1)):
+        return False
+    if twice := [it for it, count in Counter(names).items() if count > 1 and columns.field_of(it)]:
+        raise InputError(f"Two columns are named {twice[0]!r}. Rename one.")
+    return True
+
+
+def _workbook(columns: Columns, path: Path) -> Iterator[Entry]:
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    try:
+        with ZipFile(path) as archive:
+            if sum(it.file_size for it in archive.infolist()) > LARGEST_WHOLE:
+                raise InputError(f"A workbook may unpack to {LARGEST_WHOLE >> 20} MB. Use CSV.")
+        book = CalamineWorkbook.from_path(path)
+        sheets = {it: book.get_sheet_by_name(it).to_python(False) for it in book.sheet_names}
+    except (BadZipFile, CalamineError):
+        raise InputError("It is not an Excel workbook, or has a password.") from None
+    tables = 0
+    for sheet, cells in sheets.items():
+        rows = enumerate(([_cell(it) for it in row] for row in cells), 1)
+        top = (row for _, row in islice(rows, _LINES_ABOVE_HEADER))
+        if names := next((it for it in top if _is_a_header(columns, it)), None):
+            tables += 1
+            for number, row in rows:
+                yield from _row(f"sheet {sheet}, row {number}", names, row)
+        elif cells:
+            columns.pass_over(f"sheet {sheet}")
+    if not tables:
+        raise InputError(_NO_HEADER)
+
+
+def _cell(value: object) -> str:
+    """Excel keeps 15 digits of a number, so a longer one shows its exponent, and is refused."""
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value)) if abs(value) < 1e15 else f"{value:E}"
+    return str(value)

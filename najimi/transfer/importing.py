@@ -1,22 +1,28 @@
 """Importing a file. All of it is made safe in the ledger first, and then judged oldest first."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
 from itertools import islice
 from pathlib import Path
 
+from pydantic import Field
+
 from najimi.errors import InputError
-from najimi.graph.admission import Admission
+from najimi.graph.admission import Admission, ErasedError
 from najimi.ingest import Judge, write
+from najimi.inputs import DateOrder
 from najimi.nodes import Services
-from najimi.stores.incoming import Incoming
-from najimi.stores.layers import transcript
+from najimi.stores.incoming import Admitted, Incoming
+from najimi.stores.layers import notes, transcript
 from najimi.stores.queues import verdicts
-from najimi.stores.records import Frozen, now
+from najimi.stores.records import Fact, Frozen, now
 from najimi.text.secrets import mask
 from najimi.transfer import export
+from najimi.transfer.columns import Columns
 from najimi.transfer.files import entries
-from najimi.transfer.rows import Row, rows
+from najimi.transfer.rows import Row, RowReader
 
 BATCH = 2000
 MOST_PROBLEMS_LISTED = 1000
@@ -29,11 +35,13 @@ Progress = Callable[[str, int, int], object]
 class ImportReport(Frozen):
     messages: int = 0
     facts: int = 0
+    notes: int = 0
+    """Internal notes, which only operators see."""
     exports: int = 0
     known: int = 0
     """Messages that were there already."""
     skipped: int = 0
-    """Blank messages, and those of a system or a tool."""
+    """Blank and deleted messages, those of a system or a tool, and an erased customer's."""
     private: int = 0
     """Messages that the customer asked not to have kept, and the replies to them."""
     bad: int = 0
@@ -42,33 +50,83 @@ class ImportReport(Frozen):
     discarded: int = 0
     unjudged: int = 0
     """Safe in the judge's queue, which the assistant or the same import takes up again."""
+    dry_run: bool = False
+    """Nothing was written, and the counts are of what would be."""
+    source: str | None = None
+    """Zendesk, Intercom or Chatwoot, if the file came from one."""
+    columns: dict[str, str] = Field(default_factory=dict)
+    """The field that each column was taken for."""
+    unused: list[str] = Field(default_factory=list)
+    customers: list[str] = Field(default_factory=list)
+    first_at: datetime | None = None
+    last_at: datetime | None = None
+    judge_calls: int = 0
+    """In a dry run, the messages that the judge would read, one call each on a hosted model."""
+
+
+@dataclass(frozen=True)
+class Source:
+    """A file, and how to read it."""
+
+    path: Path
+    user: str | None
+    encoding: str
+    columns: Mapping[str, str]
+    date_order: DateOrder | None
 
 
 class Importer:
     def __init__(
-        self, services: Services, judge: Judge | None, on_progress: Progress | None
+        self, services: Services, judge: Judge | None, on_progress: Progress | None, dry_run: bool
     ) -> None:
         self._services, self._store, self._judge = services, services.store, judge
         self._on_progress = on_progress or (lambda *_: None)
+        self._dry_run = dry_run
         self._counts = Counter[str]()
         self._problems: list[str] = []
         self._admissions: dict[str, Admission] = {}
         self._previous_id: dict[tuple[str, str], str] = {}
+        self._would_write: set[tuple[str, str]] = set()
 
-    def run(self, path: Path, user: str | None, encoding: str) -> ImportReport:
-        def read() -> Iterable[Row]:
-            return rows(entries(path, encoding), user, self._store.settings.timezone)
-
+    def run(self, source: Source) -> ImportReport:
         # Read through once, so that a file which is unreadable halfway changes nothing.
-        if not (total := sum(1 for _ in read())):
-            raise InputError(f"{path} holds nothing to import.")
-        remaining, done = iter(read()), 0
+        total, survey = self._survey(source)
+        remaining, done = self._read(source)[1], 0
         while batch := list(islice(remaining, BATCH)):
             self._write(batch)
             self._on_progress("Rows", done := done + len(batch), total)
-        if self._judge:
+        if self._judge and not self._dry_run:
             self._judge_all(self._judge)
-        return ImportReport(**self._counts, problems=self._problems)
+        return survey.replace(**self._counts, problems=self._problems)
+
+    def _read(self, source: Source) -> tuple[RowReader, Iterator[Row]]:
+        columns, zone = Columns(source.columns), self._store.settings.timezone
+        reader = RowReader(columns, source.user, zone, source.date_order)
+        return reader, reader.rows(entries(source.path, source.encoding, columns))
+
+    def _survey(self, source: Source) -> tuple[int, ImportReport]:
+        (reader, rows), total, times = self._read(source), 0, list[datetime]()
+        # A dry run asks no model, so it cannot hear a customer's wish for privacy.
+        verbatim = self._judge is None or self._dry_run
+        for row in rows:
+            total += 1
+            if row.user and row.user not in self._admissions:
+                self._admissions[row.user] = Admission(self._services, row.user, verbatim=verbatim)
+            if row.kind != "export" and (at := row.fields.get("at")):
+                times = [min([*times, at]), max([*times, at])]
+        if not total:
+            raise InputError(f"{source.path} holds nothing to import.")
+        reader.columns.check_all_were_found()
+        return total, ImportReport(
+            problems=[],
+            dry_run=self._dry_run,
+            source=reader.source,
+            columns=reader.columns.used,
+            unused=reader.columns.unused,
+            customers=sorted(self._admissions.keys() - {"-"}),
+            first_at=times[0] if times else None,
+            last_at=times[-1] if times else None,
+        )
 
     def _write(self, batch: Sequence[Row]) -> None:
         by_customer = defaultdict[str, list[Row]](list)
@@ -80,16 +138,18 @@ class Importer:
             else:
                 by_customer[row.user].append(row)
         for user, own in by_customer.items():
-            self._write_customer(user, own)
+            try:
+                self._write_customer(user, own)
+            except ErasedError:
+                self._counts["skipped"] += len(own)
 
     def _write_customer(self, user: str, own: list[Row]) -> None:
-        if user not in self._admissions:
-            self._admissions[user] = Admission(self._services, user, verbatim=self._judge is None)
         admission, untimed, said, facts = self._admissions[user], now(), [], []
         for row in sorted(own, key=lambda row: row.fields.get("at") or untimed):
             try:
                 if row.kind == "export":
-                    export.take_in(self._store, row.fields)
+                    if not self._dry_run:
+                        export.take_in(self._store, row.fields)
                     self._counts["exports"] += 1
                 elif row.kind == "fact":
                     facts.append(admission.fact(**row.fields))
@@ -99,13 +159,41 @@ class Importer:
                 self._refuse(row, str(error))
         with admission.lock():
             admitted = admission.admit([incoming for _, incoming in said])
-            fresh, _ = write(admission, sound := [it for it in admitted if not it.clashes], facts)
+            sound = [it for it in admitted if not it.clashes]
+            fresh, noted = (self._count if self._dry_run else self._commit)(admission, sound, facts)
         for (row, _), it in zip(said, admitted, strict=True):
             if it.clashes:
                 self._refuse(row, transcript.CLASH.format(it.message.source_id))
         private = sum(it.private for it in sound)
-        known = len(sound) - len(fresh) - private
-        self._counts.update(messages=len(fresh), known=known, private=private, facts=len(facts))
+        known = len(sound) - fresh - noted - private
+        self._counts.update(
+            messages=fresh, notes=noted, known=known, private=private, facts=len(facts)
+        )
+
+    def _commit(
+        self, admission: Admission, admitted: list[Admitted], facts: list[Fact]
+    ) -> tuple[int, int]:
+        """Returns how many messages were new, and how many notes."""
+        written = write(admission, admitted, facts)
+        return len(written.messages), len(written.notes)
+
+    def _count(
+        self, admission: Admission, admitted: list[Admitted], _: list[Fact]
+    ) -> tuple[int, int]:
+        """As `_commit`, without the writing."""
+        user = admission.customer
+        by_id = {(user, it.message.source_id): it for it in reversed(admitted)}
+        unseen = [it for key, it in by_id.items() if key not in self._would_write]
+        self._would_write.update(by_id)
+        said = [it for it in unseen if not it.is_a_note]
+        with self._store.ledger.read(user) as reader:
+            judged = verdicts.of(reader, [it.message.source_id for it in said]).values()
+            known_notes = {it.id for it in notes.find(reader)}
+        if self._judge:
+            settled = sum(it.outcome not in verdicts.OPEN for it in judged)
+            self._counts["judge_calls"] += len(said) - settled
+        new_notes = {it.message.source_id for it in unseen if it.is_a_note} - known_notes
+        return sum(it.first is None for it in said), len(new_notes)
 
     def _message(self, row: Row) -> Incoming:
         """With neither an id nor a time, a message is known by what led up to it in its thread."""

@@ -4,14 +4,17 @@ import re
 from dataclasses import replace
 
 from najimi.models.interpreter import SmallModel
-from najimi.models.prompts import FewShot
+from najimi.models.prompts import FewShot, as_shown
 from najimi.nodes.judge.facts import Claim
 from najimi.nodes.judge.heads import STANDS_ALONE
 from najimi.nodes.judge.kinds import Kind
+from najimi.stores.records import now
+from najimi.text import dates
 from najimi.text.length import clip
 from najimi.text.spelling import narrow
 
 THINGS = FewShot.load("things", __package__)
+LASTING = FewShot.load("lasting", __package__)
 SORTS = ("machine", "software", "game", "part", "other")
 
 FIELDS = {
@@ -32,6 +35,7 @@ LOOSE = ("other", "likes")
 """Nearly any remark looks like one of these to the first head."""
 LASTING_FROM = 0.5
 LOOSE_FROM = 0.6
+SECOND_OPINION_FROM = 0.2
 PLAIN_FROM = 0.9
 FREE_FROM = 0.8
 SUITS_FROM = 0.5
@@ -56,6 +60,21 @@ def without_junk(model: SmallModel, fact: Claim, kind: Kind) -> Claim | None:
     # A reply style is not copied from the sentence, so nothing else would show it to be wrong.
     is_sure = kind.lasting >= FREE_FROM or _is_plainly(fact.label, kind)
     return fact if is_sure or fact.label != "length" else None
+
+
+def is_only_a_remark(model: SmallModel, fact: Claim, sentence: str, asked: str | None) -> bool:
+    """Small talk is full of sentences that look like a taste or a habit to both heads."""
+    if fact.label not in LOOSE or fact.slot not in (None, "hobbies") or _names_a_time(sentence):
+        return False
+    if asked:  # It needed its question to be understood, so it cannot be kept whole.
+        return fact.slot is None or fact.value == sentence
+    odds = LASTING.odds(model, as_shown(sentence, None), ("lasting", "passing", "unclear"))
+    return odds["lasting"] < SECOND_OPINION_FROM
+
+
+def _names_a_time(sentence: str) -> bool:
+    """ "Away until Friday" does not last, and is kept until then."""
+    return dates.ends(sentence, now()) is not None
 
 
 def _suits(model: SmallModel, fact: Claim, least: float) -> bool:

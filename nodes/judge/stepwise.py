@@ -8,7 +8,7 @@ from najimi.models.interpreter import SmallModel
 from najimi.models.prompts import FewShot, as_shown
 from najimi.nodes.judge.case_steps import case_notes
 from najimi.nodes.judge.facts import Claim, in_a_packs_slot, read_facts
-from najimi.nodes.judge.junk import may_hold_a_fact, without_junk
+from najimi.nodes.judge.junk import is_only_a_remark, may_hold_a_fact, without_junk
 from najimi.nodes.judge.kinds import Kind, kind_of
 from najimi.nodes.judge.proposal import CaseNote, Nearby, Operation, Proposal, ToJudge
 from najimi.nodes.judge.relations import relation_of
@@ -111,6 +111,8 @@ def _operations(
         if (fact := without_junk(model, claimed, kind)) is None:
             continue
         fact = in_a_packs_slot(model, sentence, fact, given.slots)
+        if is_only_a_remark(model, fact, sentence, asked):
+            continue
         slot = find_slot(fact.slot) if fact.slot else None
         operation = Operation(
             quote=_quote(read, sentence, fact, facts),

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 
 from najimi.stores.db.ledger import Reader
-from najimi.stores.forgetting.purge_scope import REMOVED, Values
 from najimi.stores.records import Fact
+from najimi.text.phrases import Phrases
 
 _LITERAL = re.compile(
     r"[\w.+-]+@[\w.-]+|https?://\S+|[A-Za-z#$¥€£-]*\d[\dA-Za-z,.-]*\d[\dA-Za-z]*"
@@ -25,10 +25,10 @@ class Particulars:
         if reader:
             facts = [it for it in reader.find(Fact) if it.slot not in _GENERAL]
             words += [reader.customer, *(it.value for it in facts if it.slot or not slots_only)]
-        self._values = Values(word for word in words if len(word) > 1)
+        self._values = Phrases((word for word in words if len(word) > 1), loosely=True)
 
     def found_in(self, text: str) -> bool:
         return self._values.found_in(text)
 
     def taken_out(self, text: str) -> str:
-        return self._values.strike(text).replace(REMOVED, "X")
+        return self._values.strike(text, "\0").replace("\0", "X")

@@ -9,10 +9,12 @@ from najimi.nodes import Services
 from najimi.nodes.privacy import targets
 from najimi.nodes.privacy.words import SLOTS_IN_JAPANESE, WORDS
 from najimi.nodes.recall.preferences import reply_language
-from najimi.nodes.state import State, removals, saying, sent_at
+from najimi.nodes.state import Forgetting, State, removals, saying, sent_at
 from najimi.stores.case_records import Case
 from najimi.stores.forgetting.copies import without
-from najimi.stores.forgetting.purge_scope import REMOVED, Scope, trace
+from najimi.stores.forgetting.purge_scope import Held, Scope
+from najimi.stores.forgetting.purged_words import REMOVED
+from najimi.stores.forgetting.traces import Traces, trace
 from najimi.stores.layers import short_term, validity
 from najimi.stores.queues import verdicts
 from najimi.stores.records import Episode, Fact, Message, now
@@ -33,37 +35,63 @@ def carry_out(state: State, services: Services) -> State:
     if not services.settings.purge_on_request:
         return _say(WORDS["not_allowed"][language])
     if request == "forget_all":
-        return _say(WORDS[request][language])
+        return _ask(state, Scope(), WORDS[request][language])
     try:
-        if (scope := _scope(state, services)) is None:
+        with services.store.ledger.read(state["customer"]) as reader:
+            held = Held.read(reader)
+        if (scope := _scope(state, services, held)) is None:
             return _say(WORDS["not_found"][language])
-        update = _purge(state, services, scope)
+        traces = trace(held, scope)
+        if request != "erase" and len(memories := _memories(traces, scope, language)) > 1:
+            listed = [WORDS["would_go"][language], *_as_a_list(memories, language)]
+            return _ask(state, scope, "\n".join([*listed, WORDS["forget_these"][language]]))
+        update = _purge(state, services, scope, traces)
     except NajimiError as error:
         log.error("A customer's request to forget failed: %s", error)
         return _say(WORDS["failed"][language])
     return update | _say(WORDS["erase" if scope.everything else "forgotten"][language])
 
 
+def _ask(state: State, scope: Scope, question: str) -> State:
+    pending = Forgetting(ids=list(scope.ids), at=sent_at(state).isoformat())
+    return _say(question) | {"forgetting": pending}
+
+
 def _say(text: str) -> State:
     return {"handling": saying(text)}
 
 
-def _scope(state: State, services: Services) -> Scope | None:
-    if state["request"] == "erase":
+def _scope(state: State, services: Services, held: Held) -> Scope | None:
+    if state["request"] == "erase" and not state["to_forget"]:
         return Scope()
-    if state["request"] == "forget":
+    if state["request"] == "erase":
+        ids = list({it.id for it in held.records}.intersection(state["to_forget"]))
+    elif state["request"] == "forget":
         ids = targets.find(state, services)
     else:
         previous = [turn[0].id for turn in short_term.turns(state["messages"])][-2:-1]
-        with services.store.ledger.read(state["customer"]) as reader:
-            ids = [it.id for key in previous for it in reader.find(Message, source_id=key)]
+        ids = [it.id for it in held.messages if it.source_id in previous]
     return Scope(ids=tuple(ids)) if ids else None
 
 
-def _purge(state: State, services: Services, scope: Scope) -> State:
+def _memories(traces: Traces, scope: Scope, language: Language) -> list[str]:
+    """What the customer would call the things that go. The rest are only traces of these."""
+    facts = [it for it in traces.facts if not (it.derived or it.void)]
+    cases = [case for case, left in traces.cases if left is None]
+    told = {key for it in (*facts, *cases) for key in it.source_ids}
+    named = [it for it in (*traces.messages, *traces.episodes) if it.id in scope.ids]
+    others = [it for it in named if told.isdisjoint(it.source_ids)]
+    lines = [_describe(it, language) for it in facts]
+    return list(dict.fromkeys(lines + [clip(it.text, 200) for it in (*cases, *others)]))
+
+
+def _as_a_list(lines: list[str], language: Language) -> list[str]:
+    more = WORDS["more"][language].format(count=len(lines) - MOST_LISTED)
+    return [f"- {it}" for it in (*lines[:MOST_LISTED], *[more] * (len(lines) > MOST_LISTED))]
+
+
+def _purge(state: State, services: Services, scope: Scope, traces: Traces) -> State:
     """Purge, and return the update that takes the same things out of this run's state."""
-    with services.store.ledger.read(state["customer"]) as reader:
-        traces = trace(reader, scope)
     services.purge(state["customer"], scope)
     *earlier, request = state["messages"]
     thread = {} if scope.everything else {**state, "messages": earlier}
@@ -108,13 +136,11 @@ def _listing(state: State, services: Services, language: Language) -> str:
         for fact in facts
         if fact.id not in true
     ]
-    if len(lines) > MOST_LISTED:
-        lines[MOST_LISTED:] = [WORDS["more"][language].format(count=len(lines) - MOST_LISTED)]
     also = WORDS["also"][language].format(
         episodes=episodes, messages=messages, days=services.settings.transcript_days
     )
     opening = WORDS["facts" if lines else "no_facts"][language]
-    return "\n".join([opening, *(f"- {line}" for line in lines), *[also][: episodes + messages]])
+    return "\n".join([opening, *_as_a_list(lines, language), *[also][: episodes + messages]])
 
 
 def _describe(fact: Fact, language: Language) -> str:

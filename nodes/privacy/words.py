@@ -15,6 +15,11 @@ WORDS: dict[str, dict[Language, str]] = {
         "en": "This cannot be undone. Shall I erase everything I remember about you?",
         "ja": "この操作は取り消せません。お客様についての記憶をすべて消去してよろしいですか？",
     },
+    "would_go": {"en": "That would erase:", "ja": "消去の対象は次のとおりです。"},
+    "forget_these": {
+        "en": "This cannot be undone. Shall I erase these, with the messages that mentioned them?",
+        "ja": "この操作は取り消せません。関連するメッセージとともに消去してよろしいですか？",
+    },
     "erase": {
         "en": "Done. I have erased everything I remembered about you.",
         "ja": "お客様についての記憶をすべて消去しました。",

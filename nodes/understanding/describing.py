@@ -29,7 +29,7 @@ _NAMES = {"image": "Showed an image", "audio": "Sent a voice note", "file": "Sen
 
 def _as_block(file: Attachment) -> dict[str, Any]:
     encoded = base64.b64encode(file.content).decode()
-    return {"type": file.kind, "base64": encoded, "mime_type": file.media_type}
+    return {"type": file.kind, "base64": encoded, "mime_type": file.providers_type}
 
 
 def describe(services: Services, sent: Message, number: int, file: Attachment) -> Message | None:

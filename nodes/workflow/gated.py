@@ -7,7 +7,7 @@ from datetime import timedelta
 from najimi.errors import cause
 from najimi.nodes import Services
 from najimi.nodes.recall.preferences import reply_language
-from najimi.nodes.state import NO_TASK, State, sent_at
+from najimi.nodes.state import NO_TASK, State, sent_at, was_purged_meanwhile
 from najimi.packs.gates import Proposed
 from najimi.packs.tools import Refusal, ToolCall, ToolContext
 from najimi.stores.db.ledger import Edit
@@ -54,7 +54,8 @@ OFF_THE_RECORD = {
 
 def tool_context(state: State, services: Services) -> ToolContext:
     options, session = services.settings.pack_options, dict(state.get("session") or {})
-    return ToolContext(state["customer"], sent_at(state), services.pack_folder, options, session)
+    at = state["incoming"].get("policy_at") or sent_at(state)
+    return ToolContext(state["customer"], at, services.pack_folder, options, session)
 
 
 def waiting_action(state: State, services: Services, action_id: str | None = None) -> Action | None:
@@ -109,7 +110,7 @@ def ask(
     state: State, services: Services, proposed: Proposed, task: Task, unrun: Action | None = None
 ) -> Action:
     """Put an action before its gate. `unrun` is the one that passed, and then turned out stale."""
-    with services.store.ledger.edit(state["customer"]) as edit:
+    with services.store.ledger.edit(state["customer"], create=False) as edit:
         if known := _join_twin(
             edit, proposed.tool, proposed.arguments, state["incoming"]["thread"]
         ):
@@ -131,7 +132,8 @@ def ask(
             note=f"{_NOT_RUN} {unrun.description}" if unrun and state["decided_action"] else None,
             also_in=unrun.also_in if unrun else [],
         )
-        actions.add(edit, action)
+        if not was_purged_meanwhile(state, edit):
+            actions.add(edit, action)
     return action
 
 
@@ -170,9 +172,13 @@ def words_for(action: Action, state: State) -> str:
 
 
 def _join_twin(edit: Edit, tool: str | None, arguments: object, thread: str) -> Action | None:
-    """The same action, if it is with an operator already. This thread then hears the result too."""
-    for twin in actions.find(edit, status="needs_approval"):
-        if (twin.tool, twin.arguments) == (tool, arguments):
+    """The same action, if it is with an operator already. This thread then hears the result too.
+
+    One that was cut short while running counts: it may have gone through.
+    """
+    for twin in actions.find(edit):
+        is_open = twin.status in ("needs_approval", "running")
+        if is_open and (twin.tool, twin.arguments) == (tool, arguments):
             if thread not in (twin.thread, *twin.also_in):
                 actions.rewrite(edit, twin := twin.replace(also_in=[*twin.also_in, thread]))
             return twin

@@ -3,7 +3,7 @@
 from najimi.nodes import Services
 from najimi.nodes.recall.cases import case_notes
 from najimi.nodes.recall.notes import Notes, other_notes, profile_lines, quote
-from najimi.nodes.state import State, sent_at
+from najimi.nodes.state import State, sent_at, was_purged_meanwhile
 from najimi.stores.layers import short_term
 from najimi.stores.queues import actions
 from najimi.stores.queues.actions import Action
@@ -17,7 +17,7 @@ ROOM = 800  # tokens, for the cases and again for the other notes
 def hand_over(state: State, services: Services, reason: str) -> Action:
     """Asked again in a thread for the same reason, it gives the ticket that is still open."""
     thread, heading = state["incoming"]["thread"], f"Reason: {clip(reason, 300)}"
-    with services.store.ledger.edit(state["customer"]) as edit:
+    with services.store.ledger.edit(state["customer"], create=False) as edit:
         for ticket in actions.find(edit, status="handed_over"):
             if ticket.thread == thread and f"{ticket.description}\n".startswith(f"{heading}\n"):
                 return ticket
@@ -32,9 +32,11 @@ def hand_over(state: State, services: Services, reason: str) -> Action:
             quoted=[
                 *(str(message.id) for message in state["messages"]),
                 *(key for hit in state["recalled"] + latest + cases.hits for key in hit.source_ids),
+                *(hit.id for hit in state["recalled"] if hit.layer == "profile"),
             ],
         )
-        actions.add(edit, action)
+        if not was_purged_meanwhile(state, edit):
+            actions.add(edit, action)
     return action
 
 

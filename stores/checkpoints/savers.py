@@ -22,6 +22,11 @@ from najimi.stores.db.ledger import Ledger
 
 Saved = tuple[Checkpoint, CheckpointMetadata]
 
+DAMAGED = (
+    "The checkpoints in {path} are damaged. Long-term memory is not in that file, and is whole."
+    " Stop Najimi, delete the file, and start again. Threads lose only their recent context and"
+    " their unfinished tasks."
+)
 _LATEST_ID = "SELECT max(checkpoint_id) FROM checkpoints WHERE thread_id = :key"
 
 
@@ -88,8 +93,11 @@ class InSqlite:
     def _named_errors(self) -> Iterator[None]:
         try:
             yield
-        except sqlite3.Error as error:
-            raise StoreError(f"Cannot use the checkpoints {self._path}: {error}.") from error
+        except (sqlite3.Error, ValueError, NotImplementedError) as error:
+            # The last two are how a checkpoint that cannot be decoded shows.
+            if isinstance(error, sqlite3.OperationalError | sqlite3.ProgrammingError):
+                raise StoreError(f"Cannot use the checkpoints {self._path}: {error}.") from error
+            raise StoreError(DAMAGED.format(path=self._path)) from error
 
 
 class InPostgres:

@@ -25,8 +25,9 @@ from najimi.stores.layers import short_term
 
 SHORT_TERM_CHANNELS = (
     *("customer", "messages", "summary", "language", "off_the_record"),
-    *("task", "parked", "session"),
+    *("task", "parked", "session", "forgetting"),
 )
+_WORTH_KEEPING = ("messages", "summary", "off_the_record", "forgetting")
 PRIVATE_THREADS = 1000
 
 
@@ -54,6 +55,9 @@ class Threads(Checkpointer):
         checkpoint = self.get(thread_config(customer, thread))
         values = checkpoint["channel_values"] if checkpoint else {}
         return {name: values[name] for name in SHORT_TERM_CHANNELS if name in values}
+
+    def is_off_the_record(self, customer: str, thread: str) -> bool:
+        return bool(self.read(customer, thread).get("off_the_record"))
 
     def write(self, customer: str, thread: str, values: Mapping[str, Any] | None) -> None:
         """Replace a thread's values from outside a run. None deletes the thread."""
@@ -126,7 +130,9 @@ class Threads(Checkpointer):
         public = short_term.on_the_record(values)
         saved = config_of(key)
         saved["configurable"]["checkpoint_id"] = checkpoint["id"]
-        worth_keeping = any(map(public.get, ("messages", "summary", "off_the_record")))
+        worth_keeping = any(
+            map(public.get, ("messages", "summary", "off_the_record", "forgetting"))
+        )
         on_disk = ({**checkpoint, "channel_values": public}, metadata)
         self.saver.keep_only(key, cast(Saved, on_disk) if worth_keeping else None)
         self._private.pop(key, None)

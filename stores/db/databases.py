@@ -1,6 +1,8 @@
 """The little that differs between SQLite and PostgreSQL."""
 
 import sqlite3
+import subprocess
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -9,8 +11,10 @@ from pydantic_core import from_json, to_json
 from sqlalchemy.dialects import postgresql, sqlite
 
 from najimi.errors import InputError
+from najimi.stores.db import page_gaps
 
 BUSY_SECONDS = 60
+TRIES_TO_WIPE = 5
 _COMMON: dict[str, Any] = {
     "max_overflow": -1,
     "hide_parameters": True,
@@ -50,8 +54,39 @@ def prepare_sqlite(connection: sqlite3.Connection, _: object = None) -> None:
 
 
 def scrub_sqlite(connection: sqlite3.Connection) -> None:
-    """Leave no deleted bytes. `secure_delete` alone misses old copies of rows that were moved."""
+    """Leave no deleted bytes in a file that `prepare_sqlite`'s connections have written."""
+    path = connection.execute("PRAGMA database_list").fetchone()[2]
+    (pages,) = connection.execute("PRAGMA page_count").fetchone()
+    for _ in range(TRIES_TO_WIPE if pages < page_gaps.MOST_PAGES else 0):
+        _empty_the_log(connection)
+        connection.execute("BEGIN IMMEDIATE")
+        try:
+            # With the write lock held and the log empty, nothing else can write to the file.
+            if not Path(f"{path}-wal").stat().st_size:
+                _wipe_gaps(connection, path)
+                return
+        finally:
+            connection.rollback()
+    rewrite_sqlite(connection)
+
+
+def rewrite_sqlite(connection: sqlite3.Connection) -> None:
+    """The same for any file, at the cost of writing all of it."""
     connection.execute("VACUUM")
+    _empty_the_log(connection)
+
+
+def _wipe_gaps(connection: sqlite3.Connection, path: str) -> None:
+    wiping = [sys.executable, "-I", "-S", page_gaps.__file__, path]
+    if subprocess.run(wiping, capture_output=True).returncode:
+        raise sqlite3.OperationalError("its unused space could not be cleared")
+    # A cached page still has its old gap. Any commit makes other connections drop their caches.
+    connection.execute("PRAGMA shrink_memory")
+    connection.execute("PRAGMA user_version = 0")
+    connection.commit()
+
+
+def _empty_the_log(connection: sqlite3.Connection) -> None:
     busy, *_ = connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
     if busy:
         raise sqlite3.OperationalError("another program is reading it")

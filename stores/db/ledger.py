@@ -139,6 +139,11 @@ class Reader:
         """The customer's version, epoch and time zone; None for a customer we do not know."""
         return self.connection.execute(_ACCOUNT, {"who": self.customer}).mappings().first()
 
+    def life(self) -> str | None:
+        """It changes with every purge, so slow work can tell that what it read may be gone."""
+        account = self.account()
+        return None if account is None else f"{account['born']} {account['purges']}"
+
     def _bound(self, equal: Mapping[str, object]) -> dict[str, object]:
         return {f"is_{name}": value for name, value in {"customer": self.customer, **equal}.items()}
 
@@ -151,7 +156,7 @@ class Edit(Reader):
         # Writing first takes the lock, so that what is read below cannot change before the commit.
         version = connection.scalar(_NEXT_VERSION, {"who": customer})
         if version is None and create:
-            new = {"id": customer, "version": 0, "epoch": new_id()}
+            new = {"id": customer, "version": 0, "epoch": new_id(), "born": new_id()}
             connection.execute(insert(connection, tables.customers).on_conflict_do_nothing(), new)
             version = connection.scalar(_NEXT_VERSION, {"who": customer})
         self._version: int = version or 1

@@ -60,6 +60,9 @@ customers = sa.Table(
     Column("epoch", sa.Text, nullable=False),
     Column("timezone", sa.Text),
     Column("new_threads", sa.Integer, nullable=False, server_default="0"),
+    Column("own_timezone", sa.Text),  # set with the customer's own token, so never used for policy
+    Column("born", sa.Text, nullable=False, server_default=""),  # random, and new after an erase
+    Column("purges", sa.Integer, nullable=False, server_default="0"),
 )
 
 threads = sa.Table(
@@ -130,7 +133,22 @@ messages = _record_table(
     Column("workflow", sa.Text),
     Column("attachment", sa.Text),
     Column("drawn_from", sa.JSON, nullable=False, server_default="[]"),
+    Column("was_shown", sa.JSON(none_as_null=True)),
+    Column("answered_from", sa.JSON, nullable=False, server_default="[]"),
     sa.Index("messages_by_source", "customer", "source_id", unique=True),
+)
+
+# Apart from the messages, so that no search, prompt or transcript can reach one by mistake.
+notes = sa.Table(
+    "notes",
+    metadata,
+    Column("customer", sa.Text, primary_key=True),
+    Column("id", sa.Text, primary_key=True),
+    Column("thread", sa.Text),
+    Column("author", sa.Text),
+    Column("text", sa.Text, nullable=False),
+    Column("at", Instant, nullable=False),
+    Column("learned_at", Instant, nullable=False),
 )
 
 # One row for each judged message. A row with a `due_at` still has work to be done.

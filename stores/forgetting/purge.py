@@ -7,15 +7,19 @@ crash cuts short is finished by the next open.
 import logging
 from datetime import datetime
 
+from pydantic import Field
+
 from najimi.errors import NajimiError, StoreError
 from najimi.stores.db import tables
 from najimi.stores.db.ledger import Edit, Reader
-from najimi.stores.forgetting.copies import lessons_reached, without
-from najimi.stores.forgetting.purge_scope import Scope, Traces, check_scope, trace, words_in
-from najimi.stores.layers import attachments, cases, corrections, lessons
+from najimi.stores.forgetting import copies
+from najimi.stores.forgetting.purge_scope import Held, Scope, check_scope
+from najimi.stores.forgetting.traces import Traces, trace
+from najimi.stores.layers import attachments, cases, corrections, lessons, notes
 from najimi.stores.passages import passages
 from najimi.stores.queues import actions
-from najimi.stores.records import Frozen, Hit, Record, new_id, now
+from najimi.stores.queues.actions import Action
+from najimi.stores.records import Frozen, Hit, new_id, now
 from najimi.stores.store import Store
 
 log = logging.getLogger(__name__)
@@ -38,6 +42,9 @@ class Receipt(Frozen):
     remaining: list[str]
     """Copies that this purge could not reach, and what to do about each."""
     preview: list[Hit]
+    """All that would go. Any of it can be left out with `keep`."""
+    similar: list[Hit] = Field(default_factory=list)
+    """In a preview, what only has the same words. It stays, unless its id is added."""
 
     @property
     def total(self) -> int:
@@ -46,17 +53,16 @@ class Receipt(Frozen):
 
 def preview(store: Store, customer: str, scope: Scope) -> Receipt:
     with store.ledger.read(customer) as reader:
-        check_scope(reader, scope)
-        traces = trace(reader, scope)
+        check_scope(held := Held.read(reader), scope)
+        traces = trace(held, scope)
         threads = [name for name, _ in _threads_to_rewrite(store, reader, scope, traces)]
         in_studio = [row["name"] for row in reader.rows(tables.threads, in_studio=True)]
         desk = {
             "actions": len(_actions_reached(reader, scope, traces)),
-            "lessons": len(lessons_reached(reader, traces, everything=scope.everything)),
+            "lessons": len(copies.lessons_reached(reader, traces, everything=scope.everything)),
             "attachments": len({message.attachment for message in traces.messages} - {None}),
         }
-    records: list[Record] = [*traces.facts, *traces.episodes, *traces.messages]
-    records += [case for case, left in traces.cases if left is None]
+    records = traces.records
     return Receipt(
         customer=customer,
         at=now(),
@@ -66,24 +72,48 @@ def preview(store: Store, customer: str, scope: Scope) -> Receipt:
             "episodic": len(traces.episodes),
             "cases": len(traces.cases),
             "transcript": len(traces.messages),
+            "notes": len(traces.notes),
             "short_term": len(threads),
             **desk,
         },
         vectors=sum(len(passages(record)) for record in records),
-        reworded=len(traces.mentioning),
+        reworded=len(traces.reworded),
         remaining=[
             f"Studio keeps its own copy of thread {it}: delete it there." for it in in_studio
         ],
-        preview=[Hit.of(record, 1) for record in records],
+        preview=[
+            *(Hit.of(it, 1) for it in records),
+            *(Hit.of(case, 1) for case, left in traces.cases if left),
+            *(it.as_hit() for it in traces.notes),
+        ],
+        similar=traces.similar,
     )
 
 
 def purge(store: Store, customer: str, scope: Scope) -> Receipt:
     receipt = preview(store, customer, scope)
-    with store.ledger.transaction() as connection:
-        connection.execute(_purges.insert(), {"id": new_id(), "customer": customer, "scope": scope})
-    remaining = receipt.remaining + finish(store) + [_ON_SERVERS] * store.ledger.is_shared
-    return receipt.replace(done=True, preview=[], remaining=remaining)
+    if receipt.total or receipt.reworded or scope.everything:
+        with store.ledger.transaction() as connection:
+            noted = {"id": new_id(), "customer": customer, "scope": scope}
+            connection.execute(_purges.insert(), noted)
+        remaining = finish(store) + [_ON_SERVERS] * store.ledger.is_shared
+    else:
+        # What was undone or has expired since the last purge may still be in the files.
+        _scrub_text(store)
+        remaining = []
+    return receipt.replace(
+        done=True, preview=[], similar=[], remaining=receipt.remaining + remaining
+    )
+
+
+def drop_if_erased(store: Store, customer: str, thread: str) -> None:
+    """After a thread's first turn, whose checkpoint an erase by another process could not see."""
+    with store.ledger.read(customer) as reader:
+        if reader.rows(tables.threads, name=thread):
+            return
+    if (values := store.checkpoints.read(customer, thread)) and not values.get("off_the_record"):
+        store.checkpoints.write(customer, thread, None)
+        store.checkpoints.saver.scrub()
 
 
 def recovered(store: Store) -> Store:
@@ -106,11 +136,7 @@ def finish(store: Store) -> list[str]:
         for row in noted:
             if row["customer"] is not None:
                 _remove(store, row["id"], row["customer"], Scope.model_validate(row["scope"]))
-        store.index.embed_query.cache_clear()
-        store.remove_scratch()
-        if store.has_checkpoints:
-            store.checkpoints.saver.scrub()
-        store.ledger.scrub()
+        _scrub_text(store)
         try:
             if not store.index.scrub():
                 return ["Another process has the vector index open; it or the next open clears it."]
@@ -123,19 +149,32 @@ def finish(store: Store) -> list[str]:
         return []
 
 
+def _scrub_text(store: Store) -> None:
+    store.index.embed_query.cache_clear()
+    store.remove_scratch()
+    if store.has_checkpoints:
+        store.checkpoints.saver.scrub()
+    store.ledger.scrub()
+
+
 def _remove(store: Store, purge_id: str, customer: str, scope: Scope) -> None:
     with store.ledger.edit(customer, create=False) as edit:
-        traces = trace(edit, scope)
+        traces = trace(Held.read(edit), scope)
         # The checkpoints go first: once the ledger commits, nothing says what to look for.
         for name, values in _threads_to_rewrite(store, edit, scope, traces):
             store.checkpoints.write(customer, name, values)
         edit.remove([*traces.episodes, *traces.messages])
+        notes.remove(edit, traces.notes)
         for case, left in traces.cases:
             cases.put(edit, case, left)
         attachments.drop_unused(edit)
-        lessons.remove(edit.connection, lessons_reached(edit, traces, everything=scope.everything))
-        for action_id in _actions_reached(edit, scope, traces):
-            edit.delete(tables.actions, id=action_id)
+        drawn = copies.lessons_reached(edit, traces, everything=scope.everything)
+        lessons.remove(edit.connection, drawn)
+        for action, kept in _actions_reached(edit, scope, traces):
+            if kept:
+                actions.rewrite(edit, kept)
+            else:
+                edit.delete(tables.actions, id=action.id)
         if scope.everything:
             edit.remove(traces.facts)
             edit.delete(tables.verdicts)
@@ -143,7 +182,7 @@ def _remove(store: Store, purge_id: str, customer: str, scope: Scope) -> None:
             edit.connection.execute(tables.customers.delete().filter_by(id=customer))
         else:
             _remove_facts(edit, traces)
-            _clean_verdicts(edit, traces)
+            copies.clean_verdicts(edit, traces)
         edit.connection.execute(
             _purges.update().filter_by(id=purge_id).values(customer=None, scope={})
         )
@@ -153,43 +192,19 @@ def _remove(store: Store, purge_id: str, customer: str, scope: Scope) -> None:
 
 
 def _remove_facts(edit: Edit, traces: Traces) -> None:
-    strike = traces.values.strike
-    for fact in traces.mentioning:
-        sources = tuple(
-            source.replace(quote=strike(source.quote), reason=None) for source in fact.sources
-        )
-        edit.update(fact, fact.replace(text=strike(fact.text), sources=sources))
+    for before, after in traces.reworded:
+        edit.update(before, after)
     corrections.drop(edit, traces.facts)
     corrections.reopen(edit, [fact for fact in traces.facts if fact.derived])
-    edit.set_account(epoch=new_id())
+    edit.set_account(epoch=new_id(), purges=tables.customers.c.purges + 1)
 
 
-def _actions_reached(reader: Reader, scope: Scope, traces: Traces) -> list[str]:
-    return [
-        action.id
-        for action in actions.find(reader)
-        if scope.everything
-        or not traces.message_ids.isdisjoint([action.message_id, *action.quoted])
-        or traces.values.found_in(
-            words_in([action.description, action.arguments, action.plan, action.done, action.note])
-        )
-        or traces.reaches(action.case)
-    ]
-
-
-def _clean_verdicts(edit: Edit, traces: Traces) -> None:
-    for row in edit.rows(tables.verdicts):
-        key = {"message_id": row["message_id"]}
-        if row["message_id"] in traces.message_ids:
-            edit.delete(tables.verdicts, **key)
-            continue
-        blank: dict[str, object] = {"reason": "", "changes": [], "asked": None, "episode": None}
-        if tainted := {
-            column: empty
-            for column, empty in blank.items()
-            if traces.values.found_in(words_in(row[column]))
-        }:
-            edit.set(tables.verdicts, dict(key), **tainted)
+def _actions_reached(
+    reader: Reader, scope: Scope, traces: Traces
+) -> list[tuple[Action, Action | None]]:
+    if scope.everything:
+        return [(it, None) for it in actions.find(reader)]
+    return copies.actions_reached(reader, traces)
 
 
 def _threads_to_rewrite(
@@ -197,8 +212,10 @@ def _threads_to_rewrite(
 ) -> list[tuple[str, dict[str, object] | None]]:
     """Each thread that holds a trace, with what should be left of it."""
     names = [row["name"] for row in reader.rows(tables.threads, in_studio=False)]
-    if scope.everything or not names:
-        return [(name, None) for name in names]
+    if scope.everything:
+        # A wish not to be recorded outlives the record. Its key is a hash, and names nobody.
+        wishes = {it: store.checkpoints.is_off_the_record(reader.customer, it) for it in names}
+        return [(it, {"off_the_record": True} if wishes[it] else None) for it in names]
     before = {name: store.checkpoints.read(reader.customer, name) for name in names}
-    after = {name: without(values, traces) for name, values in before.items()}
+    after = {name: copies.without(values, traces) for name, values in before.items()}
     return [(name, after[name]) for name in names if after[name] != before[name]]

@@ -8,7 +8,7 @@ from najimi.stores.case_records import Case
 from najimi.stores.db import tables
 from najimi.stores.db.ledger import Edit, batches
 from najimi.stores.layers import attachments, corrections, decay, short_term
-from najimi.stores.queues import actions, verdicts
+from najimi.stores.queues import actions
 from najimi.stores.records import Episode, Fact, Fading, Frozen, Hit, Message
 from najimi.stores.store import Store
 
@@ -43,10 +43,11 @@ def expire(store: Store, customer: str, at: datetime) -> Removed:
     kept_from = at - timedelta(days=store.settings.transcript_days)
     idle_since = at - timedelta(days=store.settings.idle_thread_days)
     with store.customer_lock(customer), store.ledger.edit(customer, create=False) as edit:
-        unjudged = {message.id for message in verdicts.unjudged(edit)}
+        untried = {row["message_id"] for row in edit.rows(tables.verdicts, outcome="pending")}
         old = edit.find(Message, tables.messages.c.learned_at < kept_from)
-        old = [message for message in old if message.id not in unjudged]
+        old = [message for message in old if message.source_id not in untried]
         remove_messages(edit, old)
+        edit.delete(tables.notes, tables.notes.c.learned_at < kept_from)
         # A case is made of quotes, so it ends with its last message, unless we still owe something.
         cases = [it for it in edit.find(Case) if it.learned_at < kept_from and not it.lasts]
         edit.remove(cases)

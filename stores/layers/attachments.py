@@ -43,6 +43,11 @@ class Attachment:
         return hashlib.sha256(self.content).hexdigest()
 
     @property
+    def providers_type(self) -> str:
+        """Python and browsers say `audio/x-wav`, and Gemini knows only `audio/wav`."""
+        return self.media_type.replace("/x-", "/").replace("/wave", "/wav")
+
+    @property
     def kind(self) -> str:
         """As LangChain's content blocks name it."""
         return self.media_type.partition("/")[0].replace("application", "file")

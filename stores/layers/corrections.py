@@ -8,7 +8,7 @@ from najimi.errors import InputError
 from najimi.stores.db.ledger import Edit, Reader
 from najimi.stores.layers import profile, validity
 from najimi.stores.queues import verdicts
-from najimi.stores.records import Fact, Frozen, Message, Source, Verdict, now
+from najimi.stores.records import Fact, Frozen, Message, Source, Verdict
 
 
 class Evidence(Frozen):
@@ -115,11 +115,13 @@ def reopen(edit: Edit, gone: Sequence[Fact]) -> None:
 def drop(edit: Edit, gone: Sequence[Fact]) -> None:
     """Remove facts without making the values that they replaced true again."""
     edit.remove(gone)
+    learned: dict[object, datetime] = {}
+    for fact in sorted(gone, key=lambda it: it.learned_at, reverse=True):
+        learned[validity.timeline_of(fact), fact.valid_from] = fact.learned_at
     for other in edit.find(Fact) if gone else ():
-        if other.valid_to and any(_followed(other, fact) for fact in gone):
+        if other.valid_to and (at := learned.get((validity.timeline_of(other), other.valid_to))):
             seal = Source(kind="ends", quote="", at=other.at, effective_at=other.valid_to)
-            learned = min((it.learned_at for it in gone if _followed(other, it)), default=now())
-            sealed = other.replace(sources=(*other.sources, seal.replace(learned_at=learned)))
+            sealed = other.replace(sources=(*other.sources, seal.replace(learned_at=at)))
             edit.update(other, sealed)
 
 

@@ -1,6 +1,7 @@
 """The profile layer: what is true of a customer, and what used to be."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import Any
 
@@ -55,9 +56,12 @@ def slots_in_use(reader: Reader) -> dict[str, bool]:
 
 
 def in_known_slot(reader: Reader, fact: Fact) -> Fact:
+    return fact if fact.slot is None else _in_slot_among(slots_in_use(reader), fact)
+
+
+def _in_slot_among(in_use: Mapping[str, bool], fact: Fact) -> Fact:
     if fact.slot is None:
         return fact
-    in_use = slots_in_use(reader)
     name = name_in_use(fact.slot, in_use)
     may_stand_in = not fact.many and name != "name"
     if may_stand_in and name not in in_use and fact.sources[0].origin == "judge":
@@ -68,13 +72,32 @@ def in_known_slot(reader: Reader, fact: Fact) -> Fact:
 
 def state(edit: Edit, fact: Fact) -> Fact:
     """Record a new fact. Returns the record that now holds it, which may be an older one."""
-    fact = in_known_slot(edit, fact)
-    rivals = timeline(edit, fact)
-    for rival in rivals:
-        same = value_key(rival.value) == value_key(fact.value)
-        if same and _has(rival, fact.sources[0]):
-            return rival
-    return _holder(rewrite(edit, rivals, [*rivals, fact]), fact.sources[0])
+    return state_all(edit, [fact])[0]
+
+
+def state_all(edit: Edit, facts: Sequence[Fact]) -> list[Fact]:
+    """`state` for each, with each timeline read and settled once."""
+    in_use = slots_in_use(edit) if any(fact.slot for fact in facts) else {}
+    placed, timelines = [], defaultdict[object, list[Fact]](list)
+    for given in facts:
+        placed.append(fact := _in_slot_among(in_use, given))
+        timelines[validity.timeline_of(fact)].append(fact)
+        if fact.slot:
+            in_use[fact.slot] = fact.many
+    holders: dict[object, Fact] = {}
+    for key, new in timelines.items():
+        stored = timeline(edit, new[0])
+        known = {_statement(it, source) for it in stored for source in it.sources}
+        unknown = {_statement(it, it.sources[0]): it for it in reversed(new)}
+        fresh = [it for said, it in unknown.items() if said not in known][::-1]
+        for held in rewrite(edit, stored, [*stored, *fresh]) if fresh else stored:
+            holders |= {(key, _statement(held, source)): held for source in held.sources}
+    return [holders[validity.timeline_of(it), _statement(it, it.sources[0])] for it in placed]
+
+
+def _statement(fact: Fact, source: Source) -> object:
+    """Equal for a value that is stated again under the same source's id."""
+    return value_key(fact.value), (source.id, source.kind) if source.id else source
 
 
 def add_source(edit: Edit, fact: Fact, source: Source, **changes: object) -> Fact:

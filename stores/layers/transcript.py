@@ -20,10 +20,17 @@ CLASH = "The id {!r} already names another message."
 def localiser(reader: Reader, default: ZoneInfo) -> Callable[[datetime], datetime]:
     """Puts a time in the customer's zone; failing that leaves it as written, unless that is UTC."""
     account = reader.account()
-    if account and account["timezone"]:
-        own = ZoneInfo(account["timezone"])
+    if account and (name := account["own_timezone"] or account["timezone"]):
+        own = ZoneInfo(name)
         return lambda at: at.astimezone(own)
     return lambda at: at if at.utcoffset() else at.astimezone(default)
+
+
+def for_policy(reader: Reader, at: datetime, default: ZoneInfo) -> datetime:
+    """A customer who could choose this zone could move a deadline by a day."""
+    if not ((account := reader.account()) and account["own_timezone"]):
+        return at
+    return at.astimezone(ZoneInfo(account["timezone"]) if account["timezone"] else default)
 
 
 def new_message(text: str, at: datetime, **fields: Any) -> Message:

@@ -36,7 +36,7 @@ class Action(Frozen):
     description: str
     """What the customer was asked, or for a hand-over, the brief."""
     quoted: list[str] = Field(default_factory=list)
-    """The ids of the messages that a brief draws on."""
+    """The ids of the messages and facts that a brief draws on."""
     pack: str | None = None
     tool: str | None = None
     arguments: dict[str, Any] = Field(default_factory=dict)
@@ -71,8 +71,21 @@ def move(ledger: Ledger, action: Action, status: Status) -> Action | None:
     return action.replace(status=status) if moved else None
 
 
+def send_back(ledger: Ledger, action: Action) -> None:
+    """To an operator, because it was agreed to and then never run."""
+    note = "This was agreed to, but a restart came before it ran. Nothing has changed yet."
+    with ledger.edit(action.customer, create=False) as edit:
+        key, back = {"id": action.id, "status": "approved"}, action.replace(note=note)
+        edit.set(tables.actions, dict(key), status="needs_approval", data=back)
+
+
 def for_an_operator(ledger: Ledger) -> list[Action]:
-    query = tables.actions.select().where(tables.actions.c.status.in_(FOR_AN_OPERATOR))
+    return with_status(ledger, *FOR_AN_OPERATOR)
+
+
+def with_status(ledger: Ledger, *statuses: Status) -> list[Action]:
+    """Of every customer, oldest first."""
+    query = tables.actions.select().where(tables.actions.c.status.in_(statuses))
     with ledger.connect() as connection:
         return sorted(map(_read, connection.execute(query).mappings()), key=lambda it: it.at)
 

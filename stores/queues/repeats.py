@@ -16,8 +16,8 @@ def digest(request: object) -> str:
     return hashlib.sha256(ascii(request).encode()).hexdigest()
 
 
-def turn(customer: str, message_id: str) -> object:
-    return ("turn", customer, message_id)
+def turn(customer: str, message_id: str, *text: str) -> object:
+    return ("turn", customer, message_id, *text)
 
 
 def seen(ledger: Ledger, request: object) -> bool:

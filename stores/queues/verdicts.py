@@ -13,6 +13,8 @@ from najimi.stores.records import CaseChange, Change, Episode, Frozen, Message, 
 # still takes effect once, because a verdict is concluded only while it is open.
 LEASE = timedelta(minutes=5)
 LONGEST_RETRY_DELAY = 900
+MOST_ATTEMPTS = 10
+MOST_ATTEMPTS_IN_AN_OUTAGE = 300  # about three days
 OPEN = ("pending", "failed")
 
 Key = tuple[str, str]
@@ -32,6 +34,8 @@ class Job(Frozen):
     asked: str | None
     episode: Episode | None
     attempts: int
+    due_at: datetime | None = None
+    """When it is next tried. None for a failed one that has been set aside."""
 
     @property
     def open(self) -> bool:
@@ -107,15 +111,17 @@ def reopen(edit: Edit, messages: Sequence[Message]) -> None:
             edit.set(_table, {"message_id": key}, outcome="pending", attempts=0, due_at=now())
 
 
-def fail(edit: Edit, job: Job, reason: str, first_delay: float) -> Verdict:
+def fail(edit: Edit, job: Job, reason: str, first_delay: float, *, outage: bool) -> Verdict:
+    """After too many attempts the job is set aside, and only an operator's retry takes it up."""
     verdict = job.verdict.replace(outcome="failed", reason=reason)
     delay = min(first_delay * 2 ** min(job.attempts, 30), LONGEST_RETRY_DELAY)
+    set_aside = job.attempts + 1 >= (MOST_ATTEMPTS_IN_AN_OUTAGE if outage else MOST_ATTEMPTS)
     edit.set(
         _table,
         {"message_id": verdict.message_id},
         **dict(verdict),
         attempts=job.attempts + 1,
-        due_at=now() + timedelta(seconds=delay),
+        due_at=None if set_aside else now() + timedelta(seconds=delay),
     )
     return verdict
 
@@ -187,9 +193,7 @@ def _set_due(
 
 
 def failed(ledger: Ledger) -> list[Job]:
-    query = sa.select(_table.c.customer, _table.c.message_id).where(
-        _table.c.due_at.is_not(None), _table.c.outcome == "failed"
-    )
+    query = sa.select(_table.c.customer, _table.c.message_id).filter_by(outcome="failed")
     with ledger.connect() as connection:
         keys = connection.execute(query.order_by(_table.c.customer, _table.c.message_id)).all()
         return list(filter(None, (find(Reader(connection, who), key) for who, key in keys)))

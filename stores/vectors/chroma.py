@@ -16,7 +16,7 @@ from filelock import FileLock, Timeout
 from numpy.typing import NDArray
 
 from najimi.errors import StoreError
-from najimi.stores.db.databases import scrub_sqlite
+from najimi.stores.db.databases import rewrite_sqlite
 from najimi.stores.db.ledger import batches
 
 if TYPE_CHECKING:
@@ -31,6 +31,7 @@ _SERVER_TIMEOUT = 10
 _HEARTBEAT_TIMEOUT = 2
 _SECONDS_BETWEEN_TRIES = 4
 _BATCH = 5000  # Chroma takes at most 5,461 ids a call
+_NUMBERS_A_CALL = 2_000_000  # Its server refuses a request of over 40 MB.
 
 
 class Chroma:
@@ -62,7 +63,8 @@ class Chroma:
 
     def put(self, vectors: Mapping[str, Vectors]) -> None:
         with self._open() as collection:
-            for batch in batches(list(vectors), _BATCH):
+            size = len(next(iter(vectors.values()), [0]))
+            for batch in batches(list(vectors), min(_BATCH, _NUMBERS_A_CALL // size)):
                 collection.upsert(list(batch), np.stack([vectors[key] for key in batch]))
 
     def remove(self, ids: Sequence[str]) -> None:
@@ -82,7 +84,7 @@ class Chroma:
         self._disconnect()
         try:
             with closing(sqlite3.connect(self.folder / "chroma.sqlite3")) as database:
-                scrub_sqlite(database)
+                rewrite_sqlite(database)
             for header in self.folder.glob("*/header.bin"):
                 _wipe_stray_memory(header)
         except (sqlite3.Error, OSError, struct.error) as error:
@@ -209,8 +211,10 @@ def _wipe_stray_memory(header: Path) -> None:
     # The lengths are read only under the cosine distance, which this collection does not use.
     for name, used in (("length.bin", 0), ("data_level0.bin", count * size)):
         with header.with_name(name).open("r+b") as file:
-            unused = file.seek(0, os.SEEK_END) - used
             file.seek(used)
-            file.write(bytes(max(unused, 0)))
+            while chunk := file.read(2**16):
+                if chunk.count(0) < len(chunk):
+                    file.seek(-len(chunk), os.SEEK_CUR)
+                    file.write(bytes(len(chunk)))
             file.flush()
             os.fsync(file.fileno())

@@ -63,8 +63,7 @@ class Index:
 
     def above_floor(self, cosines: Vectors) -> Vectors:
         """Similarity on one scale for every embedder: 0 for unrelated texts, 1 for the same."""
-        floor = (self._signature or self.signature()).floor
-        return (cosines - floor) / (1 - floor)
+        return (self._signature or self.signature()).scaled(cosines)
 
     def _embed_query(self, text: str) -> Vectors:
         if not self._agrees:

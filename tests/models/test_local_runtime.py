@@ -82,7 +82,16 @@ def relative_error(actual, expected):
     return (np.linalg.norm(actual - expected, axis=-1) / np.linalg.norm(expected, axis=-1)).max()
 
 
-@pytest.mark.parametrize("settings", [{}, GRANITE], ids=["llama", "granite"])
+LLAMA_3 = {
+    "rope_scaling": {"rope_type": "llama3", "factor": 32, "low_freq_factor": 1}
+    | {"high_freq_factor": 4, "original_max_position_embeddings": 32}
+}
+SMOL = {"model_type": "smollm3", "no_rope_layers": [1, 0]}
+
+
+@pytest.mark.parametrize(
+    "settings", [{}, GRANITE, LLAMA_3, SMOL], ids=["llama", "granite", "llama3", "smollm3"]
+)
 @pytest.mark.parametrize("count", [1, 80], ids=["in-chunks", "at-once"])
 def test_the_decoder_matches_a_plain_forward_pass(source, restart, settings, count):
     config, weights = write_decoder(source, **settings)
@@ -225,7 +234,7 @@ def test_too_long_a_prompt_is_refused_and_the_model_still_works(chat):
 
 @pytest.mark.parametrize(
     ("setting", "value"),
-    [("model_type", "mamba"), ("attention_bias", True), ("rope_scaling", {"factor": 8})],
+    [("model_type", "mamba"), ("attention_bias", True), ("rope_type", "yarn")],
 )
 def test_an_unsupported_decoder_is_refused(source, cache, restart, setting, value):
     write_decoder(source, **{setting: value})

@@ -94,7 +94,10 @@ def write_encoder(folder, pooling="mean_tokens", **settings):
 
 def decoder_logits(config, weights, tokens):
     size = WIDTH // HEADS
-    angles = np.outer(range(len(tokens)), config["rope_theta"] ** -(np.arange(0, size, 2) / size))
+    rates = config["rope_theta"] ** -(np.arange(0, size, 2) / size)
+    if scaling := config.get("rope_scaling"):
+        rates = [_llama_3_rate(rate, **scaling) for rate in rates]
+    angles = np.outer(range(len(tokens)), rates)
     future = np.triu(np.full((len(tokens), len(tokens)), -np.inf), 1)
     scale = config.get("attention_multiplier", size**-0.5)
     residual = config.get("residual_multiplier", 1)
@@ -111,17 +114,29 @@ def decoder_logits(config, weights, tokens):
         return np.concatenate([a * cos - b * sin, b * cos + a * sin], axis=-1)
 
     x = weights["model.embed_tokens.weight"][tokens] * config.get("embedding_multiplier", 1)
-    for name in (f"model.layers.{i}" for i in range(LAYERS)):
+    for layer, rotates in enumerate(config.get("no_rope_layers", [1] * LAYERS)):
+        name = f"model.layers.{layer}"
         normal = normalize(x, f"{name}.input_layernorm")
         q, k, v = (_heads(linear(normal, f"{name}.self_attn.{part}_proj")) for part in "qkv")
         k, v = (part.repeat(HEADS // SHARED_HEADS, axis=0) for part in (k, v))
-        attended = _attend(rotate(q) * scale, rotate(k), v, future)
+        q, k = (rotate(q), rotate(k)) if rotates else (q, k)
+        attended = _attend(q * scale, k, v, future)
         x = x + residual * linear(attended, f"{name}.self_attn.o_proj")
         normal = normalize(x, f"{name}.post_attention_layernorm")
         gate, up = (linear(normal, f"{name}.mlp.{part}_proj") for part in ("gate", "up"))
         x = x + residual * linear(gate / (1 + np.exp(-gate)) * up, f"{name}.mlp.down_proj")
     head = "lm_head" if "lm_head.weight" in weights else "model.embed_tokens"
     return linear(normalize(x, "model.norm"), head) / config.get("logits_scaling", 1)
+
+
+def _llama_3_rate(rate, factor, low_freq_factor, high_freq_factor, **rest):
+    context, wavelength = rest["original_max_position_embeddings"], 2 * math.pi / rate
+    if wavelength < context / high_freq_factor:
+        return rate
+    if wavelength > context / low_freq_factor:
+        return rate / factor
+    smooth = (context / wavelength - low_freq_factor) / (high_freq_factor - low_freq_factor)
+    return (1 - smooth) * rate / factor + smooth * rate
 
 
 def encoder_states(weights, words):

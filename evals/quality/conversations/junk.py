@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict
+from pathlib import Path
 
+import yaml
 from pydantic import BaseModel
 
 from najimi import Memory
@@ -11,6 +13,7 @@ from najimi.evals.quality.conversations.grader import Grader, StoredFact
 from najimi.evals.quality.conversations.reporting import count
 from najimi.evals.quality.conversations.sets.messages import PastMessage
 
+LASTING = Path(__file__).with_name("labels") / "lasting.yaml"
 _LABELS = {True: "junk", False: "true", None: "unlabelled"}
 
 
@@ -18,12 +21,13 @@ class Judged(BaseModel):
     facts: list[StoredFact]
     outcomes: list[str]
     """The judge's, on each of the customer's messages."""
+    message_ids: list[str]
 
 
 def judge(memory: Memory, customer: str, messages: Sequence[PastMessage]) -> Judged:
     """Read from the verdicts, so that a fact counts even if a later one has replaced it."""
     verdicts = memory.ingest(customer, [asdict(it) for it in messages])
-    judged = Judged(facts=[], outcomes=[])
+    judged = Judged(facts=[], outcomes=[], message_ids=[it.id for it in messages])
     before = None
     for message, verdict in zip(messages, verdicts, strict=True):
         context = before.content if before and before.thread == message.thread else ""
@@ -45,6 +49,8 @@ class Junk:
         self._grader = grader
         self._outcomes = [outcome for it in judged for outcome in it.outcomes]
         self._facts = [fact for it in judged for fact in it.facts]
+        played = {key for it in judged for key in it.message_ids}
+        self._lasting = played.intersection(yaml.safe_load(LASTING.read_bytes()))
         rest = [it for it in self._facts if it.key not in grader.labels]
         graded = zip(rest, run.map("Labelling facts", grader.is_junk, rest), strict=True)
         self._is_junk = {**{it.key: junk for it, junk in graded}, **grader.labels}
@@ -61,8 +67,10 @@ class Junk:
     @property
     def rows(self) -> list[list[Cell]]:
         labels = [self._is_junk[it.key] for it in self._facts]
+        kept = {it.message_id for it in self._facts if not self._is_junk[it.key]}
         return [
             count("Junk among stored facts", [it for it in labels if it is not None]),
+            count("Messages labelled lasting that were kept", [it in kept for it in self._lasting]),
             count("Left out: facts that the grader gave no label", [it is None for it in labels]),
             count("Messages on which the judge failed", [it == "failed" for it in self._outcomes]),
         ]

@@ -1,4 +1,4 @@
-"""Add cases, whom a fact is about, and what a reply drew on."""
+"""Add cases, operators' notes, whom a fact is about, and what a reply drew on."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -33,3 +33,20 @@ def upgrade() -> None:
         "verdicts", sa.Column("case_changes", sa.JSON, nullable=False, server_default="[]")
     )
     op.add_column("messages", sa.Column("drawn_from", sa.JSON, nullable=False, server_default="[]"))
+    op.add_column("messages", sa.Column("was_shown", sa.JSON))
+    op.add_column(
+        "messages", sa.Column("answered_from", sa.JSON, nullable=False, server_default="[]")
+    )
+    op.add_column("customers", sa.Column("own_timezone", sa.Text))
+    op.add_column("customers", sa.Column("born", sa.Text, nullable=False, server_default=""))
+    op.add_column("customers", sa.Column("purges", sa.Integer, nullable=False, server_default="0"))
+    op.create_table(
+        "notes",
+        sa.Column("customer", sa.Text, primary_key=True),
+        sa.Column("id", sa.Text, primary_key=True),
+        sa.Column("thread", sa.Text),
+        sa.Column("author", sa.Text),
+        sa.Column("text", sa.Text, nullable=False),
+        sa.Column("at", sa.BigInteger, nullable=False),
+        sa.Column("learned_at", sa.BigInteger, nullable=False),
+    )

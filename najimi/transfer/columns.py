@@ -1,0 +1,199 @@
+"""Which of our fields each column of a file is. A doubt stops the import, and is never guessed."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+from najimi.errors import InputError
+from najimi.text.folding import fold
+from najimi.text.roles import bare, known_role, yes_or_no
+
+IGNORE = "ignore"
+
+# Where a row has two names for one field, the earlier name here is taken.
+_NAMES = {
+    "user": "user_id customer_id user customer client requester 顧客id ユーザーid 顧客",
+    "id": "source_id message_id comment_id id メッセージid",
+    "role": "role author_role sender_role author_type sender_type direction sender author from"
+    " attributed_to 役割 送信者種別 発言者区分 送信者 発言者",
+    "content": "content text message plain_body body message_text message_body comment_body comment"
+    " html_body 本文 内容 メッセージ 問い合わせ内容 お問い合わせ内容 コメント",
+    "speaker": "speaker author_name sender_name agent_name name 担当者名 名前",
+    "at": "at timestamp created_at sent_at datetime date time 日時 日付",
+    "updated_at": "updated_at 更新日時",
+    "thread": "thread thread_id conversation_id ticket_id session_id chat_id conversation ticket"
+    " ticket_number ticket_no case_id case_number スレッド チケットid チケット番号 問い合わせ番号",
+    "fact": "fact value 事実 値",
+    "memory": "memory",
+    "slot": "slot 項目",
+    "expires_at": "expires_at expiration_date expiry_date expires expiry valid_until 有効期限",
+    "items": "messages results memories conversations",
+    "public": "public is_public public_comment customer_visible 公開",
+    "private": "private is_private internal is_internal internal_note private_note is_note"
+    " visibility 非公開 社内メモ 公開範囲 公開区分",
+    "type": "message_type comment_type part_type type kind 種別 区分",
+    "deleted": "deleted is_deleted 削除 削除済み",
+}
+FIELDS = tuple(_NAMES)
+TEXT_FIELDS = {"content", "fact", "memory"}
+_FIELD = {bare(name): field for field, names in _NAMES.items() for name in names.split()}
+_RANK = {name: rank for rank, name in enumerate(_FIELD)}
+
+_CUSTOMERS_ID = re.compile(
+    "(?:customer|cust|user|client|requester|contact|member|account|顧客|会員|お客様|ユーザー)"
+    "(?:id|number|no|num|code|ref|番号|コード)"
+)
+_A_TIME = re.compile(
+    "(?:message|comment|ticket)?(?:(?:created?|creation|sent|posted|received|submitted)"
+    "(?:at|on|date|time|datetime|timestamp)?|date(?:created|sent|time)?|time(?:stamp)?)(?:utc|jst)?"
+    "|(?:送信|受信|受付|作成|投稿|登録|発言|お?問い?合わ?せ)(?:日時|日付|日|時刻|時間)|時刻"
+)
+_ZONE_OF_A_HEADING = re.compile("(utc|jst)$")
+_MAY_HIDE = re.compile(
+    "priva(?:te|cy)|internal|public|visib|confiden(?!ce)|hidden|secret|sensitive|only|note"
+    "|delet|redact|draft|spam|公開|社内|内部|機密|削除|下書き|メモ"
+)
+_A_DATE = re.compile(r"\d{4}[-/.年]\d\d?[-/.月]\d|\d\d?[-/.]\d\d?[-/.]\d{4}")
+_CLOCK_ALONE = re.compile(r"\d\d?:\d\d(?::\d\d)?(?: ?[AaPp][Mm])?")
+
+
+class DoubtError(InputError):
+    """About the whole file, so nothing is imported until it is settled."""
+
+
+@lru_cache(maxsize=1024)
+def _guess(name: str) -> tuple[int, str] | None:
+    """The field, after a rank that is lower for a surer name."""
+    key = bare(name[:200])
+    if _CUSTOMERS_ID.fullmatch(key):
+        return -1, "user"
+    if key in _FIELD:
+        return _RANK[key], _FIELD[key]
+    return (len(_RANK), "at") if _A_TIME.fullmatch(key) else None
+
+
+@dataclass
+class Columns:
+    """Reads rows, and remembers what it made of each column."""
+
+    given: Mapping[str, str]
+    """From `--map`: a column's name, and its field or `ignore`."""
+
+    def __post_init__(self) -> None:
+        if unknown := sorted({*self.given.values()} - {*FIELDS, IGNORE}):
+            raise InputError(f"{unknown[0]!r} is no field. Use {', '.join(FIELDS)} or {IGNORE}.")
+        self._given = {bare(name): field for name, field in self.given.items()}
+        self.used: dict[str, str] = {}
+        self._seen: dict[str, None] = {}
+
+    @property
+    def unused(self) -> list[str]:
+        return [name for name in self._seen if name not in self.used]
+
+    def field_of(self, name: str) -> str | None:
+        return (found := self._ranked(name)) and found[1]
+
+    def pass_over(self, name: str) -> None:
+        self._seen[name] = None
+
+    def check_all_were_found(self) -> None:
+        if missing := [it for it in self.given if bare(it) not in map(bare, self._seen)]:
+            raise InputError(f"--map names the column {missing[0]!r}, which the file lacks.")
+
+    def read(self, row: Mapping[str, Any]) -> dict[str, Any]:
+        """The row under our names, without its blanks."""
+        row = _with_metadata(row)
+        self._seen |= dict.fromkeys(row)
+        rivals: dict[str, list[tuple[int, str]]] = {}
+        for name in row:
+            if found := self._ranked(name):
+                rivals.setdefault(found[1], []).append((found[0], name))
+        fields: dict[str, Any] = {}
+        for field, ranked in rivals.items():
+            names = self._choose(field, sorted(ranked), row)
+            self.used |= dict.fromkeys(names, field)
+            if field == "at" and names:
+                fields[field] = _time_from(names, row)
+            elif field in ("private", "type", "public"):  # Any one of them can hide a row.
+                fields[field] = [row[it] for it in names]
+            elif names:
+                fields[field] = row[names[0]]
+        self._check_the_rest(row, fields)
+        return {field: value for field, value in fields.items() if value not in (None, "")}
+
+    def _ranked(self, name: str) -> tuple[int, str] | None:
+        if (field := self._given.get(bare(name)) if self._given else None) is None:
+            return _guess(name)
+        return None if field == IGNORE else (-2, field)
+
+    def _choose(
+        self, field: str, ranked: list[tuple[int, str]], row: Mapping[str, Any]
+    ) -> list[str]:
+        best = [name for rank, name in ranked if rank == ranked[0][0]]
+        filled = [name for _, name in ranked if row[name] not in (None, "")]
+        if field in ("private", "type", "public"):
+            return [name for _, name in ranked]
+        if field == "role":  # `Author` may hold a name, beside a column that holds the side.
+            return sorted(filled, key=lambda name: known_role(row[name]) is None)[:1]
+        if field == "at":
+            clocks = [it for it in filled if _CLOCK_ALONE.fullmatch(str(row[it]))]
+            days = [it for it in filled if it not in clocks]
+            _require_one([it for it in days if it in best], row, "the time", "at")
+            return days[:1] + clocks[:1] if days and ":" not in str(row[days[0]]) else filled[:1]
+        if field == "user":
+            # A blank id is no reason to file a row under a name.
+            _require_one([it for it in filled if it in best], row, "the customer", "user")
+            return [it for it in filled if it in best][:1]
+        return filled[:1]
+
+    def _check_the_rest(self, row: Mapping[str, Any], fields: Mapping[str, Any]) -> None:
+        for name, value in row.items():
+            if self._ranked(name) or bare(name) in self._given or value in (None, ""):
+                continue
+            is_a_flag = yes_or_no(value) is not None or known_role(value) == "note"
+            if is_a_flag and _MAY_HIDE.search(fold(name)):
+                raise _doubt(f"The column {name!r} may hide rows from customers.", name, "private")
+            if known_role(value) == "note" and "content" in fields:
+                raise _doubt(f"The column {name!r} marks a row as {value!r}.", name, "type")
+            has_a_time = fields.keys() & {"at", "updated_at", "items"}
+            if "role" in fields and not has_a_time and _A_DATE.match(str(value)):
+                raise _doubt(f"The column {name!r} may be the time of each message.", name, "at")
+
+
+def parse_map(pairs: Iterable[str]) -> dict[str, str]:
+    if bad := [it for it in pairs if "=" not in it]:
+        raise InputError(f"--map {bad[0]!r} must be COLUMN=FIELD, such as Account=user.")
+    split = (it.rpartition("=") for it in pairs)
+    return {name.strip(): field.strip().lower() for name, _, field in split}
+
+
+def _with_metadata(row: Mapping[str, Any]) -> Mapping[str, Any]:
+    """mem0 keeps a memory's expiry and its speaker there."""
+    if not isinstance(inner := row.get("metadata"), Mapping):
+        return row
+    wanted = ("expires_at", "role", "private", "public") if "memory" in row else ("private",)
+    lifted = {name: it for name, it in inner.items() if (_guess(name) or (0, ""))[1] in wanted}
+    return {**row, **{name: it for name, it in lifted.items() if row.get(name) is None}}
+
+
+def _time_from(names: list[str], row: Mapping[str, Any]) -> object:
+    zone = _ZONE_OF_A_HEADING.search(bare(names[0]))
+    if len(names) == 1 and not zone:
+        return row[names[0]]
+    text = " ".join(str(row[it]) for it in names)
+    has_its_own = re.search(r"(?:Z|[+-]\d\d:?\d\d|[A-Z]{3})$", text)
+    return text if has_its_own or not zone or ":" not in text else f"{text} {zone[1].upper()}"
+
+
+def _require_one(names: list[str], row: Mapping[str, Any], what: str, field: str) -> None:
+    if len({str(row[it]) for it in names}) > 1:
+        raise DoubtError(
+            f"Either {names[0]!r} or {names[1]!r} could be {what}. Say which, as in"
+            f' --map "{names[0]}={field}".'
+        )
+
+
+def _doubt(what: str, name: str, field: str) -> DoubtError:
+    return DoubtError(f'{what} Pass --map "{name}={field}", or else --map "{name}={IGNORE}".')

@@ -1,0 +1,76 @@
+"""Writes a reply down, with what its prompt held, so that a purge can follow a fact into it."""
+
+from najimi.nodes import Services, learning
+from najimi.nodes.judge import doubts
+from najimi.nodes.state import DoubtToRaise, State, is_private, sent_at, was_purged_meanwhile
+from najimi.stores.forgetting import retention
+from najimi.stores.layers import episodes, short_term, transcript
+from najimi.stores.queues import actions, repeats, verdicts
+from najimi.stores.records import Message
+from najimi.stores.search.ranking import RELEVANT
+from najimi.text.secrets import mask
+from najimi.text.sentences import question_in
+
+
+def record(state: State, services: Services, reply: str, doubt: DoubtToRaise | None) -> bool:
+    """False if a purge overtook the turn."""
+    message, message_id = _as_message(state, reply, doubt), state["message_id"]
+    with services.store.ledger.edit(state["customer"], create=False) as edit:
+        decided = (key := state["decided_action"]) and actions.find(edit, id=key)
+        if was_purged_meanwhile(state, edit) or not (decided or verdicts.find(edit, message_id)):
+            return False
+        if edit.first(Message, source_id=message.source_id) is None:
+            edit.add([message])
+        used = [hit for hit in state["shown"] if hit.score > 0]
+        retention.reinforce(edit, used, sent_at(state), services.settings.fade_days)
+        learning.note_use(edit, state["incoming"]["thread"], used)
+        if doubt:
+            doubts.mark_asked(edit, doubt["id"], reply)
+        # A job carries one episode to `log_episode`, and an operator's decision has no job.
+        queued = [] if decided else state["episodes"][:1]
+        for episode in queued:
+            verdicts.attach_episode(edit, message_id, episode)
+        for episode in state["episodes"][len(queued) :]:
+            episodes.log(edit, episode)
+    if state["episodes"] != queued:
+        services.store.index.catch_up()
+    return True
+
+
+def note_delivery(state: State, services: Services) -> None:
+    """For a message that the transcript could not show to have come before."""
+    known_by, key = state["incoming"].get("known_by"), (state["customer"], state["message_id"])
+    if known_by == "id" or (known_by and is_private(state) and state["request"] != "show"):
+        with_its_text = repeats.turn(*key, state["incoming"]["text"])
+        repeats.note(services.store.ledger, repeats.turn(*key), with_its_text)
+
+
+def _as_message(state: State, reply: str, doubt: DoubtToRaise | None) -> Message:
+    # Code words a reply from the whole profile, and not only from what fitted the prompt.
+    hits = [*state["recalled"], *state["shown"]]
+    facts = [it for it in hits if it.layer == "profile"]
+    seen = [
+        *(it.id for it in facts),
+        *(key for it in hits if it.layer != "profile" for key in it.source_ids),
+        *(str(it.id) for it in state["messages"] if it.type == "human"),
+        *(str(it.id) for it in state["messages"] if it.type == "ai" and it.text),
+        *([doubt["id"]] if doubt else []),
+    ]
+    answers = question_in(state["incoming"]["text"]) and not state["handling"]
+    best = max(facts, key=lambda it: it.relevance, default=None)
+    return transcript.new_message(
+        mask(reply),
+        sent_at(state),
+        customer=state["customer"],
+        source_id=transcript.reply_id(state["message_id"]),
+        role="assistant",
+        thread=state["incoming"]["thread"],
+        reply_to=state["message_id"],
+        workflow=state["workflow"],
+        drawn_from=[
+            *(key for it in state["cases"] if it.score for key in it.case.source_ids),
+            *(str(it.id) for it in state["messages"] if short_term.is_private(it)),
+        ],
+        was_shown=list(dict.fromkeys(seen)),
+        answered_from=[best.id] if answers and best and best.relevance >= RELEVANT else [],
+    )

@@ -27,7 +27,7 @@ _ALL_THE_REST = re.compile(r"\beverything else\b")
 _BOTH = re.compile(r"\bboth\b|両方|どちらも")
 _EXCEPT = re.compile(r"\b(?:except|but|apart from|other than)\b")
 _ASIDE = re.compile(r"\([^()]*\)")
-_NUMBERS = re.compile(r"\W*\d\d?((\W+|\W*(and|と)\W*)\d\d?){0,49}\W*")
+_NUMBERS = re.compile(r"\A\W*+\d\d?((\W*+(and|と)\W*+|\W++)\d\d?){0,49}\W*+")
 SHORT_ANSWER = 6  # terms
 
 

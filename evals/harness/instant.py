@@ -31,7 +31,7 @@ class InstantEmbeddings(Embeddings):
 
 
 class InstantModel(SimpleChatModel):
-    """Agrees with the router, stores what starts with "My", and fuses notes by joining them."""
+    """Agrees with the router, goes by a message's first word, and fuses notes by joining them."""
 
     delay: float = 0
 
@@ -50,8 +50,14 @@ class InstantModel(SimpleChatModel):
         said, quote = asked.get("new_message", ""), asked.get("message")
         start = {"do": "start", "quote": quote, "detail": "", "value": ""}
         commands = [start | {"workflow": name} for name in asked.get("closest", [])[:1]]
+        if quote == "Yes":
+            commands = [start | {"do": "confirm", "workflow": ""}]
+        notes = [{"kind": "problem", "quote": said}] if said.startswith("Broken") else []
+        if (promised := asked.get("support_wrote", "")).startswith("We will"):
+            here = (it["number"] for it in asked.get("cases", []) if it["in_this_thread"])
+            notes = [{"kind": "promise", "quote": promised, "case": next(here, None)}]
         operations = [{"action": "insert", "quote": said}] if said.startswith("My") else []
         return json.dumps(
             {"reason": "Instant.", "operations": operations, "commands": commands}
-            | {"private": [], "off_record": []}
+            | {"case_notes": notes, "private": [], "off_record": []}
         )

@@ -1,5 +1,6 @@
 """How long it takes to erase one customer of many, and whether any of their bytes are left."""
 
+import resource
 import time
 from pathlib import Path
 
@@ -28,11 +29,12 @@ def evaluate(run: Run, memories: int) -> Result:
         for place, number in {"first": 0, "middle": customers // 2, "last": customers - 1}.items():
             needles = _needles(memory, number)
             before = sum(found_on_disk(Path(name), needles).values())
-            started = time.perf_counter()
+            started, written = time.perf_counter(), _megabytes_written()
             receipt = memory.erase(f"c{number}")
             seconds = time.perf_counter() - started
+            written = round(_megabytes_written() - written, 1)
             after = sum(found_on_disk(Path(name), needles).values())
-            rows.append([place, receipt.total, round(seconds, 2), before, after])
+            rows.append([place, receipt.total, round(seconds, 2), before, after, written])
             if after or not before or seconds > LONGEST_SECONDS:
                 failures.append(f"The {place} customer: {seconds:.1f} s, {after} traces left.")
     return Result(
@@ -41,12 +43,20 @@ def evaluate(run: Run, memories: int) -> Result:
         " scanned for their marker text and for the bytes of each of their vectors.",
         tables=[
             Table(
-                headings=["Customer", "Records", "Seconds", "Traces before", "Traces after"],
+                headings=[
+                    *("Customer", "Records", "Seconds"),
+                    *("Traces before", "Traces after", "MB written"),
+                ],
                 rows=rows,
             )
         ],
         failures=failures,
     )
+
+
+def _megabytes_written() -> float:
+    ours = (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)
+    return sum(resource.getrusage(it).ru_oublock for it in ours) * 512 / 1e6
 
 
 def _fill(memory: Memory, number: int) -> None:

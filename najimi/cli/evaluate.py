@@ -120,6 +120,14 @@ def purge(
 
 
 @app.command()
+def linearity(out: Out = OUT, as_json: Json = False) -> None:
+    """Time every text pattern on hostile text of ten times the longest message."""
+    from najimi.evals.reliability.patterns import evaluate
+
+    measure(evaluate, locals())
+
+
+@app.command()
 def fading(
     customers: Annotated[int, Option(min=1)] = 500, out: Out = OUT, as_json: Json = False
 ) -> None:

@@ -100,3 +100,18 @@ def heads(
 
     chat = Chat(model, Settings.load())
     measure(lambda run: chat.answer(Refit(run, data, out / "fitted_heads")), locals())
+
+
+@app.command()
+def masking(
+    data: Annotated[
+        Path | None, Option(metavar="FOLDER", help="Real conversations, to count false masks in.")
+    ] = None,
+    part: Annotated[PartName, Option(help="Tune on one; only report the other.")] = PartName.REPORT,
+    out: Out = OUT,
+    as_json: Json = False,
+) -> None:
+    """Measure how many secrets are masked, and how much else."""
+    from najimi.evals.quality.masking import evaluate
+
+    measure(lambda _: evaluate(part.value, data), locals())

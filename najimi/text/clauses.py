@@ -12,7 +12,7 @@ _CLAUSE_END = re.compile(
     r"|\s(?=(?:and|but|so|because|since|as) (?:I|my|we|please|can|could)\b)"
     r"|(?<=ので)(?![、，すはしも])|(?<=ですが)(?![、，])"
 )
-_LOOSE_ENDS = re.compile(r"^(?:and|but|so|because)\s+|[\s,;:、，；–—-]+$")
+_LOOSE_ENDS = re.compile(r"^(?:and|but|so|because)\s+|(?<![\s,;:、，；–—-])[\s,;:、，；–—-]++$")
 
 
 def clauses(sentence: str) -> list[str]:
@@ -29,10 +29,11 @@ def pieces(message: str) -> list[str]:
     """The distinct sentences, with run-on ones cut so that no question grows with the message."""
     found = []
     for sentence in sentences(message):
-        while len(sentence) > LONGEST_PIECE:
-            head = sentence[:LONGEST_PIECE]
+        start = 0
+        while len(sentence) - start > LONGEST_PIECE:
+            head = sentence[start : start + LONGEST_PIECE]
             cut = len("".join(clauses(head)[:-1])) or head.rfind(" ") + 1 or LONGEST_PIECE
-            found.append(sentence[:cut])
-            sentence = sentence[cut:]
-        found.append(sentence)
+            found.append(head[:cut])
+            start += cut
+        found.append(sentence[start:])
     return list(dict.fromkeys(piece.strip() for piece in found if any(map(str.isalnum, piece))))

@@ -2,9 +2,9 @@
 
 import re
 
-_QUOTED = re.compile(r"\s*[>＞]")
+_QUOTED = re.compile(r"\A\s*[>＞]")
 _ATTRIBUTION = re.compile(r"(\bwrote|書きました|メール|\d:\d\d .*@.*)[:：]\s*$")
-_DIVIDER = re.compile(r"\W*(original message|forwarded message|元のメッセージ)\W*$", re.IGNORECASE)
+_DIVIDER = re.compile(r"\A\W*((original|forwarded) message|元のメッセージ)\W*$", re.IGNORECASE)
 _SENDER = re.compile(r"\**(from|差出人|送信者)\**[:：]", re.IGNORECASE)
 _SUBJECT = re.compile(r"\**(subject|件名)\**[:：]", re.IGNORECASE)
 _LINES_OF_HEADERS = 6

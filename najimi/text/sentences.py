@@ -8,8 +8,8 @@ from najimi.text.language import JAPANESE
 
 _SENTENCE_END = re.compile(
     r"[。！？]+[」』）]*\s*"
-    rf"|[!?]+(?=[{JAPANESE}])"
-    r"|(?<!\bMr)(?<!\bMs)(?<!\bMrs)(?<!\bDr)(?<!\bSt)(?<!\bNo)(?<!\b\d)(?<![.!?])[.!?]+[\"')]*\s+"
+    rf"|(?<![!?])[!?]++(?=[{JAPANESE}])"
+    r"|(?<!\bMr)(?<!\bMs)(?<!\bMrs)(?<!\bDr)(?<!\bSt)(?<!\bNo)(?<!\b\d)(?<![.!?])[.!?]++[\"')]*+\s+"
     r"|\n\s*"
 )
 _ASKING = re.compile(

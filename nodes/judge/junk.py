@@ -45,27 +45,31 @@ SUITS_IN_PASSING_FROM = 0.9
 
 def may_hold_a_fact(kind: Kind) -> bool:
     in_passing = _is_in_passing(kind.label, kind) and kind.roles["none"] < LASTING_FROM
-    return kind.kept and (_is_lasting(kind) or _is_plainly(kind.label, kind) or in_passing)
+    return kind.kept and (is_lasting(kind) or _is_plainly(kind.label, kind) or in_passing)
 
 
 def without_junk(model: SmallModel, fact: Claim, kind: Kind) -> Claim | None:
     """A lasting sentence whose value does not suit its slot is kept whole, outside any slot."""
-    is_lasting = _is_lasting(kind)
-    if not (is_lasting or _is_in_passing(fact.label, kind) or _is_plainly(fact.label, kind)):
+    lasts = is_lasting(kind)
+    if not (lasts or _is_in_passing(fact.label, kind) or _is_plainly(fact.label, kind)):
         return None
     if fact.label in (*FIELDS, *SHAPES):
-        if _suits(model, fact, SUITS_FROM if is_lasting else SUITS_IN_PASSING_FROM):
-            return fact if fact.slot or is_lasting else None
+        if _suits(model, fact, SUITS_FROM if lasts else SUITS_IN_PASSING_FROM):
+            return fact if fact.slot or lasts else None
         return replace(fact, label="other", slot=None) if kind.lasting >= FREE_FROM else None
     # A reply style is not copied from the sentence, so nothing else would show it to be wrong.
     is_sure = kind.lasting >= FREE_FROM or _is_plainly(fact.label, kind)
     return fact if is_sure or fact.label != "length" else None
 
 
-def is_only_a_remark(model: SmallModel, fact: Claim, sentence: str, asked: str | None) -> bool:
+def is_only_a_remark(
+    model: SmallModel, fact: Claim, kind: Kind, sentence: str, asked: str | None
+) -> bool:
     """Small talk is full of sentences that look like a taste or a habit to both heads."""
     if fact.label not in LOOSE or fact.slot not in (None, "hobbies") or _names_a_time(sentence):
         return False
+    if _lasting(kind) * kind.worth < LOOSE_FROM:
+        return True
     if asked:  # It needed its question to be understood, so it cannot be kept whole.
         return fact.slot is None or fact.value == sentence
     odds = LASTING.odds(model, as_shown(sentence, None), ("lasting", "passing", "unclear"))
@@ -91,12 +95,13 @@ def _is_in_passing(label: str, kind: Kind) -> bool:
     return label in IN_PASSING and kind.odds[label] >= IN_PASSING_FROM
 
 
-def _is_lasting(kind: Kind) -> bool:
+def is_lasting(kind: Kind) -> bool:
+    return _lasting(kind) >= LASTING_FROM
+
+
+def _lasting(kind: Kind) -> float:
     """A request often gives a lasting fact as its reason, and then the first head knows best."""
-    as_a_reason = kind.roles["asks"] if kind.worth >= PLAIN_FROM else 0
-    if kind.label in LOOSE:
-        return (kind.lasting + as_a_reason) * kind.worth >= LOOSE_FROM
-    return kind.lasting + as_a_reason >= LASTING_FROM
+    return kind.lasting + (kind.roles["asks"] if kind.worth >= PLAIN_FROM else 0)
 
 
 def _is_plainly(label: str, kind: Kind) -> bool:

@@ -26,6 +26,10 @@ LINKED_FROM = 0.6
 LONGEST_BARE_ANSWER, LONGEST_ANSWER = 6, 24  # tokens
 CLEAR_FROM = 0.7
 EXTRA_FROM = 0.03
+ASIDE_FROM = 0.85
+MOST_ASIDES = 2
+_OF_THEMSELF = re.compile(r"\b(?:I|[Mm]y|i|we)\b|私|(?:ので|ですが|ますが|まして)$")
+"""It only saves reading the other clauses."""
 MOST_COMPARISONS = 3
 # Clauses of these kinds are left out of a quote. Others may hold its date or its subject.
 AROUND_A_FACT = ("question", "task", "greeting", "exception")
@@ -54,6 +58,9 @@ def propose(model: SmallModel, given: ToJudge) -> Proposal:
             )
         if is_linked:
             operations += _about_another(model, sentence, kind, given, operations)
+        elif kind.kept and kind.lasting < CLEAR_FROM and (told := _asides(read, sentence)):
+            for clause in told:
+                operations += _operations(model, read, clause, None, given)
         elif may_hold_a_fact(kind):
             operations += _operations(model, read, sentence, asked, given)
     notes = case_notes(model, given, kinds)
@@ -61,6 +68,13 @@ def propose(model: SmallModel, given: ToJudge) -> Proposal:
         note.subject = next((it.value for it in operations if it.slot == "devices"), None)
     reason = _reason([kind for _, kind in kinds], operations, notes)
     return Proposal(reason=reason, operations=operations, case_notes=notes)
+
+
+def _asides(read: Read, sentence: str) -> list[str]:
+    """The clauses that tell a fact inside a request or a complaint: "..., because I'm blind"."""
+    parts = [trim(it) for it in clauses(sentence)]
+    own = [it for it in parts if _OF_THEMSELF.search(it)][:MOST_ASIDES] if len(parts) > 1 else []
+    return [it for it in own if (kind := read(it, None)).lasting * kind.worth >= ASIDE_FROM]
 
 
 def _reason(
@@ -111,7 +125,7 @@ def _operations(
         if (fact := without_junk(model, claimed, kind)) is None:
             continue
         fact = in_a_packs_slot(model, sentence, fact, given.slots)
-        if is_only_a_remark(model, fact, sentence, asked):
+        if is_only_a_remark(model, fact, kind, sentence, asked):
             continue
         slot = find_slot(fact.slot) if fact.slot else None
         operation = Operation(

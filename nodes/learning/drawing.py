@@ -27,9 +27,10 @@ When: the customer's question or problem, in the first person, as they would put
 Do: one short sentence with the remedy. If feedback names one, give only that, in its words"""
 
 _LESSON = re.compile(
-    r"Title\W+(?P<title>.+)\s+\W*When\W+(?P<description>.+)\s+\W*Do\W+"
+    r"Title\W++(?P<title>.{1,200})\s\W{0,20}When\W++(?P<description>.{1,400})\s\W{0,20}Do\W+"
     # The remedy may be a list. It ends at the next lesson, or at a heading such as "Explanation:".
-    r"(?P<content>(?s:.+?))(?=\W*\n[\W\d]*Title\b|\s*\n[*#\s]*[a-z]+\**:|\s*$)",
+    r"(?P<content>(?s:.+?))"
+    r"(?=\W{0,20}\n[\W\d]{0,20}Title\b|\s{0,20}\n[*#\s]{0,20}[a-z]{1,40}\**:|\s{0,20}$)",
     re.IGNORECASE,
 )
 

@@ -8,7 +8,7 @@ from najimi.stores.records import Fact
 from najimi.text.phrases import Phrases
 
 _LITERAL = re.compile(
-    r"[\w.+-]+@[\w.-]+|https?://\S+|[A-Za-z#$¥€£-]*\d[\dA-Za-z,.-]*\d[\dA-Za-z]*"
+    r"[\w.+-]{1,64}@[\w.-]+|https?://\S+|[A-Za-z#$¥€£-]{0,16}\d[\dA-Za-z,.-]{0,64}\d[\dA-Za-z]*"
     r"|(?<=[a-z,;:] )(?!I\b)[A-Z][A-Za-z]+"  # a capital inside a sentence: a name
     r"|[㐀-鿿ァ-ヺー]{1,8}(?=さん|様|と申|といい|と言い|[都府県市区町]\b|[県市区町][にのでへ])"
 )

@@ -9,7 +9,7 @@ from najimi.text.language import language_of
 from najimi.text.sentences import sentences
 
 SENTENCES_OF_A_SHORT_REPLY = 2
-_TRANSLATION = re.compile(r"\s*\([A-Z][a-z']*[ ,:][ -~]+\s*$")
+_TRANSLATION = re.compile(r"\A\s*\([A-Z][a-z']*[ ,:][ -~]++\s*$")
 
 
 class ReplyGuard:

@@ -25,6 +25,16 @@ from najimi.settings import Settings
 
 API_KEY = "loopback-key"
 MAX_BATCH = 100
+# A minute's and a day's requests on the free tier. Each text to embed counts as one.
+FREE_TIER = {"EmbedContent": (100, 1000), "Generate": (15, 1000)}
+SCHEMA_KEYWORDS = {
+    *("$id", "$defs", "$ref", "$anchor", "type", "format", "title", "description", "enum", "items"),
+    *("prefixItems", "minItems", "maxItems", "minimum", "maximum", "anyOf", "oneOf"),
+    *("properties", "required", "propertyOrdering"),
+}
+SOUNDS = {
+    f"audio/{it}" for it in ("wav", "mp3", "mpeg", "aiff", "aac", "ogg", "flac", "m4a", "webm")
+}
 
 
 @dataclass
@@ -110,6 +120,15 @@ def rate_limit(retry_delay):
     return Failure(429, "RESOURCE_EXHAUSTED", "You exceeded your current quota.", (info,))
 
 
+def over_quota(kind, period, retry_delay):
+    quota = {"quotaId": f"{kind}RequestsPer{period}PerProjectPerModel-FreeTier"}
+    failure = rate_limit(retry_delay)
+    failure.details += (
+        {"@type": "type.googleapis.com/google.rpc.QuotaFailure", "violations": [quota]},
+    )
+    return failure
+
+
 def unavailable():
     return Failure(503, "UNAVAILABLE", "The model is overloaded.")
 
@@ -133,6 +152,39 @@ def hashed_words(request):
             row[zlib.crc32(word.encode()) % len(row)] += 1
         rows.append(row)
     return vectors(*rows)
+
+
+def _keywords(schema):
+    yield from schema
+    for key, inner in schema.items():
+        nested = (
+            inner.values() if key in ("properties", "$defs") else inner if key == "anyOf" else ()
+        )
+        for it in [inner] if key == "items" else nested:
+            yield from _keywords(it)
+
+
+def _broken_rule(request):
+    if len(request.body.get("requests", ())) > MAX_BATCH:
+        return "At most 100 requests can be in one batch."
+    if unknown := set(_keywords(request.schema or {})) - SCHEMA_KEYWORDS:
+        return f"Unknown name {min(unknown)} in the schema."
+    parts = [part for each in request.body.get("contents", ()) for part in each.get("parts", ())]
+    calls, results = (
+        [part[kind].get("id") for part in parts if kind in part]
+        for kind in ("functionCall", "functionResponse")
+    )
+    if calls != results or None in calls:
+        return "Each function response must have the id of its call."
+    files = (
+        it.get("mimeType") or it.get("mime_type")
+        for part in parts
+        if (it := part.get("inlineData"))
+    )
+    return next(
+        (f"Unsupported MIME type: {it}" for it in files if "audio/" in it and it not in SOUNDS),
+        None,
+    )
 
 
 class Script:
@@ -167,6 +219,9 @@ class GeminiServer:
         self.understood = Script(lambda request: understanding(request.data))
         self.embedded = Script(hashed_words)
         self.requests = []
+        self.free_tier_clock = None
+        """A function that gives the time in seconds. With one, the free tier's limits apply."""
+        self.used = {kind: [] for kind in FREE_TIER}
         self.closing = threading.Event()
         self._http = ThreadingHTTPServer(("127.0.0.1", 0), _Handler, bind_and_activate=False)
         self._http.request_queue_size = 128  # The default of 5 drops a burst of customers.
@@ -198,8 +253,10 @@ class GeminiServer:
         self.requests.append(request)
         if request.headers.get("x-goog-api-key") != API_KEY:
             return bad_key()
-        if len(request.body.get("requests", ())) > MAX_BATCH:
-            return Failure(400, "INVALID_ARGUMENT", "At most 100 requests can be in one batch.")
+        if rule := _broken_rule(request):
+            return Failure(400, "INVALID_ARGUMENT", rule)
+        if refusal := self.free_tier_clock and self._charge(request, self.free_tier_clock()):
+            return refusal
         scripts = {
             "streamGenerateContent": self.streamed,
             "generateContent": self.understood if request.reads_a_message else self.generated,
@@ -207,6 +264,17 @@ class GeminiServer:
         }
         script = scripts.get(request.action)
         return script.play(request) if script else unknown_model()
+
+    def _charge(self, request, now):
+        kind = "EmbedContent" if "requests" in request.body else "Generate"
+        cost, (a_minute, a_day) = len(request.body.get("requests", [None])), FREE_TIER[kind]
+        recent = [at for at in self.used[kind] if at > now - 60]
+        if len(self.used[kind]) + cost > a_day:
+            return over_quota(kind, "Day", 30)
+        if (excess := len(recent) + cost - a_minute) > 0:
+            return over_quota(kind, "Minute", int(recent[excess - 1] + 60 - now) + 1)
+        self.used[kind] += [now] * cost
+        return None
 
 
 class _Handler(BaseHTTPRequestHandler):

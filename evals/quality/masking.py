@@ -8,12 +8,12 @@ from typing import get_args
 from pydantic import BaseModel
 
 from najimi.evals.harness.results import Cell, Result, Table, share
-from najimi.evals.quality.conversations.sampling import Part, part_of
+from najimi.evals.quality.conversations.sampling import Part
 from najimi.evals.quality.conversations.sets import realpersonachat, support_tweets
 from najimi.evals.quality.conversations.sets.files import read_json_lines
 from najimi.text import secrets
 
-LABELLED = Path(__file__).with_name("data") / "masking.jsonl"
+LABELLED = Path(__file__).with_name("data")
 _MASKS = (secrets.CARD, secrets.PASSWORD, secrets.API_KEY, secrets.ONE_TIME_CODE, secrets.MY_NUMBER)
 _A_MASK = re.compile("|".join(map(re.escape, _MASKS)))
 
@@ -45,7 +45,7 @@ class Example(BaseModel):
 
 
 def evaluate(part: Part, data: Path | None) -> Result:
-    examples = [it for it in read_json_lines(LABELLED, Example) if part_of(it.text) == part]
+    examples = list(read_json_lines(LABELLED / f"masking_{part}.jsonl", Example))
     rows: list[list[Cell]] = []
     for language in ("en", "ja", ""):
         own = [it for it in examples if it.language.startswith(language)]

@@ -14,7 +14,7 @@ _ROLES: dict[Role, str] = {
     "assistant": "assistant agent ai bot agentbot model support operator staff admin teammate"
     " outgoing outbound 担当者 オペレーター サポート スタッフ 送信",
     "note": "note internal private internalnote privatenote メモ 社内メモ 内部メモ 非公開",
-    "other": "system developer tool function activity event システム",
+    "other": "other system developer tool function activity event システム",
 }
 _ROLE = {name: role for role, names in _ROLES.items() for name in names.split()}
 _YES = ("true", "t", "yes", "y", "1", "はい", "あり", "○", "〇", "✓")

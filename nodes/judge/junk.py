@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from najimi.models.interpreter import SmallModel
-from najimi.models.prompts import FewShot, as_shown
+from najimi.models.prompts import FewShot
 from najimi.nodes.judge.facts import Claim
 from najimi.nodes.judge.heads import STANDS_ALONE
 from najimi.nodes.judge.kinds import Kind
@@ -14,7 +14,6 @@ from najimi.text.length import clip
 from najimi.text.spelling import narrow
 
 THINGS = FewShot.load("things", __package__)
-LASTING = FewShot.load("lasting", __package__)
 SORTS = ("machine", "software", "game", "part", "other")
 
 FIELDS = {
@@ -35,7 +34,6 @@ LOOSE = ("other", "likes")
 """Nearly any remark looks like one of these to the first head."""
 LASTING_FROM = 0.5
 LOOSE_FROM = 0.6
-SECOND_OPINION_FROM = 0.2
 PLAIN_FROM = 0.9
 FREE_FROM = 0.8
 SUITS_FROM = 0.5
@@ -62,18 +60,13 @@ def without_junk(model: SmallModel, fact: Claim, kind: Kind) -> Claim | None:
     return fact if is_sure or fact.label != "length" else None
 
 
-def is_only_a_remark(
-    model: SmallModel, fact: Claim, kind: Kind, sentence: str, asked: str | None
-) -> bool:
-    """Small talk is full of sentences that look like a taste or a habit to both heads."""
+def is_only_a_remark(fact: Claim, kind: Kind, sentence: str, asked: str | None) -> bool:
+    """Small talk is full of sentences that look a little like a taste or a habit."""
     if fact.label not in LOOSE or fact.slot not in (None, "hobbies") or _names_a_time(sentence):
         return False
-    if _lasting(kind) * kind.worth < LOOSE_FROM:
-        return True
-    if asked:  # It needed its question to be understood, so it cannot be kept whole.
-        return fact.slot is None or fact.value == sentence
-    odds = LASTING.odds(model, as_shown(sentence, None), ("lasting", "passing", "unclear"))
-    return odds["lasting"] < SECOND_OPINION_FROM
+    # What needed its question to be understood cannot be kept whole.
+    is_kept_whole = fact.slot is None or fact.value == sentence
+    return _lasting(kind) * kind.worth < LOOSE_FROM or bool(asked and is_kept_whole)
 
 
 def _names_a_time(sentence: str) -> bool:

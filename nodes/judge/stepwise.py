@@ -125,7 +125,7 @@ def _operations(
         if (fact := without_junk(model, claimed, kind)) is None:
             continue
         fact = in_a_packs_slot(model, sentence, fact, given.slots)
-        if is_only_a_remark(model, fact, kind, sentence, asked):
+        if is_only_a_remark(fact, kind, sentence, asked):
             continue
         slot = find_slot(fact.slot) if fact.slot else None
         operation = Operation(

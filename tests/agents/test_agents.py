@@ -9,6 +9,7 @@ import mcp
 import pytest
 from fakes import insert, proposal
 from langgraph.graph import START, StateGraph
+from langgraph.store.memory import InMemoryStore
 from langmem import create_manage_memory_tool
 
 from najimi import InputError
@@ -139,3 +140,39 @@ def test_async_and_streamed_turns(assistant, model):
         assert (pieces, last.reply) == (["One. ", "Two."], turn.reply)
     with pytest.raises(InputError):
         list(assistant.stream(" ", "Hi"))
+
+
+@pytest.mark.parametrize(
+    "wanted",
+    [{"size": {"$gt": 1}}, {"size": {"$ne": 2, "$lte": 3}}, {"box": {"lid": "red"}}, {"size": 2}],
+)
+def test_filters_agree_with_langgraphs_own_store(memory, wanted):
+    found = []
+    for store in (MemoryStore(memory), InMemoryStore()):
+        for size, lid in enumerate(("red", "blue", "red", "green")):
+            store.put(("memories", "u"), str(size), {"size": size, "box": {"lid": lid}})
+        found.append(sorted(it.key for it in store.search(("memories", "u"), filter=wanted)))
+    assert found[0] == found[1] != []
+
+
+@pytest.mark.parametrize("name", ["$or", "$and"])
+def test_a_filter_that_the_store_lacks_is_refused(memory, name):
+    with pytest.raises(InputError, match=name[1:]):
+        MemoryStore(memory).search(("memories", "u"), filter={name: [{"size": 1}]})
+
+
+def test_a_second_put_keeps_the_time_of_the_first(memory):
+    store, items = MemoryStore(memory), []
+    for size in (1, 2):
+        store.put(("memories", "u"), "k", {"size": size})
+        items.append(store.get(("memories", "u"), "k"))
+    assert items[0].created_at == items[1].created_at < items[1].updated_at
+
+
+def test_two_people_are_never_pooled_under_one_customer(memory):
+    MemoryStore(memory).put(("alice", "prefs"), "k", {"content": "likes tea"})
+    with pytest.raises(InputError, match="second"):
+        MemoryStore(memory).put(("bob", "prefs"), "k", {"content": "likes rum"})
+    for label in ("memories", "notes", "drafts"):
+        MemoryStore(memory).put((label, "u"), "k", {"content": label})
+    assert len(memory.facts("u")) == 3

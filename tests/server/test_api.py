@@ -3,11 +3,12 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from datetime import datetime
 from pathlib import Path
 
 import httpx
 import pytest
-from fakes import insert, proposal
+from fakes import command, insert, proposal
 
 from najimi.cli.options import open_memory
 from najimi.server import credentials
@@ -256,3 +257,53 @@ def test_the_cli_works_through_the_server_and_shutdown_loses_no_verdict(
     with outlives as memory:
         assert memory.profile("u")["name"].value == "Bo"
     assert "Bo" in najimi("memory", "profile", "--user", "u").out
+
+
+def test_a_customers_own_zone_cannot_move_a_deadline(serving):
+    assistant, api = serving()
+    bought = datetime.fromisoformat("2026-03-03T12:00:00Z")
+    asking = {"workflow": "refund", "details": {"order_id": "ORD-1001"}}
+    assistant.send("u_001", "", "a", bought, **asking)  # The sample order is then two days old.
+    zone = {"user": "u_001", "timezone": "Pacific/Honolulu", "by_customer": False}
+    assert api.post(
+        "/v1/memory/set_timezone", json=zone, headers=token_for(api, "u_001")
+    ).is_success
+    too_late = "2026-03-09T02:00:00Z"
+    assert assistant.send("u_001", "", "b", too_late, **asking).action is None
+    api.post("/v1/memory/set_timezone", json=zone)
+    assert assistant.send("u_001", "", "c", too_late, **asking).action.status == "asked"
+
+
+def test_a_chats_key_is_refused_with_other_text(serving):
+    _, api = serving()
+    sent = [
+        api.post("/v1/chat", json={"user": "u", "text": it}, headers={"idempotency-key": "k"})
+        for it in ("Hello", "Goodbye")
+    ]
+    assert [it.status_code for it in sent] == [200, 400]
+
+
+def test_a_customers_token_reads_no_note_and_no_brief(serving, model):
+    assistant, api = serving()
+    model.readings["Help"] = [command("person", "Help")]
+    said = [
+        {"role": "agent", "content": "About the parcel: a known fraudster.", "private": True},
+        {"role": "agent", "content": "The parcel is on its way."},
+    ]
+    assert api.post("/v1/memory/ingest", json={"user": "u", "messages": said}).is_success
+    own, seen = token_for(api, "u"), []
+    for text in ("Where is the parcel?", "Help"):
+        seen.append(api.post("/v1/chat", json={"user": "u", "text": text}, headers=own))
+    for name, body in {
+        **{name: {} for name in ("transcript", "export", "cases", "facts")},
+        "search": {"query": "parcel"},
+        "purge": {"topic": "parcel", "preview": True},
+        "erase": {"preview": True},
+    }.items():
+        seen.append(api.post(f"/v1/memory/{name}", json={"user": "u", **body}, headers=own))
+    everything = "".join(it.raise_for_status().text for it in seen) + model.last_prompt
+    assert "on its way" in everything
+    assert "fraudster" not in everything and "Reason:" not in everything
+    assert "fraudster" in api.post("/v1/memory/notes", json={"user": "u"}).text
+    assistant.memory.erase("u")
+    assert assistant.memory.notes("u") == []

@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from najimi import InputError
 from najimi.text.secrets import (
     API_KEY,
     CARD,
@@ -56,12 +57,18 @@ SECRETS = [
     ("my code is {}", "123456", ONE_TIME_CODE),
     ("認証コードは{}です", "１２３４５６", ONE_TIME_CODE),
     ("ワンタイムパスワード：{}", "123456", ONE_TIME_CODE),
+    ("【パスワード】{}", "Neko1234", PASSWORD),
+    ("Tried logging in with {} twice", "Rainy!day7", PASSWORD),
+    ("charge my account {}", VISA, CARD),
     ("here: {}", "1234 5678 9018", MY_NUMBER),
     ("マイナンバーは{}です", "1234-5678-9012", MY_NUMBER),
 ]
 
 HARMLESS = [
     "I forgot my password",
+    "I forgot my password: mika@example.com",
+    "My password does not work on my iPhone15",
+    "荷物の番号は1234-5678-9018です",
     "my password is not working",
     "My password is wrong.",
     "my password is expired, help",
@@ -113,6 +120,8 @@ def test_an_unlabelled_cvv_after_card_and_expiry_is_masked():
         ("What is your password?", "It's hunter2.", f"It's {PASSWORD}."),
         ("暗証番号を教えてください。", "１２３４です", f"{PASSWORD}です"),
         ("What is your order number?", "123456", "123456"),
+        ("To reset your password, what is your name?", "Tanaka", "Tanaka"),
+        ("パスワードを再設定します。お名前をお願いします。", "Mika", "Mika"),
         ("Did you change your password?", "yes", "yes"),
         ("Which email is the password for?", "mika@example.com", "mika@example.com"),
         ("パスワードは分かりますか？", "忘れました", "忘れました"),
@@ -131,3 +140,19 @@ PIECES = [
 @given(st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=8).map("".join))
 def test_masking_twice_changes_nothing(text):
     assert mask(mask(text)) == mask(text)
+
+
+def test_an_old_and_a_new_password_are_both_masked():
+    masked = mask("I changed my password from Ab1cdefg to Hj2klmno")
+    assert masked == f"I changed my password from {PASSWORD} to {PASSWORD}"
+
+
+def test_no_japanese_parcel_number_is_taken_for_my_number():
+    numbers = [f"{n}{n % 7}" for n in range(40_000_000_000, 40_000_000_500)]
+    assert [it for it in numbers if mask(it) != it] == []
+
+
+def test_the_length_is_refused_before_anything_is_masked(assistant, monkeypatch):
+    monkeypatch.setattr("najimi.graph.admission.mask", None)
+    with pytest.raises(InputError, match="limit"):
+        assistant.send("u", "!" * 32_000)

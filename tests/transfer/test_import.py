@@ -125,7 +125,8 @@ def test_another_customers_row_is_never_taken_for_the_named_one(memory, file):
 @pytest.mark.parametrize(
     ("name", "content", "cause"),
     [
-        ("in.xlsx", "", "must end in"),
+        ("in.xlsx", "", "not an Excel workbook"),
+        ("in.pdf", "", "must end in"),
         ("in.csv", "a,b\n1,2", "no header"),
         ("in.jsonl", "\n", "nothing to import"),
         ("in.json", "[\n{]", "line 2"),

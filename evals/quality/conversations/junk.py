@@ -27,7 +27,7 @@ class Judged(BaseModel):
 def judge(memory: Memory, customer: str, messages: Sequence[PastMessage]) -> Judged:
     """Read from the verdicts, so that a fact counts even if a later one has replaced it."""
     verdicts = memory.ingest(customer, [asdict(it) for it in messages])
-    judged = Judged(facts=[], outcomes=[], message_ids=[it.id for it in messages])
+    judged = Judged(facts=[], outcomes=[], message_ids=[])
     before = None
     for message, verdict in zip(messages, verdicts, strict=True):
         context = before.content if before and before.thread == message.thread else ""
@@ -38,6 +38,7 @@ def judge(memory: Memory, customer: str, messages: Sequence[PastMessage]) -> Jud
         ]
         if message.role == "user":
             judged.outcomes.append(verdict.outcome)
+            judged.message_ids.append(message.id)
         before = message
     return judged
 

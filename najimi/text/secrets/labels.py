@@ -23,10 +23,13 @@ NOT_A_QUANTITY = (
     r"| ?(?:digits?|char|letters|times|minutes|seconds|days))"
 )
 CVV_LABEL = r"(?:\b(?:cvv2?|cvc2?|security code)(?![a-z])|セキュリティー?コード)"
-PIN_LABEL = r"(?:\b(?:pin|passcode)(?: ?(?:code|number|コード|番号))?(?![a-z])|暗証番号|パスコード)"
+PIN_LABEL = (
+    r"(?:\b(?:pin|passcode)(?: ?(?:code|number|コード|番号))?(?![a-z])"
+    r"|(?:暗証|あんしょう)番号|画面ロック|パスコード)"
+)
 PASSWORD_LABEL = (
-    r"(?:(?<![a-z])(?:pass ?word|passwd|passphrase|passcode|pwd?)\b|パスワード|パスワ|パスコード"
-    r"|ﾊﾟｽﾜｰﾄﾞ)"
+    r"(?:(?<![a-z])(?:pass ?word|passwd|passphrase|passcode|p/?wd?)\b|パスワード|パスワ|パスコード"
+    r"|ﾊﾟｽﾜｰﾄﾞ|ぱすわーど)"
 )
 KEY_LABEL = (
     r"(?:(?<![a-z])(?:(?:api|access|secret|private)[ _-]?key|token|secret)\b"
@@ -40,7 +43,10 @@ CODE_LABEL = (
     r"|(?:認証|ワンタイム|ログイン|セキュリティー?)(?:コード|番号|パスワード)|確認コード"
     r"|(?:届いた|smsの)コード)"
 )
-MY_NUMBER_LABEL = r"(?:マイナンバー(?:カードの番号)?|個人番号|\b(?:my ?number|individual number)\b)"
+MY_NUMBER_LABEL = (
+    r"(?:マイナンバー(?:カードの番号)?|個人番号|まいなんばー"
+    r"|\b(?:my ?number|individual number)\b)"
+)
 CARD_LABEL = r"(?:\b(?:card|visa|mastercard|amex)\b|カード|クレカ)"
 CODE_DIGITS = r"(?:[a-z]-)?(?:\d{3}[ -]\d{3}|\d{4}[ -]\d{4}|\d{4,8})"
 
@@ -52,7 +58,7 @@ STATE_OF_A_PASSWORD = pattern(
     r"|ok(?:ay)?|good|bad|weak|strong|long|short|old|new|lost|gone|stolen|broken|forgot(?:ten)?"
     r"|reset|set|(?:in)?secure|(?:un)?safe|unknown|blank|empty|different|same|hidden|private|simple"
     r"|easy|hard|unique|temporary|necessary|mandatory|optional|case-sensitive|what|help|there|here"
-    r"|too|that|this|it|2fa|\d+-[a-z]+|https?:.*"
+    r"|too|that|this|it|2fa|\d{4}[-/]\d\d?[-/]\d\d?|\d+-[a-z]+|https?:.*"
     r"|.*(?:ない|まま|まだ|ひみつ|ないしょ|どれ|どこ|なん|これ|それ|あれ|おなじ|だめ|ダメ|エラー"
     r"|リセット|ロック|はず|いい|たい|[たるい]ん|よう|そう).*)"
 )

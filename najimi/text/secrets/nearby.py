@@ -48,19 +48,22 @@ _FEW_DIGITS = r"\d{4,8}|\d(?: \d){3,7}|\d(?:-\d){3,7}"
 _ANY_PASSWORD = rf"{PASSWORD_LABEL}(?! ?manager| reset|の?(?:再設定|リセット|マネ))"
 _KINDS = (
     _kind(
-        rf"{CVV_LABEL}|\b(?:cv2|csc|ccv)\b|(?:digits|numbers) on the (?:back|front)|裏面?の|ｾｷｭﾘﾃｨ",
+        rf"{CVV_LABEL}|\b(?:cv2|csc|ccv)\b|(?:digits|numbers) on the (?:back|front)"
+        r"|[裏表]面?の|ｾｷｭﾘﾃｨ",
         r"\d{3,4}", 24, CARD,
     ),
     _kind(
         rf"{CODE_LABEL}|\b(?:authenticator|2fa|mfa|backup codes|recovery codes)\b"
         r"|\bcode (?:we|i|you) (?:just )?(?:sent|texted)|\b(?:text|sms|e-?mail) (?:says|said)\b"
+        r"|\b(?:texted|(?:6|six|4|four)[ -]digit code|(?:bank|you) sent me|got the (?:text|sms))\b"
+        r"|\bsms(?![a-z])|届いた(?:番号|数字)"
         r"|認証|確認用?コード|ワンタイム|バックアップコード|[46]桁の(?:数字|番号|コード)",
         rf"{_FEW_DIGITS}|{CODE_DIGITS}|(?=.*\d)(?=.*[a-z])[a-z\d]{{3,5}}-[a-z\d]{{3,5}}",
         48, ONE_TIME_CODE,
     ),
     _kind(rf"{PIN_LABEL}|暗証|ｱﾝｼｮｳ", _FEW_DIGITS, 32, PASSWORD),
     _kind(CARD_LABEL, rf"{_SPACED}{{13,19}}", 0, CARD),
-    _kind(r"マイナ|個人番号|individual number|(?-i:My ?Number)", rf"{_SPACED}{{12}}", 60, MY_NUMBER),
+    _kind(r"マイナ|まいな|個人番号|(?-i:My ?Number)", rf"{_SPACED}{{12}}", 40, MY_NUMBER),
     _kind(
         rf"{KEY_LABEL}|\b(?:keys?|tokens)\b|シークレット|キー(?![ボチワ])|ﾄｰｸﾝ",
         r"(?=.*\d)(?=.*[a-z])[\w.+/=-]{16,}", 100, API_KEY,
@@ -77,30 +80,31 @@ _ASKS_FOR_A_PASSWORD = pattern(_ANY_PASSWORD)
 _ANOTHER_THING = (
     r"\b(?:user ?name|user|id|login|name|e-?mail|address|order|ticket|case|reference|ref|invoice"
     r"|tracking|serial|imei|member(?:ship)?|account|phone|error|coupon|promo|voucher|model|device"
-    r"|version|browser|ssid|network|zip|postcode|ending|last (?:4|four))\b"
+    r"|version|browser|ssid|wi-?fi|network|system|birth(?:day)?|room"
+    r"|zip|postcode|ending|last (?:4|four))\b"
     r"|名前|氏名|ユーザー名|アカウント名?|メール(?:アドレス)?|アドレス|注文|受付|追跡|伝票"
     r"|会員|予約|電話|問い?合わ?せ|期限|ｷｹﾞﾝ|\b(?:gift card|acct|exp|expires|expiry)\b"
-    r"|端末|機種|型番|エラー|ｴﾗｰ|クーポン|バージョン|ブラウザ|末尾|下4桁|郵便|〒"
+    r"|端末|機種|型番|エラー|ｴﾗｰ|クーポン|バージョン|ブラウザ|末尾|下4桁|郵便|〒|部屋|生年月日"
 )
 _NAMES_ANOTHER_THING = pattern(rf"(?:{_ANOTHER_THING})(?!に|へ|の?(?:パス|暗証))")
 _AFTER_ANOTHER_LABEL = pattern(
     rf"(?:(?:{_ANOTHER_THING})(?: ?(?:number|no\.?|code|id|in|の?番号|コード))?{IS}"
     r"|\b(?:on|as|my|since) (?:an? |my |the )?|[$¥€£#])\Z"
 )
-_ASKS_OUTRIGHT = pattern(
-    r"(?:what(?:'s| is| was)|enter|type|send|provide|confirm|tell me|give me) (?:your|the) "
-    rf"(?:\w{{1,12}} )?(?:{_ANY_PASSWORD}|{PIN_LABEL}|{CODE_LABEL})"
-    rf"|(?:{PASSWORD_LABEL}|{PIN_LABEL}|{CODE_LABEL})[をも](?:ご?入力|お?教え|お知らせ|お送り)"
-)
+_A_SECRET = pattern("|".join([_ANY_PASSWORD, *(it.topic.pattern for it in _KINDS[:-1])]))
+_ASKS = pattern(r"\b(?:what|which|could|can|may|please|do you|tell|give|enter|confirm)\b")
+_TO_OR_OF = pattern(r"\b(?:to|on|for|in|with) (?:your|the) \Z")
 _WORD = pattern(r"(?<![!-~])\d(?:[ -]?\d){2,18}(?![\w@])|(?=\w)[!#-&*-+\--9=?-Z^-z~]++")
 _IS_NO_QUANTITY = pattern(NOT_A_QUANTITY)
 _NO_SECRET = pattern(
     r"\A(?:\d{4}-\d\d-\d\d|0\d{1,3}-\d{2,4}-\d{4}|\d+(?:st|nd|rd|th|[a-z]{1,7})|[\w-]+\.[a-z]{2,4}"
-    r"|(?:i(?:phone|pad|os)|windows|win|android|pixel|galaxy|xperia|office|chrome|oauth)\d[\w.]*)\Z"
+    r"|(?:i(?:phone|pad|os)|windows|win|android|pixel|galaxy|xperia|office|chrome|oauth)\d[\w.]*"
+    r"|1password)\Z"
 )
 _BARE_ANSWER = pattern(
-    r"\A\s{0,9}(?:(?:sure|yes|ok|okay|はい|えっと)[,.、。]? ?)?(?:it's |it is |its )?[\"「]?"
-    r"([!#-~]{3,128}?)[\"」]?(?:です|だよ)?[.。]?\s{0,9}\Z"
+    r"\A\s{0,9}(?:(?:sure|yes|ok|okay|はい|えっと|たしか|確か|多分)[,.、。]? ?)?"
+    r"(?:i think )?(?:it's |it is |its |it was )?[\"「]?"
+    r"([!#-~]{3,128}?)[\"」]?(?:(?:です|だよ|だったと思います|のはずです)?[.。]?\s{0,9}\Z| but )"
 )
 _NO_ANSWER = pattern(r"\A(?:yes|yeah|yep|nope|sure|thanks|done|why|please|[a-z]+-\d+)\W*\Z")
 _LABEL_REACH = 32
@@ -125,12 +129,29 @@ def find(plain: str, asked: str = "") -> Iterator[Found]:
 
 def _asked_for(asked: str) -> list[_Kind]:
     """ "To reset your password, what is your name?" asks for no password."""
-    if _NAMES_ANOTHER_THING.search(asked) and not _ASKS_OUTRIGHT.search(asked):
+    if not _A_SECRET.search(asked) or _asks_for_another_thing(asked):
         return []
     *kinds, password = _KINDS
     return [it for it in kinds if it.topic.search(asked)] + [password] * bool(
         _ASKS_FOR_A_PASSWORD.search(asked)
     )
+
+
+def _asks_for_another_thing(asked: str) -> bool:
+    """English names the thing first after its last asking word, and Japanese names it last."""
+    secrets = [it.span() for it in _A_SECRET.finditer(asked)]
+    others = [
+        it.span()
+        for it in _NAMES_ANOTHER_THING.finditer(asked)
+        # Not the "account" of "account PIN", nor the "phone" that a code went to.
+        if not _A_SECRET.match(asked, it.end() + 1)
+        and not _TO_OR_OF.search(asked[max(it.start() - 12, 0) : it.start()])
+    ]
+    if not others or not asked.isascii():
+        return bool(others) and others[-1] > secrets[-1]
+    start = max((it.start() for it in _ASKS.finditer(asked)), default=0)
+    named = [it for it in sorted(secrets + others) if it[0] >= start]
+    return named[0] in others if named else others[-1] > secrets[-1]
 
 
 def _bare_answer(plain: str, wanted: list[_Kind]) -> Iterator[Found]:

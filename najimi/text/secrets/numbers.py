@@ -12,7 +12,10 @@ from najimi.text.secrets.labels import (
     pattern,
 )
 
-_DIGIT_GROUPS = re.compile(r"(?<![A-Za-z0-9+])(?<![A-Za-z0-9]-)[0-9]++(?:[ .\nー-]{1,3}[0-9]++)*+")
+_DIGIT_GROUPS = re.compile(
+    r"(?:(?<![A-Za-z0-9+])(?<![A-Za-z0-9]-)|(?i:(?<=visa)|(?<=card)|(?<=amex)))"
+    r"[0-9]++(?:[ .\nー-]{1,3}[0-9]++)*+"
+)
 _DIGITS = re.compile(r"[0-9]+")
 _ISSUER = re.compile(
     r"4\d{12}(?:\d{3}){0,2}|(?:5[0-8]|2[2-7]|35)\d{14}|3[47]\d{13}|3[0689]\d{12,14}|6\d{15,18}"

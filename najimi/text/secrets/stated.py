@@ -35,7 +35,7 @@ _RULES = tuple(
          r"|(?:gh[pousr]|github_pat|hf|npm|whsec)_\w{20,}|(?:glpat|xox[abeprs])-[\w-]{10,}"
          r"|A[KS]IA[A-Z\d]{16}\b|AIza[\w-]{30,}|ya29\.[\w-]{20,}|SG\.[\w-]{16,}+\.[\w-]{16,}"
          r"|eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w-]*))", API_KEY),
-        (r"\b(?:bearer|authorization: ?basic) {1,3}(?![a-z]{1,19}\b)"
+        (r"\b(?:bearer|authorization: ?basic) {1,3}(?![a-z]{1,19}(?!\S{2}))"
          r"([\w.~+/=-]{7,}[\w=])", API_KEY),
         (rf"{KEY_LABEL}{OWNER}{IS}(?=[\w.+/-]{{0,40}}\d|[a-z]{{20}})([\w.+/=-]{{7,}}[\w=])",
          API_KEY),
@@ -63,7 +63,7 @@ _STATED_PASSWORD = pattern(
     rf"{PASSWORD_LABEL}{OWNER}"
     r"(?P<link>[\"'」]? {0,3}(?:[:=→⇒]|-+>|=>|- )\s{0,3}|[】\]〕》>][ :]{0,2}\s{0,3}"
     r"|(?: is| was|'s)(?: now| still)?:?\s{1,3}| to "
-    r"| ?[はをが][、:]? {0,3}| |(?=「))"
+    r"| ?[はをが][、:]? {0,3}| |\((?=\w{6,}\))|(?=「))"
     r"(?=[\"'「『](?P<quoted>[^\"'」』\n\x00]{1,64})[\"'」』]"
     r"|(?P<bare>[!-~]{3,256})|(?P<kana>[ぁ-ゖァ-ヺー\d]{3,20}?)です(?![かが]))"
 )
@@ -84,7 +84,7 @@ def find(plain: str) -> Iterator[Found]:
 def _passwords(plain: str) -> Iterator[Found]:
     for match in _STATED_PASSWORD.finditer(plain):
         form, link = match.lastgroup or "", match["link"].strip()
-        value = match[form] if form == "quoted" else match[form].rstrip(".,;")
+        value = match[form] if form == "quoted" else match[form].rstrip(".,;" + ")" * (link == "("))
         start, end = match.start(form), match.start(form) + len(value)
         if not value or STATE_OF_A_PASSWORD.fullmatch(value.rstrip("!?)")):
             continue

@@ -1,0 +1,216 @@
+"""Spreadsheets as teams keep them, and the helpdesks' own formats."""
+
+import json
+from datetime import UTC, date, datetime
+
+import openpyxl
+import pytest
+
+from najimi import InputError
+
+NOON = datetime(2026, 3, 4, 12, tzinfo=UTC)
+
+
+@pytest.fixture
+def load(memory, tmp_path):
+    def load_(content, name="in.csv", **options):
+        text = content if isinstance(content, str) else json.dumps(content)
+        (tmp_path / name).write_text(text, encoding="utf-8")
+        return memory.import_file(tmp_path / name, **{"judge": False, **options})
+
+    return load_
+
+
+@pytest.mark.parametrize(
+    ("heading", "cells"),
+    [
+        *((it, "2026-03-04 12:00") for it in ("Created Date", "送信日時", "sentOn", "受付日時")),
+        ("Date,Time", "2026/3/4,12:00"),
+        ("送信日,送信時刻", "2026/3/4,12:00"),
+        ("Created (JST)", "2026-03-04 21:00"),
+    ],
+)
+def test_a_time_column_is_found_and_the_unused_are_named(memory, load, heading, cells):
+    report = load(f"user,role,text,{heading},Priority\nu,user,Hello,{cells},High")
+    assert (memory.transcript("u")[0].at, report.unused) == (NOON, ["Priority"])
+
+
+@pytest.mark.parametrize(
+    ("heading", "hidden", "shown"),
+    [
+        ("Public", "false", "TRUE"),
+        ("private", "true", ""),
+        ("Is Internal", "Yes", "No"),
+        ("Visibility", "internal", "public"),
+        ("Type", "note", "reply"),
+        ("公開区分", "非公開", "公開"),
+    ],
+)
+def test_a_private_row_is_a_note(memory, load, heading, hidden, shown):
+    content = f"user,role,text,{heading}\nu,agent,Rude man,{hidden}\nu,agent,Hello,{shown}"
+    assert (load(content).notes, load(content).known) == (1, 2)
+    assert [it.text for it in memory.transcript("u")] == ["Hello"]
+    assert [it.text for it in memory.notes("u")] == ["Rude man"]
+
+
+def test_importing_again_makes_a_note_of_a_row_that_was_taken_for_public(memory, load):
+    content = "user,id,role,text,Public\nu,1,agent,Rude man,false"
+    load(content, columns={"Public": "ignore"})
+    load(content)
+    assert (memory.transcript("u"), len(memory.notes("u"))) == ([], 1)
+
+
+@pytest.mark.parametrize(
+    ("heading", "cells", "column", "field"),
+    [
+        ("user,Staff Only", "u,yes", "Staff Only", "private"),
+        ("user,Folder", "u,internal", "Folder", "type"),
+        ("user,When", "u,2026-03-04", "When", "at"),
+        ("User ID,Customer ID", "agent7,u", "Customer ID", "user"),
+    ],
+)
+def test_a_doubt_stops_the_import_until_it_is_settled(memory, load, heading, cells, column, field):
+    content = f"role,text,{heading}\nagent,Hello,{cells}"
+    with pytest.raises(InputError, match=f"{column}.*--map"):
+        load(content)
+    assert memory.customers() == []
+    assert load(content, columns={column: field}).columns[column] == field
+    assert memory.customers() == ["u"]
+
+
+def test_a_number_is_the_customer_rather_than_a_name_and_never_a_rounded_one(memory, load):
+    rows = ["Ann,101,user,Hi", "Ann,102,user,Hi", "Bo,1.23457E+11,user,Hi", "Cy,,user,Hi"]
+    report = load("\n".join(["Customer,Customer Number,role,text", *rows]))
+    assert memory.customers() == ["101", "102"]
+    assert ["rounded" in it for it in report.problems] == [True, False]
+
+
+def test_values_without_times_keep_their_order(memory, load):
+    for _ in range(2):
+        load("user,slot,value\nu,plan,Basic\nu,plan,Gold\nu,plan,Basic")
+    assert [it.value for it in memory.history("u", "plan")] == ["Basic", "Gold", "Basic"]
+    assert memory.profile("u")["plan"].value == "Basic"
+
+
+@pytest.mark.parametrize(
+    ("body", "text"),
+    [
+        (
+            "<p>Fish &amp; <b>chips</b></p><p>Bye<br>now</p><style>p {}</style>",
+            "Fish & chips\nBye\nnow",
+        ),
+        ({"value": "Hello"}, "Hello"),
+        ([{"type": "text", "text": {"value": "Hello"}}], "Hello"),
+        ("Why does </p> show, if a < b?", "Why does </p> show, if a < b?"),
+    ],
+)
+def test_a_body_becomes_its_text(memory, load, body, text):
+    load([{"user": "u", "role": "user", "text": body}], "in.json")
+    assert memory.transcript("u")[0].text == text
+
+
+def test_mem0s_expiries_and_its_assistants_words(memory, load):
+    dump = [
+        {"id": "1", "memory": "Is away", "metadata": {"expiration_date": "2026-03-04"}},
+        {"id": "2", "memory": "Recommended the Pro plan", "role": "assistant"},
+    ]
+    load([it | {"user_id": "u", "created_at": "2026-03-01"} for it in dump], "in.json")
+    assert [it.text for it in memory.facts("u", as_of="2026-03-04T23:59:00Z")] == ["Is away"]
+    assert memory.facts("u", as_of="2026-03-05T00:00:00Z") == []
+    assert [it.role for it in memory.transcript("u")] == ["assistant"]
+
+
+@pytest.mark.parametrize(("order", "month"), [("mdy", 3), ("dmy", 4)])
+def test_a_flag_says_how_to_read_a_date(memory, load, order, month):
+    content = "user,role,text,date\nu,user,Hi,03/04/2026"
+    assert "--date-order" in load(content).problems[0]
+    load(content, date_order=order)
+    assert memory.transcript("u")[0].at.date() == date(2026, month, 7 - month)
+
+
+def test_a_workbook_reads_as_its_csv_would(memory, tmp_path):
+    book = openpyxl.Workbook()
+    rows = [["March"], [], ["顧客番号", "Role", "本文", "日時", "Public"]]
+    rows += [
+        [123456789012, "Agent", it, NOON.replace(tzinfo=None), it == "はい"]
+        for it in ("はい", "秘")
+    ]
+    for row in rows:
+        book.active.append(row)
+    book.create_sheet("Totals").append([2])
+    book.save(tmp_path / "in.xlsx")
+    report = memory.import_file(tmp_path / "in.xlsx", judge=False)
+    assert [(it.text, it.at) for it in memory.transcript("123456789012")] == [("はい", NOON)]
+    assert (report.notes, report.unused) == (1, ["sheet Totals"])
+
+
+def zendesk(comments):
+    return {"id": 7, "requester_id": 5, "description": "It hums.", "comments": comments}
+
+
+COMMENTS = [
+    {"id": n, "author_id": author, "body": body, "public": body != "Odd.", "created_at": str(NOON)}
+    for n, (author, body) in enumerate([(5, "It hums."), (9, "Odd."), (9, "Try the fan.")], 1)
+]
+PEOPLE = [{"id": 5, "external_id": "u"}, {"id": 9, "name": "Ana", "role": "agent"}]
+ANA, AT = {"type": "admin", "id": "9", "name": "Ana"}, int(NOON.timestamp())
+INTERCOM = {
+    **{"type": "conversation", "id": "7", "created_at": AT},
+    "source": {"id": "1", "body": "<p>It hums.</p>", "author": {"type": "user", "id": "5"}},
+    "contacts": {"type": "contact.list", "contacts": [{"id": "5", "external_id": "u"}]},
+    "conversation_parts": {
+        "conversation_parts": [
+            {"id": str(n), "part_type": kind, "body": body, "author": ANA, "created_at": AT}
+            for n, (kind, body) in enumerate(
+                [("note", "<p>Odd.</p>"), ("comment", "<p>Try the fan.</p>"), ("close", None)], 1
+            )
+        ]
+    },
+}
+CHATWOOT = [
+    {"id": n, "conversation_id": 7, "message_type": kind, "content": text, "created_at": AT}
+    | {"private": text == "Odd.", "sender": {"id": 9, "name": "Ana"} if kind else {"id": 5}}
+    for n, (kind, text) in enumerate(
+        [(0, "It hums."), (1, "Odd."), (1, "Try the fan."), (2, "Closed")]
+    )
+]
+CONTACT = {"id": 5, "identifier": "u"}
+HELPDESKS = [
+    ("Zendesk", {"tickets": [zendesk(COMMENTS)], "users": PEOPLE}),
+    ("Zendesk", {"ticket": zendesk(None), "comments": COMMENTS, "users": PEOPLE}),
+    (
+        "Zendesk",
+        (json.dumps(zendesk(COMMENTS) | {"requester": PEOPLE[0], "assignee": PEOPLE[1]}) + "\n")
+        * 2,
+    ),
+    ("Intercom", INTERCOM),
+    ("Intercom", {"type": "conversation.list", "conversations": [INTERCOM]}),
+    ("Chatwoot", {"meta": {"contact": CONTACT}, "payload": CHATWOOT}),
+    (
+        "Chatwoot",
+        {"data": {"payload": [{"id": 7, "meta": {"sender": CONTACT}, "messages": CHATWOOT}]}},
+    ),
+]
+
+
+@pytest.mark.parametrize(("source", "export"), HELPDESKS, ids=range(len(HELPDESKS)))
+def test_a_helpdesks_ticket_is_a_thread_with_its_notes_apart(memory, load, source, export):
+    report = load(export, "in.json")
+    assert (report.source, report.problems) == (source, [])
+    assert [(it.role, it.speaker, it.text, it.at) for it in memory.transcript("u", "7")] == [
+        ("user", None, "It hums.", NOON),
+        ("assistant", "Ana", "Try the fan.", NOON),
+    ]
+    assert [it.text for it in memory.notes("u", "7")] == ["Odd."]
+
+
+def test_a_dry_run_tells_what_the_import_would_do_and_does_nothing(najimi, tmp_path, data_dir):
+    rows = ["u,user,Hi,2026-03-04,,1", "v,agent,Hello,2026-03-06,,2", "v,agent,Hm,2026-03-06,yes,3"]
+    (tmp_path / "in.csv").write_text("\n".join(["Acct,Sender,Body,Date,Private,Mood", *rows]))
+    command = ("import", tmp_path / "in.csv", "--map", "Acct=user")
+    code, out, _ = najimi(*command, "--dry-run")
+    assert code == 0
+    for told in ("Acct", "Customers 2: u, v", "2026-03-04", "2026-03-06", "Mood", "Judge calls 2"):
+        assert told in out
+    assert json.loads(najimi(*command, "--json").out)["discarded"] == 2
+    assert "Judge calls 0" in najimi(*command, "--dry-run").out

@@ -78,7 +78,7 @@ def tool_schema(tool: type[BaseModel]) -> dict[str, Any]:
     """The same for a tool, whose optional arguments stay optional."""
     from langchain_core.utils.function_calling import convert_to_openai_tool
 
-    described = convert_to_openai_tool(tool)["function"]
+    described: dict[str, Any] = convert_to_openai_tool(tool)["function"]
     return described | {"parameters": _plain(described["parameters"], require_all=False)}
 
 
@@ -87,7 +87,7 @@ def _plain(node: Any, require_all: bool) -> Any:
         return [_plain(it, require_all) for it in node]
     if not isinstance(node, dict):
         return node
-    plain = {}
+    plain: dict[str, Any] = {}
     for key, value in node.items():
         if key in ("properties", "$defs"):  # Their keys are names, and no keywords.
             plain[key] = {name: _plain(it, require_all) for name, it in value.items()}

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Sequence
-from functools import cached_property, partial
+from functools import partial
 from typing import TYPE_CHECKING, cast
 
 import numpy as np
@@ -19,8 +19,7 @@ if TYPE_CHECKING:
 
     from najimi.models.local.embedder import LocalEmbeddings
 
-BATCH_SIZE = 50
-"""Gemini takes 100, and its free tier counts each text against 100 a minute."""
+BATCH_SIZE = 100
 
 Vectors = NDArray[np.float32]
 
@@ -49,16 +48,13 @@ class Embedder:
         return self._in_batches(lambda it: self._built().embed_documents(it), texts, patient=True)
 
     def queries(self, texts: Sequence[str], *, patient: bool = True) -> Vectors:
-        """As `query` would give each. Unless `patient`, a rate limit is not waited out."""
-        inner = self._built()
-        if not (embed := getattr(inner, "embed_queries", None)):
-            embed = inner.embed_documents if self._is_symmetric else partial(_one_by_one, inner)
-        return self._in_batches(embed, texts, patient)
+        """Several at once. Unless `patient`, a rate limit is not waited out.
 
-    @cached_property
-    def _is_symmetric(self) -> bool:
-        text = "Where is my parcel?"
-        return float(self.query(text) @ self.documents([text])[0]) > 0.999
+        LangChain has no call for that, so only Gemini's are embedded apart from documents.
+        """
+        inner = self._built()
+        embed = getattr(inner, "embed_queries", inner.embed_documents)
+        return self._in_batches(embed, texts, patient)
 
     def _in_batches(
         self, embed: Callable[[list[str]], object], texts: Sequence[str], patient: bool
@@ -98,10 +94,6 @@ class Embedder:
                 f"{self.name} returned {vectors.shape[1]} dimensions after {self._dimensions}."
             )
         return (vectors / np.where(lengths == 0, 1, lengths)).astype(np.float32)
-
-
-def _one_by_one(embeddings: "Embeddings", texts: list[str]) -> list[list[float]]:
-    return [embeddings.embed_query(text) for text in texts]
 
 
 def _for_search(embeddings: "Embeddings") -> "Embeddings":

@@ -133,7 +133,7 @@ class Router:
         self._pack = pack
         self._embed, self._embed_examples = embed, embed_examples or embed
         self._lock = threading.Lock()
-        self._contests: dict[Embed, tuple[_Contest, _Contest]] = {}
+        self._contests: dict[tuple[Embed, bool], _Contest] = {}
         self._not_before = 0.0
 
     def route(self, message: str, vector: np.ndarray | None, in_hand: str | None) -> Route:
@@ -162,7 +162,7 @@ class Router:
         )
         if self._is_only_details(message):
             return Route(current if gives_detail else None, 1.0, continues=gives_detail)
-        contest = self._prepared(examples)[bool(current)]
+        contest = self._prepared(examples, mid_task=bool(current))
         words, texts, vectors = self._parts(message, vector, embed)
         scores = contest.classifier.scores(texts, vectors)
         winners = [*contest.winners(scores)]
@@ -210,13 +210,13 @@ class Router:
             np.vstack([vector, *(embed(texts[1:]) if parts else ())]),
         )
 
-    def _prepared(self, embed: Embed) -> tuple[_Contest, _Contest]:
+    def _prepared(self, embed: Embed, *, mid_task: bool) -> _Contest:
         with self._lock:
-            if embed not in self._contests:
-                self._contests[embed] = self._prepare(embed)
-            return self._contests[embed]
+            if (embed, mid_task) not in self._contests:
+                self._contests[embed, mid_task] = self._prepare(embed, mid_task)
+            return self._contests[embed, mid_task]
 
-    def _prepare(self, embed: Embed) -> tuple[_Contest, _Contest]:
+    def _prepare(self, embed: Embed, mid_task: bool) -> _Contest:
         small_talk = load_model(SMALL_TALK, SmallTalk)
 
         def group(examples: Sequence[str], workflow: Workflow | None = None) -> _Group:
@@ -231,7 +231,8 @@ class Router:
             return list(dict.fromkeys([it.description, *it.examples, *shared]))
 
         fresh = [group(examples(it), it) for it in workflows]
-        mid_task = [group([*examples(it), *it.follow_ups], it) for it in workflows]
-        texts = list({text: None for each in common + mid_task for text in each.examples})
+        with_follow_ups = [group([*examples(it), *it.follow_ups], it) for it in workflows]
+        # Both contests embed the same texts, so that they share one cache.
+        texts = list({text: None for each in common + with_follow_ups for text in each.examples})
         vector_of = dict(zip(texts, embed(texts), strict=True))
-        return _Contest(common + fresh, vector_of), _Contest(common + mid_task, vector_of)
+        return _Contest(common + (with_follow_ups if mid_task else fresh), vector_of)

@@ -8,11 +8,13 @@ from zipfile import BadZipFile
 
 import numpy as np
 
-from najimi.models.embedder import BATCH_SIZE
 from najimi.stores.db.ledger import batches
 from najimi.stores.records import new_id
 from najimi.stores.vectors.chroma import Vectors
 from najimi.stores.vectors.embedder_signature import Signature
+
+BATCH_SIZE = 50
+"""Gemini's free tier counts each text against 100 a minute, and turns need some of those."""
 
 
 def vectors_of(

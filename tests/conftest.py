@@ -1,3 +1,4 @@
+import gc
 import io
 import os
 import re
@@ -20,6 +21,12 @@ WITH_SERVERS = os.environ.get("NAJIMI_TEST_SERVERS")
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    """The libraries make a million objects, which every collection would otherwise walk."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture(autouse=True)

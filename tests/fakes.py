@@ -4,6 +4,7 @@ import json
 import re
 import zlib
 from collections import deque
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,11 @@ from pydantic import Field
 from najimi.text.terms import terms
 
 
+@cache
+def _random_vector(word, size):
+    return np.random.default_rng(zlib.crc32(word.encode())).standard_normal(size)
+
+
 class WordEmbeddings(Embeddings):
     """Texts are similar when they share words."""
 
@@ -25,8 +31,7 @@ class WordEmbeddings(Embeddings):
     def embed_query(self, text):
         vector = np.zeros(self.size)
         for term in terms(text) or [text]:
-            seed = zlib.crc32(f"{self.salt}{term}".encode())
-            vector += np.random.default_rng(seed).standard_normal(self.size)
+            vector += _random_vector(f"{self.salt}{term}", self.size)
         return vector.tolist()
 
     def embed_documents(self, texts):

@@ -24,7 +24,7 @@ class Checkpoint:
             raise ModelError("it has no config.json")
         # Newer checkpoints nest the rotary settings.
         rotary = self.config.get("rope_parameters") or self.config.get("rope_scaling") or {}
-        self.config.update({"rope_type": rotary.get("type")} | rotary)
+        self.config.update(rotary | ({"rope_type": rotary["type"]} if "type" in rotary else {}))
 
     def read_json(self, name: str) -> Any:
         """A settings file's content, or an empty mapping if the model has no such file."""

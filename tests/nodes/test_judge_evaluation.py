@@ -1,3 +1,4 @@
+import json
 from pathlib import Path
 
 import pytest
@@ -11,13 +12,13 @@ from najimi.evals.quality.judge import HELD_OUT, evaluate, read_examples
 from najimi.models.chat import Chat
 from najimi.models.heads import SHIPPED
 from najimi.models.local import DEFAULT_CHAT
-from najimi.nodes.judge.heads import KINDS
+from najimi.nodes.judge.heads import KINDS, ROLES, STANDS_ALONE, SUPPORT
 from najimi.nodes.understanding.stepwise import AT_A_GATE, AT_A_QUESTION, IS_WANTED
 from najimi.scripts.script import BUNDLED, load_script
 from najimi.settings import Settings
 from najimi.text.folding import fold
 
-HEADS = (KINDS, AT_A_GATE, AT_A_QUESTION, IS_WANTED)
+HEADS = (KINDS, ROLES, SUPPORT, STANDS_ALONE, AT_A_GATE, AT_A_QUESTION, IS_WANTED)
 
 CASES = """\
 {"text": "My name is Bo", "language": "en", "kind": "identity", "store": true}
@@ -44,14 +45,17 @@ def test_a_bad_line_is_named(tmp_path):
 
 
 def test_the_default_models_heads_are_shipped():
-    assert {it.name for it in SHIPPED.iterdir()} == {it.file_name(DEFAULT_CHAT) for it in HEADS}
+    assert {it.name for it in SHIPPED.glob("*.npz")} == {it.file_name(DEFAULT_CHAT) for it in HEADS}
 
 
 def test_no_prompt_or_training_sentence_is_an_evaluations_case():
     taught = {text for head in HEADS for texts in head.examples.values() for text in texts}
     for path in Path(najimi.nodes.__file__).parent.rglob("*.yaml"):
         taught.update(yaml.safe_load(path.read_bytes()).get("examples", ()))
-    cases = [it.text for path in HELD_OUT.parent.glob("*.jsonl") for it in read_examples(path)]
+    lines = (
+        it for path in HELD_OUT.parent.glob("*.jsonl") for it in path.read_bytes().splitlines()
+    )
+    cases = [json.loads(it)["text"] for it in lines]
     cases += [turn.say for path in BUNDLED.rglob("*.yaml") for turn in load_script(path).turns]
     shared = {fold(it).strip(".。") for it in taught} & {fold(it).strip(".。") for it in cases}
     assert not shared

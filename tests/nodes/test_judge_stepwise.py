@@ -4,7 +4,7 @@ import pytest
 
 from najimi.errors import ModelError
 from najimi.models.heads import Head
-from najimi.nodes.judge import facts, heads, kinds, relations
+from najimi.nodes.judge import facts, heads, junk, kinds, relations
 from najimi.nodes.judge.proposal import Nearby, ToJudge
 from najimi.nodes.judge.stepwise import propose
 from najimi.text.clauses import LONGEST_PIECE, clauses, pieces
@@ -52,6 +52,8 @@ class ScriptedModel:
         text = next(message.text for message in reversed(messages) if message.type == "human")
         if messages[0].text == relations.QUESTION.instructions.strip():
             return self.relations.get(text.split("Old: ")[-1], "separate")
+        if messages[0].text == junk.THINGS.instructions.strip():
+            return "software" if text == "Lightroom" else "machine"
         return self.facts[text].removeprefix(messages[-1].text if messages[-1].type == "ai" else "")
 
 
@@ -204,8 +206,8 @@ def test_the_examples_use_only_labels_that_are_scored():
 def test_e1_a_complaint_tells_of_a_device_only_if_the_value_is_one():
     complaint = "My file system is full."
     script = {"kinds": {complaint: "device"}, "roles": {complaint: "problem"}}
-    junk = {"unsuitable": ["Hardware they own: file system"]}
-    assert judge(complaint, "device: file system\nsure", **script, **junk) == []
+    unsuitable = ["Hardware they own: file system"]
+    assert judge(complaint, "device: file system\nsure", **script, unsuitable=unsuitable) == []
     assert len(judge(complaint, "device: file system\nsure", **script)) == 1
     script["kinds"] = {complaint: "other"}
     assert judge(complaint, "other: file system is full\nsure", **script) == []
@@ -222,3 +224,18 @@ def test_e5_the_same_words_with_a_not_replace_the_memory():
     script = {"kinds": {"Please do not ring the bell.": "other"}, "relations": {old.text: "same"}}
     (it,) = judge("Please do not ring the bell.", "other: ring the bell\nsure", [old], **script)
     assert (it.action, it.target) == ("update", 0)
+
+
+def test_software_is_no_device():
+    said = "My Lightroom is slow."
+    script = {"kinds": {said: "device"}, "roles": {said: "problem"}}
+    assert judge(said, "device: Lightroom\nsure", **script) == []
+
+
+def test_a_fact_is_found_in_its_own_clause_of_a_complaint():
+    said, aside = "The page has no labels, because I am blind.", "I am blind."
+    model = ScriptedModel(
+        {said: "health", aside: "health"}, {aside: "health: blind\nsure"}, roles={said: "asks"}
+    )
+    (operation,) = propose(model, ToJudge(said)).operations
+    assert (operation.slot, operation.quote) == ("needs", aside)

@@ -43,8 +43,9 @@ def test_no_module_reaches_into_anothers_private_names():
         own = {it.attr for it in used if getattr(it.value, "id", None) == "self"}
         return {it.attr for it in used if re.match("_[a-z]", it.attr)} - own
 
-    # Those of Chroma's client have no public counterpart, and the rest are the standard library's.
-    foreign = {"_identifier_to_system", "_server", "_session", "_replace", "_fields"}
+    # Chroma's and Gemini's clients have no public counterparts. The last two are Python's own.
+    foreign = {"_identifier_to_system", "_server", "_session", "_prepare_request"}
+    foreign |= {"_replace", "_fields"}
     assert {name for path in SOURCE for name in reaches(path)} <= foreign
 
 

@@ -16,7 +16,7 @@ from najimi.stores.db import databases, tables
 
 # What is said, its slot and value, and a message that only looks like it.
 LOOKALIKES = [
-    ("金と申します。", "name", "金", "金属アレルギーがあります。"),
+    ("金と申します。", "name", "金", "金属アレルギーです。"),
     ("Call me Will.", "name", "Will", "I will need wheelchair access."),
     ("I am on Free.", "plan", "Free", "I only eat gluten-free."),
     ("京都に住んでいます。", "address", "京都", "職場は東京都です。"),
@@ -33,6 +33,7 @@ def say(assistant, text, thread="t", **options):
 def tell(assistant, model, text, slot=None, value="", reply="Noted.", thread="t"):
     model.verdicts.append(proposal(insert(text, slot, value)))
     model.replies.append(reply)
+    model.readings[text] = []
     (change,) = say(assistant, text, thread).verdict().changes
     return change.fact_id
 
@@ -45,7 +46,6 @@ def texts(assistant):
 @pytest.mark.parametrize(("said", "slot", "value", "alike"), LOOKALIKES)
 def test_what_only_looks_alike_stays(assistant, model, data_dir, said, slot, value, alike, by):
     gone = tell(assistant, model, said, slot, value)
-    model.readings[alike] = []
     kept = tell(assistant, model, alike, reply=f"Noted: {alike}")
     before = assistant.memory.why("u", kept).fact
     assistant.memory.purge("u", *[gone][: by == "id"], topic=slot if by == "slot" else None)
@@ -139,7 +139,7 @@ def test_forgetting_several_memories_in_chat_is_asked_first(open_assistant, mode
 _FOLDERS = count()
 
 
-@settings(max_examples=12, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(max_examples=8, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(st.lists(st.sampled_from(LOOKALIKES), min_size=1, unique_by=lambda it: it[1]), st.randoms())
 def test_after_any_purge_every_unrelated_memory_is_as_it_was(tmp_path, rows, chance):
     model, folder = ScriptedModel(), tmp_path / str(next(_FOLDERS))

@@ -33,7 +33,7 @@ def test_a_damaged_ledger_is_named_and_left_alone(open_memory, data_dir):
 
 def test_one_bad_message_stops_an_ingest_before_anything_is_written(memory):
     with pytest.raises(InputError, match="Message 2: The role"):
-        memory.ingest("u", [{"role": "user", "content": "Hi"}, {"role": "bot", "content": "Hi"}])
+        memory.ingest("u", [{"role": "user", "content": "Hi"}, {"role": "wizard", "content": "Hi"}])
     assert memory.customers() == []
 
 

@@ -132,7 +132,7 @@ def test_another_customers_row_is_never_taken_for_the_named_one(memory, file):
         ("in.json", "[\n{]", "line 2"),
         ("in.json", "[" * 100_000, "too deep"),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_an_unusable_file_names_the_cause(memory, file, name, content, cause):
     with pytest.raises(InputError, match=cause):

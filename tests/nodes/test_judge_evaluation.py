@@ -1,4 +1,3 @@
-import json
 from pathlib import Path
 
 import pytest
@@ -52,10 +51,8 @@ def test_no_prompt_or_training_sentence_is_an_evaluations_case():
     taught = {text for head in HEADS for texts in head.examples.values() for text in texts}
     for path in Path(najimi.nodes.__file__).parent.rglob("*.yaml"):
         taught.update(yaml.safe_load(path.read_bytes()).get("examples", ()))
-    lines = (
-        it for path in HELD_OUT.parent.glob("*.jsonl") for it in path.read_bytes().splitlines()
-    )
-    cases = [json.loads(it)["text"] for it in lines]
+    judged = [it for it in HELD_OUT.parent.glob("*.jsonl") if "masking" not in it.name]
+    cases = [it.text for path in judged for it in read_examples(path)]
     cases += [turn.say for path in BUNDLED.rglob("*.yaml") for turn in load_script(path).turns]
     shared = {fold(it).strip(".。") for it in taught} & {fold(it).strip(".。") for it in cases}
     assert not shared

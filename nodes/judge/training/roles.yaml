@@ -22,7 +22,6 @@ fact:
   - 保険の話はしないでください。
   - I'm allergic to shellfish.
   - I use a wheelchair, so is the branch step-free?
-  - そばアレルギーがあります。
   - I'm a paramedic.
   - i work nights at a bakery
   - 漁師をやっています。
@@ -60,7 +59,6 @@ fact:
   - I'm saving up for a flat.
   - I was born in Porto.
   - I'm left-handed.
-  - I always pay by bank transfer.
   - Leave parcels behind the bins if I'm out.
   - Do not leave anything with the neighbours.
   - I cancelled my gym membership.
@@ -244,7 +242,6 @@ none:
   - I'm exhausted.
   - I have a headache this morning.
   - I missed my bus.
-  - 今日は仕事が忙しいです。
   - My friend lives in Madrid.
   - My boss uses an Android phone.
   - That actor is vegan apparently.

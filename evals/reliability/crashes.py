@@ -7,6 +7,7 @@ import time
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import islice
 from multiprocessing.connection import Connection
 from pathlib import Path
 
@@ -18,7 +19,8 @@ from najimi.scripts.disk import found_on_disk
 from najimi.settings import scratch_folder
 from najimi.stores.queues import actions, verdicts
 
-LONGEST_LIFE = 0.5  # seconds after its first step
+MOST_STEPS, LONGEST_WAIT = 5, 0.25
+"""A worker begins up to so many steps, and is killed up to so many seconds later."""
 _PRELOADED = [__name__, "chromadb", "najimi.nodes.consolidation"]
 _WRITES = ("add", "judge", "verbatim", "import", "case")
 _CREDITS = ("action", "approval")
@@ -39,11 +41,12 @@ def evaluate(run: Run, kills: int, seed: int = 0) -> Result:
             )
             worker.start()
             theirs.close()
-            ours.poll(None)
-            time.sleep(chance.uniform(0, LONGEST_LIFE))
+            steps = _steps(ours)
+            begun = list(islice(steps, chance.randint(1, MOST_STEPS)))
+            time.sleep(chance.uniform(0, LONGEST_WAIT))
             worker.kill()
             worker.join()
-            *done, cut = _steps(ours)
+            *done, cut = (*begun, *steps)
             acknowledged.update(step.operation for step in done)
             killed_in[cut.operation] += 1
             faults = [] if worker.exitcode == -9 else ["the worker failed by itself"]

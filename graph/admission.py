@@ -143,7 +143,7 @@ class Admission:
             self._localise(incoming.at or now()),
             customer=self.customer,
             source_id=incoming.id or self._id(incoming, text),
-            role="user" if incoming.role == "user" else "assistant",
+            role=incoming.side,
             speaker=incoming.speaker,
             thread=incoming.thread,
             verbatim=self.verbatim and bool(text),
@@ -159,7 +159,7 @@ class Admission:
         # Where times are only dates, two yeses on one day are still two messages.
         if incoming.at != self._moment:
             self._moment, self._said_then = incoming.at, Counter()
-        parts = (text, incoming.thread, incoming.at, incoming.role)
+        parts = (text, incoming.thread, incoming.at, incoming.side)
         self._said_then[parts] += 1
         return transcript.derived_id(*parts, self._said_then[parts])
 

@@ -14,7 +14,7 @@ from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import AIMessageChunk
 
 from najimi import streaming
-from najimi.errors import InputError, StoreError
+from najimi.errors import InputError, NajimiError, StoreError
 from najimi.graph.admission import Admission
 from najimi.graph.build import turn_graph
 from najimi.graph.judging import Judging
@@ -77,7 +77,8 @@ class Assistant:
         self.graph = builder.compile(self._store.checkpoints)
         self.judging = Judging(services)
         self.judging.start()
-        self._finish_what_was_agreed()
+        with suppress(NajimiError):  # Upkeep tries again, and logs the cause.
+            self._finish_what_was_agreed()
         self._upkeep = Upkeep(services, self._finish_what_was_agreed)
         self._upkeep.start()
 

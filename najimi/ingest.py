@@ -32,7 +32,7 @@ def write(
     store, kept = admission.services.store, [it for it in admitted if not it.private]
     public = [it for it in kept if not it.is_a_note]
     noted = [Note.of(it.message) for it in kept if it.is_a_note and it.message.text]
-    for it in public:
+    for it in (it for it in public if it.clashes):
         transcript.check_same(it.first, it.message.text)
     fresh = [it.message for it in public if it.first is None]
     said = (it for it in reversed(public) if _is_for_the_judge(it.message, admission))

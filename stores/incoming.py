@@ -10,6 +10,7 @@ from najimi.errors import InputError
 from najimi.stores.layers.attachments import MOST_IN_A_MESSAGE, Attachment
 from najimi.stores.records import Message
 from najimi.text import roles
+from najimi.text.markup import is_html, text_of
 
 Kind = Literal["show", "forget", "forget_last", "forget_all", "private", "off_record"]
 Request = Kind | Literal["erase", "keep"]
@@ -34,6 +35,10 @@ class Incoming:
     workflow: str | None = None
     details: Mapping[str, Any] = field(default_factory=dict)
     """With `workflow`, what a button or a form gave."""
+
+    @property
+    def side(self) -> str:
+        return "user" if self.role == "user" else "assistant"
 
     @classmethod
     def to_answer(cls, text: object, thread: object, at: object, key: object, **more: Any) -> Self:
@@ -88,7 +93,10 @@ class Admitted:
 
     @property
     def clashes(self) -> bool:
-        return self.first is not None and self.first.text != self.message.text
+        if self.first is None or self.first.text == self.message.text:
+            return False
+        # Version 0.1 imported HTML as it came.
+        return not (is_html(self.first.text) and text_of(self.first.text) == self.message.text)
 
 
 @dataclass(frozen=True)

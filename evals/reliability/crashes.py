@@ -46,7 +46,7 @@ def evaluate(run: Run, kills: int, seed: int = 0) -> Result:
             time.sleep(chance.uniform(0, LONGEST_WAIT))
             worker.kill()
             worker.join()
-            *done, cut = (*begun, *steps)
+            *done, cut = begun + list(steps)
             acknowledged.update(step.operation for step in done)
             killed_in[cut.operation] += 1
             faults = [] if worker.exitcode == -9 else ["the worker failed by itself"]

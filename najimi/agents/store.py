@@ -26,6 +26,8 @@ from najimi.stores.records import ITEM, Fact, Message, Source
 
 Namespace = tuple[str, ...]
 
+USUAL_LABELS = {"episodes", "facts", "memories", "notes", "preferences", "prefs", "profile"}
+
 
 class MemoryStore(BaseStore):
     """A namespace is `(label, customer, ...)`, and an item is a fact of that customer's.
@@ -64,7 +66,7 @@ class MemoryStore(BaseStore):
 
     def _check_one_person(self, user: str, first: str) -> None:
         """("alice", "prefs") and ("bob", "prefs") would both be the customer "prefs"."""
-        if first in self._labels:
+        if first in self._labels or first in USUAL_LABELS:
             return
         said = items.statements(self._every_fact(user), self._label)
         firsts = {place[0][0] for place, _, _ in said}

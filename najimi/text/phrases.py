@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
+from itertools import accumulate
 from typing import Any, NamedTuple
 
 from najimi.text.language import JAPANESE
@@ -12,18 +13,19 @@ _LETTER = rf"[^\W_{JAPANESE}]"
 # "gluten-free" and an email address are one word each. Japanese is taken a character at a time.
 _WORD = re.compile(rf"{_LETTER}++(?:[-@._+]{_LETTER}++)*+|[{JAPANESE}]")
 _DIGITS = re.compile(r"\+?\(?\d(?:[\s().\-ー]{0,2}\d){5,}+", re.ASCII)
-_SAME_NUMBER = 9  # The last nine digits are the same with a country code and without.
+_PHONE_DIGITS = 9  # at the least, without a country code or a leading zero
+_MOST_GROUPS = 7
 _KANJI, _KATAKANA = re.compile("[々㐀-鿿]"), re.compile("[ァ-ヺー]")
 _ENDS_A_PLACE = "都道府県市区町村郡"
 _AFTER_A_NAME = "様氏殿君"
-_LONGEST = 24  # words; a longer phrase is known by its start
+_LONGEST = 24  # words; the rest of a longer phrase is known by a checksum
 
 Span = tuple[int, int]
 
 
 class _End(NamedTuple):
     words: int
-    needs_capital: bool
+    checksum: int
 
 
 class Phrases:
@@ -36,16 +38,19 @@ class Phrases:
         self._loosely = loosely
         self._tree: dict[str, Any] = {}
         self._numbers: set[str] = set()
+        self._numbers_at_home: set[str] = set()
         for phrase in {unicodedata.normalize("NFKC", it).strip(" .。") for it in phrases}:
             if _DIGITS.fullmatch(phrase):
-                self._numbers.add(re.sub(r"\D", "", phrase)[-_SAME_NUMBER:])
+                self._numbers.add(_number(groups := re.findall(r"\d+", phrase)))
+                self._numbers_at_home.update(_without_country_code(groups))
             elif words := _WORD.findall(phrase):
                 node = self._tree
                 for word in words[:_LONGEST]:
                     node = node.setdefault(word.casefold(), {})
                 is_a_name = len(words) == 1 and words[0].isalpha() and words[0].istitle()
-                known = node.get("", _End(0, needs_capital=not loosely))
-                node[""] = _End(len(words), is_a_name and known.needs_capital)
+                end = _End(len(words), sum(hash(it.casefold()) for it in words))
+                needs_capital = node.setdefault("", {})
+                needs_capital[end] = is_a_name and needs_capital.get(end, not loosely)
 
     def found_in(self, text: str) -> bool:
         if not (self._tree or self._numbers):
@@ -63,28 +68,49 @@ class Phrases:
 
     def _spans(self, text: str) -> Iterator[Span]:
         for run in _DIGITS.finditer(text) if self._numbers else ():
-            if not self._numbers.isdisjoint(_numbers_in(run[0])):
+            if any(map(self._is_a_known_number, _numbers_in(run[0]))):
                 yield run.span()
         words = list(_WORD.finditer(text))
         keys = [it[0].casefold() for it in words]
+        sums = [0, *accumulate(map(hash, keys))]
         for first, word in enumerate(words):
             node, at = self._tree, first
             while at < len(keys) and (node := node.get(keys[at], {})):
                 at += 1
-                if (end := node.get("")) and not (end.needs_capital and word[0].islower()):
-                    span = word.start(), words[min(first + end.words, len(words)) - 1].end()
-                    if self._loosely or _stands_alone(text, *span):
+                for end, needs_capital in node.get("", {}).items():
+                    last = min(first + end.words, len(words))
+                    span = word.start(), words[last - 1].end()
+                    if (
+                        sums[last] - sums[first] == end.checksum
+                        and not (needs_capital and word[0].islower())
+                        and (self._loosely or _stands_alone(text, *span))
+                    ):
                         yield span
 
+    def _is_a_known_number(self, groups: list[str]) -> bool:
+        number = _number(groups)
+        return number in self._numbers_at_home or not self._numbers.isdisjoint(
+            [number, *_without_country_code(groups)]
+        )
 
-def _numbers_in(run: str) -> Iterator[str]:
-    """Two numbers may stand side by side, so one can end with any group of digits."""
-    groups, digits = re.findall(r"\d+", run), ""
-    for last, group in enumerate(groups):
-        digits = (digits + group)[-_SAME_NUMBER:]
-        yield digits
-        shorter = ("".join(groups[first : last + 1]) for first in range(max(last - 3, 0), last + 1))
-        yield from (it for it in shorter if len(it) < _SAME_NUMBER)
+
+def _numbers_in(run: str) -> Iterator[list[str]]:
+    """Two numbers may stand side by side, so any groups of digits in a row can be one."""
+    groups = re.findall(r"\d+", run)
+    for end in range(1, len(groups) + 1):
+        yield from (groups[start:end] for start in range(max(end - _MOST_GROUPS, 0), end))
+
+
+def _number(groups: list[str]) -> str:
+    """A phone number is grouped in many ways. The postcode 530-0001 is not the order 5300001."""
+    digits = "".join(groups).lstrip("0")
+    return digits if len(digits) >= _PHONE_DIGITS else "-".join(groups)
+
+
+def _without_country_code(groups: list[str]) -> list[str]:
+    digits = "".join(groups).removeprefix("00")
+    cuts = (digits[length:].lstrip("0") for length in (1, 2, 3))
+    return [] if digits.startswith("0") else [it for it in cuts if len(it) >= _PHONE_DIGITS]
 
 
 def _stands_alone(text: str, start: int, end: int) -> bool:

@@ -20,6 +20,7 @@ _ROLE = {name: role for role, names in _ROLES.items() for name in names.split()}
 _YES = ("true", "t", "yes", "y", "1", "はい", "あり", "○", "〇", "✓")
 _NO = ("false", "f", "no", "n", "0", "いいえ", "なし", "×")
 _PRIVATE = {"private": True, "internal": True, "非公開": True, "public": False, "公開": False}
+_FOR_STAFF = re.compile("priva|internal|whisper|note$|(?:staff|agents?)only|社内|内部|非公開|メモ")
 
 
 def bare(name: object) -> str:
@@ -28,6 +29,11 @@ def bare(name: object) -> str:
 
 def known_role(given: object) -> Role | None:
     return _ROLE.get(bare(given))
+
+
+def is_for_staff(label: object) -> bool:
+    """Such as "Internal Comment", "Private reply" or 社内コメント."""
+    return known_role(label) == "note" or _FOR_STAFF.search(bare(label)) is not None
 
 
 def role_of(given: object) -> Role:
@@ -46,6 +52,6 @@ def yes_or_no(given: object) -> bool | None:
 def is_private(given: object, *, yes_means_private: bool) -> bool:
     if (flag := yes_or_no(given)) is not None:
         return flag == yes_means_private
-    if bare(given) in _PRIVATE or known_role(given) == "note":
+    if bare(given) in _PRIVATE or is_for_staff(given):
         return _PRIVATE.get(bare(given), True)
     raise InputError(f"{str(given)[:30]!r} does not say whether the message is private.")

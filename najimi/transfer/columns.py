@@ -8,7 +8,7 @@ from typing import Any
 
 from najimi.errors import InputError
 from najimi.text.folding import fold
-from najimi.text.roles import bare, known_role, yes_or_no
+from najimi.text.roles import bare, is_for_staff, known_role, yes_or_no
 
 IGNORE = "ignore"
 
@@ -16,7 +16,7 @@ IGNORE = "ignore"
 _NAMES = {
     "user": "user_id customer_id user customer client requester 顧客id ユーザーid 顧客",
     "id": "source_id message_id comment_id id メッセージid",
-    "role": "role author_role sender_role author_type sender_type direction sender author from"
+    "role": "role author_role sender_role author_type sender_type sender author from direction"
     " attributed_to 役割 送信者種別 発言者区分 送信者 発言者",
     "content": "content text message plain_body body message_text message_body comment_body comment"
     " html_body 本文 内容 メッセージ 問い合わせ内容 お問い合わせ内容 コメント",
@@ -42,21 +42,30 @@ _FIELD = {bare(name): field for field, names in _NAMES.items() for name in names
 _RANK = {name: rank for rank, name in enumerate(_FIELD)}
 
 _CUSTOMERS_ID = re.compile(
-    "(?:customer|cust|user|client|requester|contact|member|account|顧客|会員|お客様|ユーザー)"
+    "(?:customer|cust|user|client|requester|顧客|お客様|ユーザー)"
     "(?:id|number|no|num|code|ref|番号|コード)"
+)
+# An account can be a whole company's, and `Customer` can hold a name.
+_MAY_BE_THEIR_ID = re.compile(
+    "contactid|(?:member|account|会員)(?:id|number|no|num|code|ref|番号|コード)"
+    "|customer|client|requester|顧客"
 )
 _A_TIME = re.compile(
     "(?:message|comment|ticket)?(?:(?:created?|creation|sent|posted|received|submitted)"
     "(?:at|on|date|time|datetime|timestamp)?|date(?:created|sent|time)?|time(?:stamp)?)(?:utc|jst)?"
-    "|(?:送信|受信|受付|作成|投稿|登録|発言|お?問い?合わ?せ)(?:日時|日付|日|時刻|時間)|時刻"
+    "|(?:送信|受信|受付|作成|投稿|発言|お?問い?合わ?せ)(?:日時|日付|日|時刻|時間)|時刻"
 )
 _ZONE_OF_A_HEADING = re.compile("(utc|jst)$")
 _MAY_HIDE = re.compile(
     "priva(?:te|cy)|internal|public|visib|confiden(?!ce)|hidden|secret|sensitive|only|note"
-    "|delet|redact|draft|spam|公開|社内|内部|機密|削除|下書き|メモ"
+    "|shown|に表示|delet|redact|draft|spam|公開|社内|内部|機密|削除|下書き|メモ"
 )
+_SAYS_WHO_SEES = re.compile("^priva|visib|shownto|audience|confidential|公開|に表示|機密")
+_REMARKS = ("comment", "コメント")
 _A_DATE = re.compile(r"\d{4}[-/.年]\d\d?[-/.月]\d|\d\d?[-/.]\d\d?[-/.]\d{4}")
-_CLOCK_ALONE = re.compile(r"\d\d?:\d\d(?::\d\d)?(?: ?[AaPp][Mm])?")
+_CLOCK_ALONE = re.compile(
+    r"(?:午[前後])?\d\d?[:時]\d\d?[\d:.分秒]{0,12}(?: ?[A-Za-z+-][\w:]{0,5}){0,2}"
+)
 
 
 class DoubtError(InputError):
@@ -69,6 +78,8 @@ def _guess(name: str) -> tuple[int, str] | None:
     key = bare(name[:200])
     if _CUSTOMERS_ID.fullmatch(key):
         return -1, "user"
+    if _MAY_BE_THEIR_ID.fullmatch(key):
+        return len(_RANK), "user"
     if key in _FIELD:
         return _RANK[key], _FIELD[key]
     return (len(_RANK), "at") if _A_TIME.fullmatch(key) else None
@@ -108,7 +119,7 @@ class Columns:
         self._seen |= dict.fromkeys(row)
         rivals: dict[str, list[tuple[int, str]]] = {}
         for name in row:
-            if found := self._ranked(name):
+            if (found := self._ranked(name)) and not self._is_free_text(name, row[name]):
                 rivals.setdefault(found[1], []).append((found[0], name))
         fields: dict[str, Any] = {}
         for field, ranked in rivals.items():
@@ -120,6 +131,9 @@ class Columns:
                 fields[field] = [row[it] for it in names]
             elif names:
                 fields[field] = row[names[0]]
+        # `Direction` may say "internal" beside a `Sender` that says "agent".
+        if any(known_role(row[name]) == "note" for _, name in rivals.get("role", ())):
+            fields["role"] = "note"
         self._check_the_rest(row, fields)
         return {field: value for field, value in fields.items() if value not in (None, "")}
 
@@ -127,6 +141,15 @@ class Columns:
         if (field := self._given.get(bare(name)) if self._given else None) is None:
             return _guess(name)
         return None if field == IGNORE else (-2, field)
+
+    def _is_free_text(self, name: str, value: object) -> bool:
+        """`Internal note` may be a flag on the row, or hold a note of its own."""
+        if self._ranked(name) != _guess(name) or not re.search("note|メモ", fold(name)):
+            return False
+        if value not in (None, "") and yes_or_no(value) is None and known_role(value) != "note":
+            self._free_text.add(name)
+            return True
+        return False
 
     def _choose(
         self, field: str, ranked: list[tuple[int, str]], row: Mapping[str, Any]
@@ -146,16 +169,19 @@ class Columns:
             # A blank id is no reason to file a row under a name.
             _require_one([it for it in filled if it in best], row, "the customer", "user")
             return [it for it in filled if it in best][:1]
-        return filled[:1]
+        # Beside a message's own column, a comment is somebody's remark on it.
+        return [it for it in filled if it in best or bare(it) not in _REMARKS][:1]
 
     def _check_the_rest(self, row: Mapping[str, Any], fields: Mapping[str, Any]) -> None:
         for name, value in row.items():
             if self._ranked(name) or bare(name) in self._given or value in (None, ""):
                 continue
             is_a_flag = yes_or_no(value) is not None or known_role(value) == "note"
-            if is_a_flag and _MAY_HIDE.search(fold(name)):
+            says_who_sees = "content" in fields and _SAYS_WHO_SEES.search(bare(name))
+            if says_who_sees or (is_a_flag and _MAY_HIDE.search(fold(name))):
                 raise _doubt(f"The column {name!r} may hide rows from customers.", name, "private")
-            if known_role(value) == "note" and "content" in fields:
+            is_a_label = isinstance(value, str) and len(value) <= 20
+            if is_a_label and is_for_staff(value) and "content" in fields:
                 raise _doubt(f"The column {name!r} marks a row as {value!r}.", name, "type")
             has_a_time = fields.keys() & {"at", "updated_at", "items"}
             if "role" in fields and not has_a_time and _A_DATE.match(str(value)):
@@ -173,8 +199,15 @@ def _with_metadata(row: Mapping[str, Any]) -> Mapping[str, Any]:
     """mem0 keeps a memory's expiry and its speaker there."""
     if not isinstance(inner := row.get("metadata"), Mapping):
         return row
-    wanted = ("expires_at", "role", "private", "public") if "memory" in row else ("private",)
-    lifted = {name: it for name, it in inner.items() if (_guess(name) or (0, ""))[1] in wanted}
+
+    def is_ours(name: str, value: object) -> bool:
+        field = (_guess(name) or (0, ""))[1]
+        if "memory" not in row:
+            return field in ("private", "public")
+        is_a_side = name in ("role", "attributed_to") and value in ("user", "assistant")
+        return is_a_side or field == "expires_at"
+
+    lifted = {name: it for name, it in inner.items() if is_ours(name, it)}
     return {**row, **{name: it for name, it in lifted.items() if row.get(name) is None}}
 
 

@@ -132,16 +132,19 @@ def _is_a_header(columns: Columns, names: list[str]) -> bool:
 
 
 def _workbook(columns: Columns, path: Path) -> Iterator[Entry]:
-    from python_calamine import CalamineError, CalamineWorkbook
+    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     try:
         with ZipFile(path) as archive:
             if sum(it.file_size for it in archive.infolist()) > LARGEST_WHOLE:
                 raise InputError(f"A workbook may unpack to {LARGEST_WHOLE >> 20} MB. Use CSV.")
         book = CalamineWorkbook.from_path(path)
-        sheets = {it: book.get_sheet_by_name(it).to_python(False) for it in book.sheet_names}
+        shown = [it.name for it in book.sheets_metadata if it.visible == SheetVisibleEnum.Visible]
+        sheets = {it: book.get_sheet_by_name(it).to_python(False) for it in shown}
     except (BadZipFile, CalamineError):
         raise InputError("It is not an Excel workbook, or has a password.") from None
+    for hidden in (it for it in book.sheet_names if it not in sheets):
+        columns.pass_over(f"hidden sheet {hidden}")
     tables = 0
     for sheet, cells in sheets.items():
         rows = enumerate(([_cell(it) for it in row] for row in cells), 1)

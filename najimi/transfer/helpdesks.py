@@ -1,5 +1,6 @@
 """Zendesk's, Intercom's and Chatwoot's conversations, as rows under our own field names."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
@@ -39,6 +40,8 @@ def _objects(value: object) -> list[Json]:
 
 
 def _zendesk(page: Json) -> Iterator[Fields]:
+    if "messages" in page:  # Our own layout, with a ticket's fields beside it.
+        return
     people = {it.get("id"): it for it in _objects(page.get("users"))}
     for ticket in _objects(page.get("tickets") or page.get("ticket") or page):
         comments = _objects(ticket.get("comments") or page.get("comments"))
@@ -60,14 +63,16 @@ def _zendesk_ticket(ticket: Json, comments: list[Json], people: Mapping[Any, Jso
     customer = ticket.get("requester_id") or ticket["requester"]["id"]
     if not comments:
         # The description is the first comment, which may be private, and nothing here says so.
-        is_theirs = ticket.get("submitter_id", customer) == customer
+        submitter = ticket.get("submitter_id") or (ticket.get("submitter") or {}).get("id")
+        is_theirs = submitter in (None, customer)
         first = {"id": f"ticket-{ticket['id']}", "body": ticket["description"], "public": is_theirs}
         comments = [first | {"author_id": customer, "created_at": ticket.get("created_at")}]
     rows = []
     for it in comments:
         author = people.get(it["author_id"], {})
         role = "user" if it["author_id"] == customer else "assistant"
-        if role == "assistant" and author.get("role") == "end-user":
+        is_on_copy = not author and it["author_id"] in (ticket.get("email_cc_ids") or ())
+        if role == "assistant" and (is_on_copy or author.get("role") == "end-user"):
             role = "other"  # Somebody on copy, who speaks for neither side.
         rows.append(
             {
@@ -86,7 +91,8 @@ def _zendesk_ticket(ticket: Json, comments: list[Json], people: Mapping[Any, Jso
 
 def _intercom(page: Json) -> Iterator[Fields]:
     for talk in _objects(page.get("conversations") or page):
-        if not (talk.get("type") == "conversation" and talk.keys() & {"source", "contacts"}):
+        is_one = talk.get("type") == "conversation" and talk.keys() & {"source", "contacts"}
+        if not is_one or "messages" in talk:
             continue
         contacts = talk.get("contacts") or []
         contacts = contacts["contacts"] if isinstance(contacts, Mapping) else contacts
@@ -105,7 +111,8 @@ def _intercom(page: Json) -> Iterator[Fields]:
                 "id": it.get("id") if number else f"conversation-{talk['id']}",
                 "role": "note" if "note" in str(it.get("part_type")) else role,
                 "speaker": (author.get("name") or "support") if role == "assistant" else None,
-                "html": it.get("body"),
+                "content": it.get("body"),
+                "is_html": True,
                 "at": it.get("created_at"),
                 "deleted": it.get("redacted"),
             }
@@ -120,15 +127,16 @@ def _chatwoot(page: Json) -> Iterator[Fields]:
             continue
         if not any("conversation_id" in it or "sender" in it for it in messages):
             continue
-        meta, senders = (
-            talk.get("meta") or {},
-            (it.get("sender") for it in messages if is_theirs(it)),
-        )
-        named = meta.get("contact") or meta.get("sender") or next(senders, None)
-        contact = (named["payload"][0] if "payload" in named else named) if named else {}
+        threads = defaultdict[Any, list[Json]](list)
         for it in messages:
-            thread = it.get("conversation_id") or talk["id"]
-            yield chatwoot_message(it) | {"user": chatwoot_customer(contact), "thread": thread}
+            threads[it.get("conversation_id") or talk["id"]].append(it)
+        meta = (talk.get("meta") or {}) if len(threads) == 1 else {}
+        for thread, own in threads.items():
+            senders = (it.get("sender") for it in own if is_theirs(it))
+            named = meta.get("contact") or meta.get("sender") or next(senders, None)
+            contact = (named["payload"][0] if "payload" in named else named) if named else {}
+            for it in own:
+                yield chatwoot_message(it) | {"user": chatwoot_customer(contact), "thread": thread}
 
 
 def is_theirs(message: Json) -> bool:

@@ -200,7 +200,8 @@ class Importer:
         fields = row.fields
         if fields.keys().isdisjoint(("id", "at")) and isinstance(fields["content"], str):
             thread = (row.user, str(fields.get("thread")))
-            parts = (self._previous_id.get(thread), thread, fields["role"], mask(fields["content"]))
+            side = "user" if fields["role"] == "user" else "assistant"
+            parts = (self._previous_id.get(thread), thread, side, mask(fields["content"]))
             fields["id"] = self._previous_id[thread] = transcript.derived_id(*parts)
         return Incoming.from_history(fields)
 

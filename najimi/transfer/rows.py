@@ -82,6 +82,8 @@ class RowReader:
         except InputError as error:
             yield Row(place, "bad", problem=str(error))
             return
+        if any(map(roles.is_for_staff, fields.get("type", ()))):
+            fields["private"] = [True]
         shared = ("user", "thread", "at", "private", "public", "deleted")
         passed_on = {name: fields[name] for name in shared if name in fields}
         if "id" in fields:
@@ -100,7 +102,8 @@ class RowReader:
         if roles.yes_or_no(fields.get("deleted")):
             return Row(place, "skipped")
         is_fact = "memory" in fields or ("role" not in fields and fields.keys() & {"fact", "slot"})
-        role = _role(fields, "user" if is_fact else None)
+        # A fact's type is a category, and says nothing of who may see it.
+        role = _role(fields | {"type": ()}, "user") if is_fact else _role(fields, None)
         text = _text(fields.get("fact", fields.get("memory")) if is_fact else None) or _body(fields)
         if role == "other" or (text == "" and not is_fact):
             return Row(place, "skipped")
@@ -159,9 +162,9 @@ def _role(fields: Fields, default: str | None) -> roles.Role:
     public = [it for it in fields.get("public", ()) if it not in (None, "")]
     hidden = [roles.is_private(it, yes_means_private=True) for it in private]
     hidden += [roles.is_private(it, yes_means_private=False) for it in public]
-    if any(hidden) or "note" in types:
+    if any(hidden) or any(map(roles.is_for_staff, fields.get("type", ()))):
         return "note"
-    if "other" in types:
+    if "other" in types and roles.known_role(fields.get("role")) is None:
         return "other"
     role = roles.role_of(fields.get("role") or next(filter(None, types), default))
     if role == "assistant" and "public" in fields and not hidden:
@@ -170,8 +173,8 @@ def _role(fields: Fields, default: str | None) -> roles.Role:
 
 
 def _body(fields: Fields) -> object:
-    text = _text(fields.get("content", fields.get("html", "")))
-    if isinstance(text, str) and ("html" in fields or markup.is_html(text)):
+    text = _text(fields.get("content", ""))
+    if isinstance(text, str) and (fields.get("is_html") or markup.is_html(text)):
         return markup.text_of(inputs.text(text, "content"))
     return text
 

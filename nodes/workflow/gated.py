@@ -11,6 +11,7 @@ from najimi.nodes.state import NO_TASK, State, sent_at, was_purged_meanwhile
 from najimi.packs.gates import Proposed
 from najimi.packs.tools import Refusal, ToolCall, ToolContext
 from najimi.stores.db.ledger import Edit
+from najimi.stores.forgetting.purged_words import REMOVED
 from najimi.stores.layers import short_term
 from najimi.stores.layers.short_term import Task
 from najimi.stores.queues import actions
@@ -178,7 +179,8 @@ def _join_twin(edit: Edit, tool: str | None, arguments: object, thread: str) -> 
     """
     for twin in actions.find(edit):
         is_open = twin.status in ("needs_approval", "running")
-        if is_open and (twin.tool, twin.arguments) == (tool, arguments):
+        may_be_it = twin.arguments == arguments or twin.description == REMOVED
+        if is_open and twin.tool == tool and may_be_it:
             if thread not in (twin.thread, *twin.also_in):
                 actions.rewrite(edit, twin := twin.replace(also_in=[*twin.also_in, thread]))
             return twin

@@ -1,5 +1,6 @@
 """The little that differs between SQLite and PostgreSQL."""
 
+import os
 import sqlite3
 import subprocess
 import sys
@@ -77,12 +78,13 @@ def rewrite_sqlite(connection: sqlite3.Connection) -> None:
 
 
 def _wipe_gaps(connection: sqlite3.Connection, path: str) -> None:
-    wiping = [sys.executable, "-I", "-S", page_gaps.__file__, path]
+    wiping = [sys.executable, "-I", "-S", page_gaps.__file__, path, str(os.getpid())]
     if subprocess.run(wiping, capture_output=True).returncode:
         raise sqlite3.OperationalError("its unused space could not be cleared")
     # A cached page still has its old gap. Any commit makes other connections drop their caches.
     connection.execute("PRAGMA shrink_memory")
-    connection.execute("PRAGMA user_version = 0")
+    (unchanged,) = connection.execute("PRAGMA user_version").fetchone()
+    connection.execute(f"PRAGMA user_version = {unchanged}")
     connection.commit()
 
 

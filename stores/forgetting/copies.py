@@ -26,7 +26,7 @@ def without(values: Mapping[str, Any], traces: Traces) -> dict[str, Any]:
         is_private = short_term.is_private(turn[0])
         unlinked = [it.text for it in turn if is_private or it.type == "tool"]
         calls = [call["args"] for it in turn for call in getattr(it, "tool_calls", ())]
-        if traces.fills(calls) or any(map(traces.words.whole_in, unlinked)):
+        if traces.has_a_value_in(calls) or any(map(traces.words.whole_in, unlinked)):
             return False
         return not any(is_trace(it.id, it.text) for it in turn)
 
@@ -40,7 +40,7 @@ def without(values: Mapping[str, Any], traces: Traces) -> dict[str, Any]:
         left["task"] = None
     if "parked" in left:
         left["parked"] = [task for task in left["parked"] if not traces.reaches_task(task)]
-    if traces.fills(left.get("session")):
+    if traces.has_a_value_in(left.get("session")):
         left["session"] = {}
     return left
 
@@ -62,9 +62,13 @@ def _left_of(action: Action, traces: Traces) -> Action | None:
         return action.replace(description=REMOVED, quoted=[]) if waits else None
     is_reached = (
         action.message_id in traces.message_ids
-        or traces.fills([action.arguments, action.plan, worded])
+        or traces.has_a_value_in([action.arguments, action.plan, worded])
         or traces.reaches_task(action.case)
     )
+    if is_reached and action.status == "running":
+        # It may have gone through, so a person must still check before its like can run.
+        blank: dict[str, Any] = dict.fromkeys(("plan", "case", "done", "note"))
+        return action.replace(description=REMOVED, arguments={}, **blank)
     return None if is_reached else action
 
 

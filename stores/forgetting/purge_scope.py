@@ -1,5 +1,6 @@
 """What a purge is aimed at: memories by their ids, a topic, or everything."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
@@ -14,6 +15,10 @@ from najimi.stores.queues import verdicts
 from najimi.stores.records import Episode, Fact, Frozen, Message, Record
 from najimi.text.phrases import Phrases
 from najimi.text.terms import whole_words
+
+# Long enough to mean the same inside a compound.
+# 認知症 does in 若年性認知症, but ライン does not in オンライン.
+_LONG_JAPANESE = re.compile("[々㐀-鿿]{3,}|[ァ-ヺー]{5,}")
 
 
 class Scope(Frozen):
@@ -73,7 +78,10 @@ class Aim:
         is_a_value = any(it.value == topic for it in held.facts if it.slot)
         self.words = "" if is_a_slot else topic if is_a_value else topic.lower()
         """The topic, if it is text to be found."""
-        self._each_word = [Phrases([it]) for it in (self.words or topic.lower()).split()]
+        self._each_word = [
+            Phrases([it], loosely=bool(_LONG_JAPANESE.fullmatch(it)) and not is_a_value)
+            for it in (self.words or topic.lower()).split()
+        ]
         self._stems = set() if is_a_value else whole_words(topic)
         ids = {*scope.ids, *filed}
         if topic:

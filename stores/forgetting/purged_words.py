@@ -19,15 +19,21 @@ _CONTACT = re.compile(
     r"\d(?:[ ()-]{0,2}\d){8,20}|(?<![\w.+-])[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,8}",
     re.ASCII,
 )
+_DATE = re.compile(r"\b\d{4}-\d\d-\d\d\b")
 _NAME_OR_FIGURE = re.compile(r"\b[A-Z][A-Za-z]+\b|\d{3,}", re.ASCII)
 _SMALL_WORD = re.compile(r"(?<![\w-])[a-z]{3,}+(?![\w-])", re.ASCII)
 _JAPANESE_WORD = re.compile("[々㐀-鿿]{2,}?(?=[都道府県市区町村郡]|[^々㐀-鿿]|$)|[ァ-ヺー]{2,}")
+_DISTRICT = re.compile("(?<=[市区町村郡])(?:(?![市区町村郡])[々㐀-鿿]){2,}")
 _WHOLE_SENTENCE = 6  # tokens
 _ROOT = 6  # letters, which "allergic" and "allergy" share
 
 
 class PurgedWords:
-    """Of these facts, and of the messages that were named for the purge themselves."""
+    """Of these facts, and of the messages that were named for the purge themselves.
+
+    The weaker a text's link to them, the surer the match that is asked of it. With no link it
+    takes `unmistakable_in`. With one, `used_in` is enough. `alike_in` only offers a text.
+    """
 
     def __init__(self, facts: Sequence[Fact], said: Sequence[str] = (), topic: str = "") -> None:
         values = [it.value for it in facts if _is_telling(it)]
@@ -37,20 +43,28 @@ class PurgedWords:
             for source in fact.sources
             if source.kind == "states" and source.reason != ANSWERED and not fact.derived
         ]
-        contacts = [*chain(*(_CONTACT.findall(narrow(it)) for it in (*values, *said)))]
+        undated = (_DATE.sub("/", narrow(it)) for it in (*values, *said))
+        contacts = [*chain(*map(_CONTACT.findall, undated))]
+        names = [part for it in facts if _is_a_name(it) for part in _parts_of(it)]
         sentences = [it for it in quotes if count_tokens(it) >= _WHOLE_SENTENCE]
         unique = [it.value for it in facts if _is_unique(it)]
         self._values = {fold(it) for it in values}
         self._contacts = Phrases(contacts)
         self._certain = Phrases([*contacts, *sentences, *unique, topic])
         self._whole = Phrases([*contacts, *sentences, *values, topic])
-        self._loose = Phrases([*contacts, *values, topic], loosely=True)
+        self._loose = Phrases([*contacts, *values, *names, topic], loosely=True)
+        self._to_strike = Phrases([*contacts, *sentences, *values, *names, topic])
         self._parts = {*chain(*map(_parts_of, facts), *(_parts(it) for it in said))}
         self._any_part = Phrases(self._parts)
         self._roots = {root for it in (*values, *said) for root in _roots(it)}
 
     def has_a_contact(self, text: str) -> bool:
         return self._contacts.found_in(text)
+
+    def is_a_contact(self, text: str) -> bool:
+        return self.has_a_contact(text) and not any(
+            map(str.isalnum, self._contacts.strike(text, " "))
+        )
 
     def unmistakable_in(self, text: str) -> bool:
         """A phone number, a full name or a whole sentence is the thing itself, wherever it is."""
@@ -63,7 +77,9 @@ class PurgedWords:
         return self._loose.found_in(text)
 
     def is_a_value(self, detail: object) -> bool:
-        return fold(str(detail)) in self._values
+        """A budget of 500 and a refund of 500 are only equal by chance."""
+        value = fold(str(detail))
+        return value in self._values and not re.fullmatch(r"[\d.,]{1,6}", value)
 
     def used_in(self, text: str, besides: Sequence[str] = (), *, shared_words: int = 1) -> bool:
         """For a text whose writer had seen them: "Mika" uses the name Mika Tanaka.
@@ -82,7 +98,7 @@ class PurgedWords:
         return len(own & self._roots) >= shared_words
 
     def strike(self, text: str) -> str:
-        return self._whole.strike(text, REMOVED)
+        return self._to_strike.strike(text, REMOVED)
 
 
 def _is_telling(fact: Fact) -> bool:
@@ -100,8 +116,10 @@ def _is_unique(fact: Fact) -> bool:
     value = fold(fact.value)
     if _is_a_name(fact):
         return " " in value or (len(value) >= 4 and not value.isascii())
-    is_an_id = " " not in value or find_slot(fact.slot or "").name == "address"
-    return is_an_id and len(value) >= 6 and any(map(str.isdigit, value))
+    digits = sum(map(str.isdigit, value))
+    if find_slot(fact.slot or "").name == "address":
+        return len(value) >= 6 and digits > 0
+    return " " not in value and len(value) >= 6 and digits >= 4 and not _DATE.match(value)
 
 
 def _parts_of(fact: Fact) -> Iterator[str]:
@@ -112,7 +130,9 @@ def _parts_of(fact: Fact) -> Iterator[str]:
         yield from fact.value.split()
         # A Japanese name has no space, so any cut may be the one between its two parts.
         name = "" if fact.value.isascii() or len(fact.value) > 8 else fact.value
-        yield from (it for at in range(2, len(name) - 1) for it in (name[:at], name[at:]))
+        cuts = (it for at in range(1, len(name)) for it in (name[:at], name[at:]))
+        yield from (it for it in cuts if len(it) > 1)
+        yield from (name[0] + title for title in ("様", "さん", "さま") if name)
 
 
 def _parts(text: str) -> Iterator[str]:
@@ -122,7 +142,7 @@ def _parts(text: str) -> Iterator[str]:
         opens = text[max(it.start() - 2, 0) : it.start()].strip() in ("", ".", "!", "?")
         if it[0].isdigit() or not opens:
             yield it[0]
-    yield from _JAPANESE_WORD.findall(text)
+    yield from _JAPANESE_WORD.findall(text) + _DISTRICT.findall(text)
 
 
 def _roots(text: str) -> set[str]:

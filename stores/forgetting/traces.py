@@ -41,7 +41,7 @@ class Traces:
         whole_cases = [case for case, left in self.cases if left is None]
         return [*self.facts, *self.episodes, *self.messages, *whole_cases]
 
-    def fills(self, details: object) -> bool:
+    def has_a_value_in(self, details: object) -> bool:
         """Whether plain JSON, such as a task's details, holds a purged value."""
         values = values_in(details)
         return any(map(self.words.is_a_value, values)) or self.words.unmistakable_in(
@@ -54,7 +54,7 @@ class Traces:
         # A task from version 0.1 has no sources, and holds whole messages instead.
         values = values_in({**task, "definition": None, "workflow": None, "waiting_for": None})
         is_linked = not self.message_ids.isdisjoint(task.get("sources", ()))
-        return is_linked or not self._texts.isdisjoint(values) or self.fills(values)
+        return is_linked or not self._texts.isdisjoint(values) or self.has_a_value_in(values)
 
     def reaches_episode(self, episode: Episode) -> bool:
         if not self.message_ids.isdisjoint(episode.message_ids):
@@ -62,7 +62,9 @@ class Traces:
         # Its text is what the reply said.
         replied = not self.message_ids.isdisjoint(map(reply_id, episode.message_ids))
         told = [episode.text, *episode.grounds]
-        return self.fills([told, episode.details]) or (replied and self.words.used_in(episode.text))
+        return self.has_a_value_in([told, episode.details]) or (
+            replied and self.words.used_in(episode.text)
+        )
 
 
 def values_in(value: object) -> list[str]:
@@ -86,7 +88,7 @@ def trace(held: Held, scope: Scope) -> Traces:
     # Other facts may hold the very same phone number or address, and lead to more messages.
     words = PurgedWords([*facts.values()], said, aim.words)
     facts |= {
-        it.id: it for it in held.facts if it.id not in spared and words.has_a_contact(it.value)
+        it.id: it for it in held.facts if it.id not in spared and words.is_a_contact(it.value)
     }
     words = PurgedWords([*facts.values()], said, aim.words)
 
@@ -217,7 +219,7 @@ def _left_of(case: Case, traces: Traces) -> Case | None:
         is_named = traces.words.unmistakable_in(f"{it.speaker or ''}\n{it.text}")
         return it.message_id in traces.message_ids or is_named
 
-    if not (any(map(goes, case.said())) or traces.fills(case.subject)):
+    if not (any(map(goes, case.said())) or traces.has_a_value_in(case.subject)):
         return case
     # Nothing records which message named the subject.
     return case_history.without(case.replace(subject=None), goes, REMOVED)
@@ -238,7 +240,8 @@ def _reworded(fact: Fact, traces: Traces) -> Fact:
     def struck(text: str) -> str:
         """Its own value stays whole: the plan Gold is not in the address Gold Coast."""
         is_whole_sentence = fact.slot is None and text == fact.value
-        own = [text] if is_whole_sentence or not fact.value else text.split(fact.value)
+        is_struck_too = is_whole_sentence or not fact.value or words.has_a_contact(fact.value)
+        own = [text] if is_struck_too else text.split(fact.value)
         return fact.value.join(map(words.strike, own))
 
     sources = tuple(map(cleaned, fact.sources))

@@ -13,6 +13,9 @@ from hypothesis import strategies as st
 from najimi import Assistant
 from najimi.scripts.disk import found_on_disk
 from najimi.stores.db import databases, tables
+from najimi.stores.queues import actions
+from najimi.stores.queues.actions import Action
+from najimi.text.phrases import Phrases
 
 # What is said, its slot and value, and a message that only looks like it.
 LOOKALIKES = [
@@ -195,3 +198,69 @@ def test_a_purge_that_matches_nothing_rewrites_no_file(memory, data_dir):
     before = [it.read_bytes()[100:] for it in files]
     assert memory.purge("u", topic="falconry").total == 0
     assert [it.read_bytes()[100:] for it in files] == before
+
+
+@pytest.mark.parametrize(
+    ("value", "text", "found"),
+    [
+        ("090-1234-5678", "+81 90 1234 5678", True),
+        ("+81 3-1234-5678", "03 1234 5678 2026", True),
+        ("090-1234-5678", "080-1234-5678", False),
+        ("+81 90-1234-5678", "+81 80-1234-5678", False),
+        ("530-0001", "order 5300001", False),
+        ("so " * 30 + "long", "so " * 30 + "long", True),
+        ("so " * 30 + "long", "so " * 30 + "short", False),
+    ],
+)
+def test_a_number_or_a_long_phrase_matches_only_as_a_whole(value, text, found):
+    assert Phrases([value]).found_in(text) == found
+
+
+def test_a_fact_that_holds_a_purged_number_loses_only_the_number(memory):
+    phone = memory.add("u", "090-1234-5678", "phone")
+    memory.add("u", "Leave parcels at the back, or ring 090-1234-5678", "delivery")
+    memory.purge("u", phone.id)
+    assert [it.value for it in memory.facts("u")] == [
+        "Leave parcels at the back, or ring [removed]"
+    ]
+
+
+def test_a_long_japanese_topic_is_found_inside_a_compound(memory):
+    for text in ("母は若年性認知症です", "オンラインで受講しています"):
+        memory.add("u", text)
+    for topic in ("認知症", "ライン"):
+        memory.purge("u", topic=topic)
+    assert [it.text for it in memory.facts("u")] == ["オンラインで受講しています"]
+
+
+@pytest.mark.parametrize(
+    ("said", "slot", "value", "reply"),
+    [
+        ("林美香と申します。", "name", "林美香", "林様、どうぞ。"),
+        ("大阪市北区梅田に住んでいます。", "address", "大阪市北区梅田", "梅田のお店が便利です。"),
+    ],
+)
+def test_a_reply_that_uses_part_of_a_japanese_value_goes(
+    assistant, model, said, slot, value, reply
+):
+    fact_id = tell(assistant, model, said, slot, value)
+    model.replies.append(reply)
+    model.readings["こんにちは"] = []
+    say(assistant, "こんにちは")
+    assistant.memory.purge("u", fact_id)
+    assert texts(assistant) == ["こんにちは"]
+
+
+def test_an_action_cut_short_stays_with_the_operator_without_its_details(memory):
+    memory.add("u", "500", "budget")
+    address = memory.add("u", "4 Mill Lane", "address")
+    common = {"customer": "u", "thread": "t", "message_id": "m", "description": "Go ahead?"}
+    with memory.services.store.ledger.edit("u") as edit:
+        for status, value in (("running", "4 Mill Lane"), ("needs_approval", 500)):
+            actions.add(edit, Action(status=status, tool="send", arguments={"it": value}, **common))
+    memory.purge("u", address.id, topic="budget")
+    left = actions.for_an_operator(memory.services.store.ledger)
+    assert [(it.status, it.arguments) for it in left] == [
+        ("running", {}),
+        ("needs_approval", {"it": 500}),
+    ]

@@ -26,7 +26,7 @@ def load(memory, tmp_path):
     [
         *((it, "2026-03-04 12:00") for it in ("Created Date", "送信日時", "sentOn", "受付日時")),
         ("Date,Time", "2026/3/4,12:00"),
-        ("送信日,送信時刻", "2026/3/4,12:00"),
+        *(("送信日,送信時刻", f"2026/3/4,{it}") for it in ("12:00", "12時00分", "21:00 JST")),
         ("Created (JST)", "2026-03-04 21:00"),
     ],
 )
@@ -43,6 +43,9 @@ def test_a_time_column_is_found_and_the_unused_are_named(memory, load, heading, 
         ("Is Internal", "Yes", "No"),
         ("Visibility", "internal", "public"),
         ("Type", "note", "reply"),
+        ("Type", "Internal Comment", "other"),
+        ("区分", "社内コメント", "システム"),
+        ("Direction", "internal", "outbound"),
         ("公開区分", "非公開", "公開"),
     ],
 )
@@ -214,3 +217,62 @@ def test_a_dry_run_tells_what_the_import_would_do_and_does_nothing(najimi, tmp_p
         assert told in out
     assert json.loads(najimi(*command, "--json").out)["discarded"] == 2
     assert "Judge calls 0" in najimi(*command, "--dry-run").out
+
+
+@pytest.mark.parametrize(
+    "column", ["Visible to=Agents", "公開設定=担当者のみ", "Shown to customer=No"]
+)
+def test_a_column_that_says_who_sees_a_row_is_a_doubt(load, column):
+    heading, value = column.split("=")
+    with pytest.raises(InputError, match=heading):
+        load(f"user,role,text,{heading}\nu,agent,Rude man,{value}")
+
+
+def test_an_account_and_a_remark_do_not_outrank_the_named_columns(memory, load):
+    report = load(
+        "user,account_id,Contact Number,role,content,comment,internal_note\n"
+        "u,acme,555,user,Hello,,He rang twice\nu,acme,555,agent,,Rude man,"
+    )
+    assert [it.text for it in memory.transcript("u")] == ["Hello"]
+    assert "internal_note" in report.unused
+    with pytest.raises(InputError, match="could be the customer"):
+        load("顧客,会員番号,role,text\n佐藤,17,user,Hello")
+
+
+def test_a_private_conversation_and_a_hidden_sheet_reach_no_customer(memory, load, tmp_path):
+    said = [{"role": "agent", "content": "Rude man"}]
+    assert load({"user": "u", "type": "internal", "messages": said}, "in.json").notes == 1
+    book = openpyxl.Workbook()
+    for sheet, text in ((book.active, "Hello"), (book.create_sheet("Ours"), "Rude man")):
+        sheet.append(["user", "role", "text"])
+        sheet.append(["u", "agent", text])
+    book["Ours"].sheet_state = "hidden"
+    book.save(tmp_path / "in.xlsx")
+    assert memory.import_file(tmp_path / "in.xlsx", judge=False).unused == ["hidden sheet Ours"]
+    assert [it.text for it in memory.transcript("u")] == ["Hello"]
+
+
+@pytest.mark.parametrize("at", ["2026-03-04 12:00", ""])
+def test_importing_again_turns_a_row_that_was_taken_as_public_into_a_note(memory, load, at):
+    content = f"user,role,text,at,Public\nu,agent,Rude man,{at},false"
+    load(content, columns={"Public": "ignore"})
+    load(content)
+    assert (memory.transcript("u"), len(memory.notes("u"))) == ([], 1)
+
+
+def test_html_keeps_its_links_and_talk_of_a_tag_is_text(memory, load):
+    bodies = [
+        "Why does <br> do nothing?",
+        '<p>Mail <bo@a.example> or <a href="https://a.example">us</a></p>',
+    ]
+    load([{"role": "user", "content": it} for it in bodies], "in.json", user="u")
+    assert {it.text for it in memory.transcript("u")} == {
+        bodies[0],
+        "Mail <bo@a.example> or us (https://a.example)",
+    }
+
+
+def test_chatwoot_messages_of_two_conversations_keep_their_customers(memory, load):
+    common = {"message_type": 0, "private": False, "content": "Hello"}
+    payload = [common | {"id": n, "conversation_id": n, "sender": {"id": n}} for n in (1, 2)]
+    assert load({"payload": payload}, "in.json").customers == ["1", "2"]

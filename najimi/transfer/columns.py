@@ -146,10 +146,7 @@ class Columns:
         """`Internal note` may be a flag on the row, or hold a note of its own."""
         if self._ranked(name) != _guess(name) or not re.search("note|メモ", fold(name)):
             return False
-        if value not in (None, "") and yes_or_no(value) is None and known_role(value) != "note":
-            self._free_text.add(name)
-            return True
-        return False
+        return yes_or_no(value) is None and known_role(value) != "note"
 
     def _choose(
         self, field: str, ranked: list[tuple[int, str]], row: Mapping[str, Any]

@@ -12,7 +12,7 @@ install: .venv/installed | $(LINKS)
 	$(PYTHON) -m venv .venv
 
 .venv/installed: pyproject.toml constraints.txt | .venv
-	$(PIP) '.[local,studio,ollama,server,postgres,mcp,eval,peers,dev]'
+	$(PIP) '.[local,studio,ollama,server,postgres,traces,mcp,eval,peers,dev]'
 	touch $@ .venv/with-local .venv/with-studio
 
 .venv/with-%: pyproject.toml constraints.txt | .venv

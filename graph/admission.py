@@ -14,6 +14,7 @@ from najimi import inputs
 from najimi.errors import InputError
 from najimi.nodes import Services
 from najimi.stores.db.ledger import Reader
+from najimi.stores.desk import holds
 from najimi.stores.incoming import Admitted, Decided, Incoming, Request
 from najimi.stores.layers import profile, short_term, transcript
 from najimi.stores.layers.slots import find_slot
@@ -39,6 +40,7 @@ class _ThreadSoFar:
     off_the_record: bool = False
     saved_off_the_record: bool | None = None
     """None until the thread's checkpoint has been read."""
+    held: bool = False
 
 
 class Admission:
@@ -75,8 +77,7 @@ class Admission:
         with self.services.store.ledger.read(self.customer) as reader:
             firsts = transcript.earlier_with_its_id(reader, [message for message, _ in masked])
         each = [(it, *pair, first) for it, pair, first in zip(batch, masked, firsts, strict=True)]
-        # `understand` hears a live message's wish, in the one call that reads the rest of it.
-        unheard = (it for given, it, _, first in each if not (given.live or first))
+        unheard = (it for given, it, _, first in each if not (self._gets_a_reply(given) or first))
         wishes = self._wishes([it.text for it in unheard if it.role == "user" and it.text])
         return [self._admitted(*it, wishes.get(it[1].text)) for it in each]
 
@@ -84,7 +85,10 @@ class Admission:
         """A live message, after those that the thread's state holds."""
         asked, asked_before = short_term.questions(thread.get("messages", []))
         off_the_record = bool(thread.get("off_the_record"))
-        self._threads[incoming.thread] = _ThreadSoFar(asked, asked_before, None, off_the_record)
+        with self.services.store.ledger.read(self.customer) as reader:
+            held = holds.holder(reader, str(incoming.thread)) is not None
+        so_far = _ThreadSoFar(asked, asked_before, off_the_record=off_the_record, held=held)
+        self._threads[incoming.thread] = so_far
         (admitted,) = self.admit([incoming])
         transcript.check_same(admitted.first, admitted.message.text)
         return admitted
@@ -127,6 +131,10 @@ class Admission:
                         f"The slot {slot!r} holds one value. Use another name for many."
                     )
         return fact
+
+    def _gets_a_reply(self, incoming: Incoming) -> bool:
+        """If so, `understand` hears its wish for privacy, in the one call that reads the rest."""
+        return incoming.live and not self._threads[incoming.thread].held
 
     def _mask(self, incoming: Incoming) -> tuple[Message, str | None]:
         thread = self._threads[incoming.thread]
@@ -196,6 +204,7 @@ class Admission:
             workflow=incoming.workflow,
             details=_masked_details(incoming),
             is_a_note=incoming.role == "note",
+            held=thread.held,
         )
 
     def _share_the_wish(self, name: str, thread: _ThreadSoFar) -> None:

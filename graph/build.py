@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any, Literal
 
+from langgraph.errors import GraphInterrupt
 from langgraph.graph import END, START, StateGraph
 from langgraph.runtime import Runtime
 
@@ -38,7 +39,8 @@ def turn_graph(services_for: ServicesFor, arrival_for: ArrivalFor, *, in_studio:
 
     def start(state: State, runtime: Runtime[Any]) -> dict[str, Any]:
         arrival = arrival_for(state, runtime.context)
-        return plain(intake(state, services_for(runtime.context), arrival, in_studio))
+        with (services := services_for(runtime.context)).tracing.span("intake"):
+            return plain(intake(state, services, arrival, in_studio))
 
     graph: Builder = StateGraph(State, Context if in_studio else None, input_schema=Input)
     graph.add_node("intake", start)
@@ -67,7 +69,7 @@ def judge_graph(services_for: ServicesFor) -> Builder:
 
 
 def after_intake(state: State) -> list[str]:
-    return [END] if state["repeated"] else _RECALL_NAMES
+    return [END] if state["repeated"] or state["held"] else _RECALL_NAMES
 
 
 def after_the_turn(state: State) -> Literal["gate", "__end__"]:
@@ -93,6 +95,8 @@ def _add(graph: Builder, services_for: ServicesFor, *nodes: Node) -> None:
     for node in nodes:
 
         def run(state: State, runtime: Runtime[Any], node: Node = node) -> dict[str, Any]:
-            return plain(node(typed(state), services_for(runtime.context)))
+            services = services_for(runtime.context)
+            with services.tracing.span(node.__name__, expected=(GraphInterrupt,)):
+                return plain(node(typed(state), services))
 
         graph.add_node(node.__name__, run)

@@ -40,7 +40,8 @@ class Judging:
         """Judge a queued message now, on this thread."""
         try:
             # Another worker may have the same job. The second finds it done, and asks no model.
-            with self._services.store.ledger.lock(f"judge {customer}"):
+            lock = self._services.store.ledger.lock(f"judge {customer}")
+            with lock, self._services.tracing.span("judge"):
                 state = self._graph.invoke({"customer": customer, "message_id": message_id})
         except Exception as error:
             verdict = record_failure(self._services, customer, message_id, error)

@@ -13,6 +13,7 @@ from najimi.nodes import Services
 from najimi.nodes.consolidation import consolidate
 from najimi.nodes.learning import review
 from najimi.stores.forgetting import purge, retention
+from najimi.stores.queues import deliveries
 from najimi.stores.records import now
 
 log = logging.getLogger(__name__)
@@ -48,6 +49,7 @@ class Upkeep:
         for chore in (
             *left_for_us,
             *self._more_chores,
+            self._services.tally_tokens,
             self._consolidate,
             self._review,
             self._sweep,
@@ -102,6 +104,7 @@ class Upkeep:
                 return
             self._for_one(_forget_what_is_due, customer)
         self._store.index.catch_up()
+        deliveries.drop_old_keys(ledger)
         ledger.set_meta(SWEPT_AT, at)
 
 

@@ -12,11 +12,12 @@ from pydantic import BaseModel
 
 from najimi.errors import InputError
 from najimi.inputs import storable
-from najimi.models import answers, deadline, providers
+from najimi.models import answers, deadline, providers, usage
 from najimi.models.choice import chat_name
 from najimi.models.failures import TransientError, loading
 from najimi.models.interpreter import Answer, Question
 from najimi.settings import Settings
+from najimi.tracing import Tracing
 
 if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel
@@ -42,7 +43,8 @@ class Chat:
     def __init__(self, model: "BaseChatModel | str | None", settings: Settings) -> None:
         self._settings = settings
         self._lock = threading.Lock()
-        self._tokens = (0, 0)
+        self._meter = usage.Meter()
+        self.tracing = Tracing(settings.traces)
         self._model: BaseChatModel | None = None
         if model is None or isinstance(model, str):
             self.name = chat_name(settings, model)
@@ -67,10 +69,10 @@ class Chat:
     @property
     def tokens_used(self) -> tuple[int, int]:
         """In and out, so far. A local model counts what it computed, not what it had cached."""
+        read, written = self._meter.tokens
         if self.is_local and self._model is not None:
-            computed = cast("LocalChatModel", self._model).tokens_computed
-            return computed - self._tokens[1], self._tokens[1]
-        return self._tokens
+            read += cast("LocalChatModel", self._model).tokens_computed
+        return read, written
 
     def load(self) -> None:
         """Build the model now, and download it if it is local."""
@@ -95,7 +97,8 @@ class Chat:
         If the model calls any of `tools`, `on_calls` is given its whole message at the end.
         """
         pieces = partial(self._pieces, self.model, messages, tools, on_calls)
-        yield from deadline.stream(self.name, self._timeout, pieces)
+        with self.tracing.span("model.stream", self.name, has_children=False):
+            yield from deadline.stream(self.name, self._timeout, pieces)
 
     def reads(self, kind: str) -> bool:
         """Whether an image, audio or file is worth sending. Unless we know, it is tried."""
@@ -104,14 +107,16 @@ class Chat:
 
     def answer(self, question: Question[Answer]) -> Answer:
         if self.is_local:
-            return question.in_steps(cast("LocalChatModel", self.model))
+            with self.tracing.span(f"model.{type(question).__name__}", self.name):
+                return question.in_steps(cast("LocalChatModel", self.model))
         return question.in_one_call(self)
 
     def ask(self, messages: Messages, schema: type[T]) -> T:
         """Return a whole answer in the shape of `schema`."""
         model = self.model
         ask = self._ask_gemini if _is_gemini(model) else self._ask_other
-        return deadline.call(self.name, self._timeout, lambda: ask(model, messages, schema))
+        with self.tracing.span(f"model.{schema.__name__}", self.name):
+            return deadline.call(self.name, self._timeout, lambda: ask(model, messages, schema))
 
     def _pieces(
         self,
@@ -181,10 +186,12 @@ class Chat:
         return answers.parse(self.name, answer.text, schema)
 
     def _count(self, answer: "BaseMessage") -> None:
-        if usage := getattr(answer, "usage_metadata", None):
-            with self._lock:
-                read, written = self._tokens
-                self._tokens = (read + usage["input_tokens"], written + usage["output_tokens"])
+        if used := getattr(answer, "usage_metadata", None):
+            written = used["output_tokens"]
+            # The local engine has counted every token that it computed as read, these too.
+            read = -written if self.is_local else used["input_tokens"]
+            self._meter.add(read, written)
+            usage.count(read, written)
 
     def _options(self, model: "BaseChatModel") -> dict[str, Any]:
         if not _is_gemini(model):

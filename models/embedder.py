@@ -12,6 +12,7 @@ from najimi.errors import InputError, ModelError
 from najimi.models import deadline, providers
 from najimi.models.choice import embedder_name
 from najimi.settings import Settings
+from najimi.tracing import Tracing
 
 if TYPE_CHECKING:
     from langchain_core.embeddings import Embeddings
@@ -32,6 +33,7 @@ class Embedder:
         self._lock = threading.Lock()
         self._embeddings: Embeddings | None = None
         self._dimensions = 0
+        self._tracing = Tracing(settings.traces)
         if embeddings is None or isinstance(embeddings, str):
             self.name = embedder_name(settings, embeddings)
         elif providers.is_instance(embeddings, "najimi.models.local.embedder", "LocalEmbeddings"):
@@ -62,13 +64,17 @@ class Embedder:
         batches = []
         for start in range(0, len(texts), BATCH_SIZE):
             batch = list(texts[start : start + BATCH_SIZE])
-            rows = deadline.call(self.name, self._timeout, partial(embed, batch), patient=patient)
+            rows = self._call(partial(embed, batch), patient)
             batches.append(self._unit_rows(rows, len(batch)))
         return np.concatenate(batches) if batches else np.empty((0, self._dimensions), np.float32)
 
     def query(self, text: str) -> Vectors:
-        row = deadline.call(self.name, self._timeout, partial(self._built().embed_query, text))
+        row = self._call(partial(self._built().embed_query, text), patient=True)
         return cast(Vectors, self._unit_rows([row], 1)[0])
+
+    def _call(self, embed: Callable[[], object], patient: bool) -> object:
+        with self._tracing.span("model.embed", self.name):
+            return deadline.call(self.name, self._timeout, embed, patient=patient)
 
     def _built(self) -> "Embeddings":
         with self._lock:

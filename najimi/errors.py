@@ -11,6 +11,14 @@ class InputError(NajimiError, ValueError):
     """An argument, a setting or a file cannot be used."""
 
 
+class HeldError(InputError):
+    """Another operator has the thread."""
+
+
+class GoneError(InputError):
+    """What was asked about has been dealt with or removed."""
+
+
 class ModelError(NajimiError):
     """A model could not be loaded, did not answer in time, or gave an unusable answer."""
 

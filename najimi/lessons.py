@@ -4,6 +4,7 @@ from najimi import inputs
 from najimi.nodes import Services, learning
 from najimi.nodes.learning import review
 from najimi.nodes.learning.review import Review
+from najimi.stores.desk import audit
 from najimi.stores.layers import lessons
 from najimi.stores.layers.lessons import Lesson
 
@@ -17,13 +18,12 @@ class Lessons:
 
     def decide(self, lesson_id: str, approve: bool) -> Lesson:
         """Only an approved lesson is ever recalled. One can be rejected again later."""
-        status, key = (
-            "approved" if approve else "rejected",
-            inputs.identifier(lesson_id, "lesson id"),
-        )
-        return lessons.change(
-            self._services.store.ledger, key, lambda it: it.replace(status=status)
-        )
+        status, ledger = "approved" if approve else "rejected", self._services.store.ledger
+        key = inputs.identifier(lesson_id, "lesson id")
+        decided = lessons.change(ledger, key, lambda it: it.replace(status=status))
+        with ledger.transaction() as connection:
+            audit.record(connection, "approved_lesson" if approve else "rejected_lesson", id=key)
+        return decided
 
     def review(
         self, user: str, thread: str, solved: bool | None = None, feedback: str | None = None

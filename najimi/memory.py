@@ -3,7 +3,7 @@
 import dataclasses
 import logging
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import datetime, timedelta
 from functools import cached_property
 from pathlib import Path
@@ -19,6 +19,8 @@ from najimi.nodes import Services
 from najimi.settings import Settings
 from najimi.stores.case_records import Case, Promise
 from najimi.stores.db.ledger import Edit
+from najimi.stores.desk import audit, directory
+from najimi.stores.desk.audit import Deed
 from najimi.stores.forgetting import purge, retention
 from najimi.stores.forgetting.purge import Receipt
 from najimi.stores.forgetting.purge_scope import Scope
@@ -35,6 +37,7 @@ from najimi.stores.store import Store
 from najimi.text.secrets import mask
 from najimi.transfer.export import export
 from najimi.transfer.importing import Importer, ImportReport, Progress, Source
+from najimi.transfer.merging import merge
 
 if TYPE_CHECKING:
     from langchain_core.embeddings import Embeddings
@@ -164,23 +167,23 @@ class Memory:
 
     def correct(self, user: str, fact_id: str, text: str) -> Fact:
         """Replace a fact that was never right. For one that has changed, use `add`."""
-        with self._changing(user, fact_id) as (edit, fact):
+        with self._changing(user, fact_id, "corrected") as (edit, fact):
             return corrections.correct(edit, fact, fact_text(text, fact.slot))
 
     def pin(self, user: str, fact_id: str, pinned: bool = True) -> Fact:
         """A pinned fact never fades, and comes first in the core."""
-        with self._changing(user, fact_id) as (edit, fact):
+        with self._changing(user, fact_id, "pinned" if pinned else "unpinned") as (edit, fact):
             edit.update(fact, changed := fact.replace(pinned=pinned))
             return changed
 
     def undo(self, user: str, fact_id: str) -> None:
         """Take back the last thing learned about a fact. What that had ended is true again."""
-        with self._changing(user, fact_id) as (edit, fact):
+        with self._changing(user, fact_id, "undid") as (edit, fact):
             corrections.undo(edit, fact)
 
     def invalidate(self, user: str, fact_id: str, at: When = None) -> Fact:
         """The fact is no longer true, and stays as history."""
-        with self._changing(user, fact_id) as (edit, fact):
+        with self._changing(user, fact_id, "invalidated") as (edit, fact):
             return corrections.invalidate(edit, fact, inputs.optional_moment(at, "at") or now())
 
     def compact(self, user: str, thread: str) -> list[str]:
@@ -277,7 +280,9 @@ class Memory:
     def resolve(self, user: str, id: str, *, withdrawn: bool = False) -> Case:
         """Mark a case resolved, or a promise kept. `withdrawn` takes a promise back instead."""
         with self._store.ledger.edit(inputs.identifier(user), create=False) as edit:
-            return cases.close(edit, id, now(), withdrawn=withdrawn)
+            case = cases.close(edit, id, now(), withdrawn=withdrawn)
+            audit.record(edit.connection, "resolved", user, id=id)
+            return case
 
     def overdue_promises(self, at: When = None) -> list[Promise]:
         """Of every customer, the longest overdue first."""
@@ -305,6 +310,15 @@ class Memory:
     def customers(self) -> list[str]:
         return self._store.ledger.customers()
 
+    def find_customers(self, query: str) -> list[str]:
+        """The ids of those whose id, name, email or phone matches, exact matches first."""
+        wanted = inputs.text(query, "query", inputs.LONGEST_ID)
+        return directory.find(self._store.ledger, wanted) if wanted else []
+
+    def merge(self, visitor: str, into: str) -> None:
+        """Move all that is held on a visitor to an account. Facts are settled by their dates."""
+        merge(self._store, inputs.identifier(visitor), inputs.identifier(into))
+
     def set_timezone(self, user: str, timezone: str, *, by_customer: bool = False) -> None:
         """Name the zone in which the customer's "yesterday" and "until Friday" are read.
 
@@ -322,6 +336,8 @@ class Memory:
         return self._store.index.rebuild(on_progress)
 
     def close(self) -> None:
+        with suppress(StoreError):
+            self.services.tally_tokens()
         self._store.close()
 
     def __enter__(self) -> Self:
@@ -336,9 +352,10 @@ class Memory:
         return validity.as_known(facts, known_at) if known_at else facts
 
     @contextmanager
-    def _changing(self, user: str, fact_id: str) -> Iterator[tuple[Edit, Fact]]:
+    def _changing(self, user: str, fact_id: str, deed: Deed) -> Iterator[tuple[Edit, Fact]]:
         with self._store.ledger.edit(inputs.identifier(user), create=False) as edit:
             yield edit, corrections.require(edit, fact_id)
+            audit.record(edit.connection, deed, user, id=fact_id)
         self._store.index.catch_up()
 
     def _sweep(

@@ -1,14 +1,24 @@
 """Settings, from arguments, then NAJIMI_* variables and .env, then najimi.toml."""
 
+import re
 import tomllib
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated, Any, Literal
+from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
 
 import platformdirs
-from pydantic import AfterValidator, AliasChoices, Field, SecretStr, ValidationError
-from pydantic_settings import BaseSettings, SettingsConfigDict, SettingsError
+from pydantic import (
+    AfterValidator,
+    AliasChoices,
+    BeforeValidator,
+    Field,
+    HttpUrl,
+    SecretStr,
+    ValidationError,
+)
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict, SettingsError
 
 from najimi.errors import InputError
 
@@ -16,6 +26,32 @@ SETTINGS_FILE = Path("najimi.toml")
 _SCRATCH = "najimi-scratch-"
 
 Folder = Annotated[Path, AfterValidator(Path.expanduser)]
+
+_SET_TOGETHER = (
+    ("database_url", "chroma_url"),
+    ("webhook_url", "webhook_secret"),
+    ("chatwoot_url", "chatwoot_token", "chatwoot_secret"),
+)
+
+
+def _origin(url: str) -> str:
+    """As a browser writes it."""
+    parts = urlsplit(str(HttpUrl(url)))
+    if parts.path != "/" or "*" in parts.netloc:
+        raise ValueError("an origin has no path and no *, like https://shop.example")
+    return f"{parts.scheme}://{parts.netloc}"
+
+
+def _listed(given: object) -> object:
+    return (
+        re.findall(r"""(?:\[[\da-f:]+\]|[^\s,;"'\[\]])+""", given)
+        if isinstance(given, str)
+        else given
+    )
+
+
+Url = Annotated[str, AfterValidator(lambda it: str(HttpUrl(it)))]
+Origin = Annotated[str, AfterValidator(_origin)]
 
 
 class Settings(BaseSettings):
@@ -106,7 +142,25 @@ class Settings(BaseSettings):
         ge=0,
         description="Idle time after which lessons are drawn from a thread; 0, never.",
     )
+    pickup_minutes: float = Field(
+        default=10,
+        ge=0,
+        le=1440,
+        description="After this long, a customer who waits for a person is told so; 0, never.",
+    )
+    hold_minutes: float = Field(
+        default=15, gt=0, le=1e6, description="An operator who is quiet this long loses the thread."
+    )
+    webhook_url: Url | None = Field(default=None, description="Told of what needs a person.")
+    webhook_secret: SecretStr | None = Field(default=None, description="Signs those webhooks.")
+    traces: bool = Field(default=False, description="Send OpenTelemetry spans, which hold no text.")
 
+    allowed_origins: Annotated[list[Origin], NoDecode, BeforeValidator(_listed)] = Field(
+        default_factory=list, description="The sites that may show the chat widget."
+    )
+    chatwoot_url: Url | None = Field(default=None, description="The Chatwoot to be a bot of.")
+    chatwoot_token: SecretStr | None = Field(default=None, description="The bot's access token.")
+    chatwoot_secret: SecretStr | None = Field(default=None, description="The bot's webhook secret.")
     operator_key: SecretStr | None = Field(
         default=None, description="The server's key. One is made on first start if none is set."
     )
@@ -131,15 +185,17 @@ class Settings(BaseSettings):
             raise InputError(f"Setting {first['loc'][0]}: {first['msg']}.") from None
         except (SettingsError, UnicodeDecodeError) as error:
             raise InputError(f"Cannot read the settings in .env or NAJIMI_*: {error}") from None
-        if (loaded.database_url is None) != (loaded.chroma_url is None):
-            raise InputError("Set both database_url and chroma_url, or neither.")
+        for names in _SET_TOGETHER:
+            if len({getattr(loaded, name) is None for name in names}) > 1:
+                both, neither = ("both", "neither") if len(names) == 2 else ("all of", "none")
+                raise InputError(f"Set {both} {' and '.join(names)}, or {neither}.")
         if any(part.startswith(_SCRATCH) for part in loaded.data_dir.parts):
-            return loaded.model_copy(update={"database_url": None, "chroma_url": None})
+            return loaded.model_copy(update={it: None for names in _SET_TOGETHER for it in names})
         return loaded
 
 
 def scratch_folder() -> TemporaryDirectory[str]:
-    """A data folder for a demo or a trial, which never reaches the shared servers."""
+    """A data folder for a demo or a trial, which never reaches the shared servers or a webhook."""
     return TemporaryDirectory(prefix=_SCRATCH)
 
 

@@ -1,5 +1,6 @@
 """The graph's boxes, one file each. Each is a function of the state and these services."""
 
+import threading
 from collections.abc import Sequence
 from functools import cached_property, lru_cache, partial
 from pathlib import Path
@@ -10,6 +11,7 @@ from najimi.packs import vector_cache
 from najimi.packs.library import Library
 from najimi.packs.pack import Pack, load_pack
 from najimi.packs.router import Router
+from najimi.stores.desk import tallies
 from najimi.stores.forgetting import purge
 from najimi.stores.forgetting.purge_scope import Scope
 from najimi.stores.store import Store
@@ -24,6 +26,8 @@ class Services:
         self.chat = chat
         self.interpreter: Interpreter = chat
         self.settings = store.settings
+        self.tracing = chat.tracing
+        self._tokens_tallied, self._tallying = (0, 0), threading.Lock()
         self.sandboxed = False
         """Actions pass their gates as usual, and then are not run."""
         self.embed_lesson = lru_cache(maxsize=5000)(lambda text: store.embedder.query(text))
@@ -57,3 +61,10 @@ class Services:
         receipt = purge.purge(self.store, customer, scope)
         self.chat.forget()
         return receipt
+
+    def tally_tokens(self) -> None:
+        """Add what the model has used since the last time to the overview's counts."""
+        with self._tallying:
+            if (used := self.chat.tokens_used) != (before := self._tokens_tallied):
+                tallies.count_tokens(self.store.ledger, used[0] - before[0], used[1] - before[1])
+                self._tokens_tallied = used

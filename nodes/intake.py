@@ -7,6 +7,7 @@ from langchain_core.messages import AIMessage, AnyMessage, HumanMessage
 
 from najimi.errors import InputError, ModelError
 from najimi.nodes import Services
+from najimi.nodes.reply import silence
 from najimi.nodes.state import (
     NO_TASK,
     NewMessage,
@@ -37,7 +38,7 @@ NEW_TURN = State(
     repeated=False, decided_action=None, request=None, attached=[], recalled=[], doubt=None,
     workflow=None, rival=None, handling=None, action=None, proposal=None, verdict=None,
     unwritten=None, shortlist=[], continues=False, reading=None, details={}, episodes=[],
-    cases=[], shown=[], to_forget=[],
+    cases=[], shown=[], to_forget=[], held=False, mistaken=[],
 )  # fmt: skip
 
 
@@ -73,15 +74,20 @@ def intake(state: State, services: Services, arrival: Admitted | Decided, in_stu
         text=text,
         at=message.local_time,
         thread=str(message.thread),
-        embedded=_embed(text, services),
+        embedded=embed(text, services),
         known_by=arrival.known_by,
     )
-    return _open_turn(state, services, message.customer, new, said, in_studio) | {
+    turn = _open_turn(state, services, message.customer, new, said, in_studio) | {
         "attached": [description.text if description else None for description, _ in shown],
         "unwritten": Unwritten(message=message, asked=arrival.asked, files=files),
         "reading": Reading(commands=given),
         "off_the_record": arrival.off_the_record,
     }
+    if arrival.held and not arrival.off_the_record:
+        return turn | silence.stay_silent(turn, services, private=arrival.private)
+    if arrival.held:
+        silence.end_the_hold(turn, services)
+    return turn
 
 
 def _open_turn(
@@ -129,7 +135,8 @@ def _first_answer(state: State, services: Services, admitted: Admitted) -> State
     return State(reply=next(held, HANDLED[language_of(message.text) or "en"]))
 
 
-def _embed(text: str, services: Services) -> bool:
+def embed(text: str, services: Services) -> bool:
+    """Whether recall can go by meaning. The vector is then in the index's cache."""
     if not text:
         return False
     try:

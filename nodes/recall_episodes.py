@@ -29,7 +29,7 @@ def recall_episodes(state: State, services: Services) -> State:
     def is_past_statement(record: Record) -> bool:
         return (
             isinstance(record, Message)
-            and record.role == "user"
+            and (record.role == "user" or record.thread == state["incoming"]["thread"])
             and record.source_id not in shown
             and question_in(record.text) != record.text
             and record.text not in state["attached"]

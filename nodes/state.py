@@ -127,6 +127,10 @@ class TurnState(TypedDict, total=False):
     unwritten: Unwritten | None
     repeated: bool
     """The message has been answered before, and gets the same reply."""
+    held: bool
+    """An operator has the thread, so the message is recorded and gets no reply."""
+    mistaken: list[str]
+    """The ids of this thread's messages that hold a value which an operator has corrected."""
     decided_action: str | None
     """The id of the action whose approval or rejection this turn carries out."""
     request: Request | None

@@ -1,20 +1,18 @@
 """Turn the message into commands. Only then is it written down, since it may ask not to be."""
 
-import base64
 from datetime import datetime
 from typing import cast, get_args
 
 from najimi.nodes import Services
 from najimi.nodes.privacy.words import WORDS
+from najimi.nodes.reply.recording import write_down
 from najimi.nodes.state import NO_TASK, Forgetting, State, as_private, recall, sent_at
 from najimi.nodes.understanding.commands import Reading
 from najimi.nodes.understanding.reading import read
 from najimi.nodes.understanding.situation import Situation
 from najimi.nodes.workflow import gated, tasks
 from najimi.stores.incoming import Kind, Request
-from najimi.stores.layers import attachments, short_term, transcript
-from najimi.stores.layers.attachments import Attachment
-from najimi.stores.queues import verdicts
+from najimi.stores.layers import short_term
 from najimi.stores.records import Hit
 
 
@@ -41,7 +39,7 @@ def understand(state: State, services: Services) -> State:
     if request:
         update["messages"] = [as_private(state)]
     elif not state["off_the_record"]:
-        _write_down(state, services)
+        write_down(state, services)
     started = filter(None, (services.pack.workflow(it.workflow) for it in reading.all("start")))
     return update | recall(
         Hit(
@@ -92,16 +90,3 @@ def _request(reading: Reading, asked_to_erase: bool) -> Request | None:
     # "Don't keep this" beside another request about the memory adds nothing to it.
     found = sorted(reading.all(*get_args(Kind)), key=lambda it: it.do == "private")
     return cast(Kind, found[0].do) if found else None
-
-
-def _write_down(state: State, services: Services) -> None:
-    if (new := state["unwritten"]) is None:
-        return
-    with services.store.ledger.edit(state["customer"], create=False) as edit:
-        # Another process may have erased the customer since the turn began.
-        if edit.account() and transcript.unseen(edit, [new["message"]]):
-            edit.add([new["message"]])
-            verdicts.enqueue(edit, new["message"], new["asked"])
-            for description, media_type, content in new["files"]:
-                attachments.keep(edit, Attachment(base64.b64decode(content), media_type))
-                edit.add([description])

@@ -59,6 +59,21 @@ class Incoming:
         )
 
     @classmethod
+    def from_an_operator(
+        cls, text: object, thread: object, at: object, key: object, name: str, *, private: bool
+    ) -> Self:
+        if not (said := inputs.text(text, "reply", inputs.LONGEST_TURN)):
+            raise InputError("The reply is blank.")
+        return cls(
+            said,
+            inputs.identifier(thread, "thread"),
+            inputs.optional_moment(at, "at"),
+            None if key is None else inputs.identifier(key, "message id"),
+            role="note" if private else "assistant",
+            speaker=name,
+        )
+
+    @classmethod
     def from_history(cls, fields: Mapping[str, Any]) -> Self:
         if not isinstance(fields, Mapping):
             raise InputError("It must be a mapping with a role and content.")
@@ -90,6 +105,8 @@ class Admitted:
     workflow: str | None
     details: Mapping[str, Any]
     is_a_note: bool = False
+    held: bool = False
+    """An operator has its thread, so it is recorded and not answered."""
 
     @property
     def clashes(self) -> bool:

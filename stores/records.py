@@ -286,6 +286,8 @@ class Hit(Frozen):
     valid_to: datetime | None = None
     about: str | None = None
     speaker: str | None = None
+    by_support: bool = False
+    """A message from support, and not from the customer."""
     title: str | None = None
     """Of an article or a lesson."""
     signals: dict[str, float] = {}
@@ -307,6 +309,7 @@ class Hit(Frozen):
             valid_to=fact.valid_to if fact else None,
             about=fact.about if fact else None,
             speaker=record.speaker if isinstance(record, Message) else None,
+            by_support=isinstance(record, Message) and record.role == "assistant",
             signals={name: round(it, 4) for name, it in (signals or {}).items() if abs(it) >= 5e-5},
         )
 

@@ -9,12 +9,12 @@ from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, System
 from najimi.assistant import Assistant
 from najimi.evals.harness.results import Cell, Plot, Result, Run, Table
 from najimi.models.embedder import Embedder
-from najimi.nodes.recall.notes import quote
 from najimi.nodes.reply.prompt import NO_NOTES, RULES
 from najimi.scripts.runner import play
 from najimi.scripts.script import Script, load_script
 from najimi.settings import scratch_folder
 from najimi.text.folding import fold
+from najimi.text.quoting import quote
 
 LAST_MESSAGES = 6
 TOP = 3

@@ -10,6 +10,7 @@ from typing import Literal, Protocol
 import numpy as np
 
 from najimi.errors import ModelError
+from najimi.models import usage
 from najimi.models.local.checkpoint import Floats
 from najimi.models.local.converted import ConvertedModel
 from najimi.models.local.prefix_files import PrefixFiles
@@ -113,6 +114,7 @@ class Engine:
             raise ModelError(f"The local model failed: {error}") from error
         self._held += tokens
         self.tokens_computed += len(tokens)
+        usage.count(len(tokens), 0)
         return np.array(self._binding.get_outputs()[_OUTPUTS.index(output)].numpy()[0])
 
     def _clear_buffer(self) -> None:

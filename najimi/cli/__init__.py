@@ -21,6 +21,7 @@ from najimi.cli import (
     pack,
     run,
     serve,
+    team,
     transfer,
 )
 from najimi.cli.options import DataDir
@@ -49,6 +50,8 @@ app.command()(serve.mcp)
 app.add_typer(pack.app, name="pack")
 app.add_typer(desk.approvals, name="approvals")
 app.add_typer(desk.lessons, name="lessons")
+app.add_typer(team.operators, name="operators")
+app.command()(team.audit)
 evaluate.app.add_typer(evaluate_desk.app)
 evaluate.app.add_typer(evaluate_conversations.app)
 app.add_typer(evaluate.app, name="eval")

@@ -31,7 +31,7 @@ Id = Annotated[str, Argument(metavar="ID", help="As `list` shows it.")]
 @approvals.command("list")
 def list_approvals(data_dir: DataDir = None, as_json: Json = False) -> None:
     """List what waits, oldest first."""
-    from najimi.stores.queues.actions import for_an_operator
+    from najimi.stores.desk.hand_overs import for_an_operator
 
     with open_memory(data_dir) as memory:
         waiting = for_an_operator(memory.services.store.ledger)

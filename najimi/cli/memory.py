@@ -28,6 +28,28 @@ if TYPE_CHECKING:
 app = Typer(help="Look at and change what is remembered.", no_args_is_help=True)
 
 
+@app.command()
+def find(
+    query: Annotated[str, Argument(help="An id, a name, an email address or a phone number.")],
+    data_dir: DataDir = None,
+) -> None:
+    """List the ids of the customers who match."""
+    with open_memory(data_dir) as memory:
+        show("\n".join(memory.find_customers(query)) or "Nobody matches.")
+
+
+@app.command()
+def merge(
+    visitor: Annotated[str, Argument(help="The id that will be no more.")],
+    into: Annotated[str, Option(metavar="ID", help="The customer's account.")],
+    data_dir: DataDir = None,
+) -> None:
+    """Move all that is held on a visitor to an account."""
+    with open_memory(data_dir) as memory:
+        memory.merge(visitor, into)
+    show("Merged.")
+
+
 @app.command("list")
 def list_facts(
     user: User,

@@ -1,19 +1,19 @@
 """The application, and running it."""
 
 import asyncio
-import json
 import logging
 import math
 import socket
 from collections.abc import AsyncIterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import asynccontextmanager, suppress
+from contextlib import ExitStack, asynccontextmanager, suppress
 from importlib.metadata import version
 from pathlib import Path
 
 import uvicorn
-from fastapi import FastAPI, Request, Response
+from fastapi import FastAPI, Response
 from fastapi.exceptions import RequestValidationError
+from fastapi.middleware.cors import CORSMiddleware
 from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
 from filelock import FileLock, Timeout
@@ -28,37 +28,64 @@ from prometheus_client import (
 from najimi.assistant import Assistant
 from najimi.errors import InputError, NajimiError, StoreError
 from najimi.models.chat import CALLS_AT_ONCE
-from najimi.server import chat_routes, memory_routes, operator_routes
+from najimi.server import (
+    access_routes,
+    chat_routes,
+    desk_routes,
+    memory_routes,
+    operator_routes,
+    thread_routes,
+)
+from najimi.server.chatwoot.bot import Bot
+from najimi.server.chatwoot.client import Client
+from najimi.server.chatwoot.routes import routes as chatwoot_routes
 from najimi.server.credentials import Credentials
 from najimi.server.guard import Guard
+from najimi.server.refusals import explain
 from najimi.server.remote import ADDRESS_FILE, LOCK_FILE
-from najimi.stores.queues import verdicts
+from najimi.stores.queues import deliveries, verdicts
 
-CONSOLE = Path(__file__).with_name("console")
+WEB = Path(__file__).with_name("web")
 
 
 def create_app(assistant: Assistant) -> FastAPI:
     store, registry = assistant.services.store, CollectorRegistry()
-    credentials = Credentials(store.settings)
+    settings, bot = store.settings, _chatwoot_bot(assistant)
+    credentials = Credentials(settings, store.ledger)
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        with ThreadPoolExecutor(CALLS_AT_ONCE) as turns:
+        with ThreadPoolExecutor(CALLS_AT_ONCE) as turns, ExitStack() as running:
             asyncio.get_running_loop().set_default_executor(turns)
+            if bot:
+                bot.courier.start()
+                running.callback(bot.courier.close)
             yield
 
     app = FastAPI(
         title="Najimi", version=version("najimi"), docs_url=None, redoc_url=None, lifespan=lifespan
     )
-    app.add_middleware(Guard, settings=store.settings, credentials=credentials, registry=registry)
-    app.add_exception_handler(NajimiError, _explain)
-    app.add_exception_handler(RequestValidationError, _explain)
+    app.add_middleware(Guard, settings=settings, credentials=credentials, registry=registry)
+    app.add_middleware(
+        CORSMiddleware,
+        allow_origins=settings.allowed_origins,
+        allow_methods=["GET", "POST"],
+        allow_headers=["authorization", "content-type", "idempotency-key"],
+    )
+    app.add_exception_handler(NajimiError, explain)
+    app.add_exception_handler(RequestValidationError, explain)
     app.include_router(chat_routes.routes(assistant))
+    app.include_router(thread_routes.routes(assistant))
     app.include_router(memory_routes.routes(assistant.memory))
-    app.include_router(operator_routes.routes(assistant, credentials))
-    app.mount("/console", StaticFiles(directory=CONSOLE))
+    app.include_router(operator_routes.routes(assistant))
+    app.include_router(desk_routes.routes(assistant))
+    app.include_router(access_routes.routes(assistant.memory, credentials))
+    if bot and settings.chatwoot_secret:
+        app.include_router(chatwoot_routes(bot, settings.chatwoot_secret.get_secret_value()))
+    app.mount("/web", StaticFiles(directory=WEB))
     ProcessCollector(registry=registry)
     queued = Gauge("najimi_judge_queue", "Messages that wait for a verdict.", registry=registry)
+    unsent = Gauge("najimi_deliveries", "Webhooks and messages on their way.", registry=registry)
 
     @app.get("/health")
     def health() -> dict[str, str]:
@@ -69,15 +96,26 @@ def create_app(assistant: Assistant) -> FastAPI:
     def metrics() -> Response:
         try:
             queued.set(len(verdicts.waiting(store.ledger)))
+            unsent.set(deliveries.count_open(store.ledger))
         except StoreError:
             queued.set(math.nan)
+            unsent.set(math.nan)
         return Response(generate_latest(registry), media_type=CONTENT_TYPE_LATEST)
 
     @app.get("/", include_in_schema=False)
     def console() -> FileResponse:
-        return FileResponse(CONSOLE / "index.html")
+        return FileResponse(WEB / "console" / "index.html")
+
+    @app.get("/widget.js", include_in_schema=False)
+    def widget() -> FileResponse:
+        return FileResponse(WEB / "widget" / "loader.js")
 
     return app
+
+
+def _chatwoot_bot(assistant: Assistant) -> Bot | None:
+    url, token = (settings := assistant.services.settings).chatwoot_url, settings.chatwoot_token
+    return Bot(assistant, Client(url, token.get_secret_value())) if url and token else None
 
 
 def serve(assistant: Assistant, host: str, port: int) -> None:
@@ -107,13 +145,3 @@ def serve(assistant: Assistant, host: str, port: int) -> None:
         uvicorn.Server(config).run([listener])
     finally:
         lock.release()
-
-
-def _explain(_: Request, error: Exception) -> Response:
-    if isinstance(error, RequestValidationError):
-        detail = "; ".join(
-            f"{'.'.join(map(str, it['loc']))}: {it['msg']}" for it in error.errors()[:5]
-        )
-        return Response(json.dumps({"detail": detail}), 422, media_type="application/json")
-    status = 400 if isinstance(error, InputError) else 503
-    return Response(json.dumps({"detail": str(error)}), status, media_type="application/json")

@@ -2,25 +2,31 @@
 
 import asyncio
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import suppress
+from functools import partial
 from typing import Annotated, Any
 
-from fastapi import APIRouter, HTTPException
+from fastapi import APIRouter, HTTPException, Request
 from fastapi.responses import StreamingResponse
 from pydantic import Base64Bytes, BaseModel, ConfigDict, Field, JsonValue
 from pydantic_core import to_json
 
-from najimi import inputs
+from najimi import inputs, streaming
 from najimi.assistant import Assistant, Turn
+from najimi.desk import inbox
 from najimi.errors import NajimiError
 from najimi.nodes.understanding.commands import Reading
 from najimi.server.credentials import Caller, Calling
 from najimi.server.queues import Queues
+from najimi.server.rates import Rates
 from najimi.server.retries import Key
 from najimi.stores.layers.attachments import MOST_IN_A_MESSAGE, Attachment
 from najimi.stores.queues import verdicts
 from najimi.stores.records import Hit, Verdict
+
+FROM_VISITORS_A_MINUTE = 20
+"""For one address, since a new visitor's token costs nothing."""
 
 
 class File(BaseModel):
@@ -39,11 +45,15 @@ class ChatRequest(BaseModel):
     attachments: list[File] = Field(default=[], max_length=MOST_IN_A_MESSAGE)
     workflow: str | None = Field(default=None, description="From a button: the workflow to start.")
     details: dict[str, JsonValue] | None = Field(default=None, description="From a form.")
+    answers: str | None = Field(
+        default=None, description="From a yes or no button: the action. 409 if it has moved on."
+    )
     stream: bool = Field(default=False, description="Send `text` events, and then a `turn` event.")
 
 
 class Reply(BaseModel):
     id: str
+    said: str = Field(description="The message, with its secrets masked.")
     reply: str
     workflow: str | None
     action: dict[str, Any] | None
@@ -52,7 +62,7 @@ class Reply(BaseModel):
     details: dict[str, Any] = Field(description="Of the task that the turn moved or finished.")
     reading: Reading | None = Field(description="What the message was taken for. Operators only.")
     seconds: float
-    tokens: tuple[int, int] = Field(description="In and out, in this process while the turn ran.")
+    tokens: tuple[int, int] = Field(description="In and out, for this turn alone.")
 
 
 class VerdictRequest(BaseModel):
@@ -62,28 +72,25 @@ class VerdictRequest(BaseModel):
 
 
 def routes(assistant: Assistant) -> APIRouter:
-    router, ledger = APIRouter(prefix="/v1", tags=["chat"]), assistant.services.store.ledger
-    queues = Queues(at_once=1)
+    router, store = APIRouter(prefix="/v1", tags=["chat"]), assistant.services.store
+    queues, from_visitors = Queues(at_once=1), Rates("messages")
 
     @router.post(
         "/chat", response_model=Reply, responses={200: {"content": {"text/event-stream": {}}}}
     )
-    async def chat(body: ChatRequest, caller: Calling, idempotency_key: Key = None) -> Any:
+    async def chat(
+        body: ChatRequest, request: Request, caller: Calling, idempotency_key: Key = None
+    ) -> Any:
         caller.must_reach(body.user)
         if body.at is not None:
             caller.must_be_operator()
-        started = (time.perf_counter(), assistant.services.chat.tokens_used)
-        events = assistant.astream(
-            *(body.user, body.text, body.thread, body.at),
-            message_id=idempotency_key,
-            off_the_record=body.off_the_record,
-            workflow=body.workflow,
-            details=body.details,
-            attachments=[Attachment(file.content, file.media_type) for file in body.attachments],
-        )
-        answers = (
-            it if isinstance(it, str) else shown(it, caller, *started) async for it in events
-        )
+        if caller.is_visitor:
+            if body.attachments:
+                raise HTTPException(403, "Sign in to send a file.")
+            from_visitors.spend(request.client and request.client.host, FROM_VISITORS_A_MINUTE)
+        started = time.perf_counter()
+        events = streaming.astream(partial(send, body, idempotency_key))
+        answers = (it if isinstance(it, str) else shown(it, caller, started) async for it in events)
         # The first is awaited here, so that a refusal still gets its status code.
         async with queues.of(body.user):
             first = await anext(answers)
@@ -91,11 +98,27 @@ def routes(assistant: Assistant) -> APIRouter:
             return StreamingResponse(_events(first, answers), media_type="text/event-stream")
         return [first, *[answer async for answer in answers]][-1]
 
-    def shown(turn: Turn, caller: Caller, started: float, used: tuple[int, int]) -> Reply:
-        total, is_operator = assistant.services.chat.tokens_used, caller.customer is None
+    def send(body: ChatRequest, key: str | None, on_text: Callable[[str], object]) -> Turn:
+        user, thread = inputs.identifier(body.user), inputs.identifier(body.thread, "thread")
+        with store.customer_lock(user):
+            if body.answers and inbox.conversation(store, user, thread, 1).asking != body.answers:
+                raise HTTPException(409, "That question is no longer the one being asked.")
+            return assistant.send(
+                *(user, body.text, thread, body.at),
+                message_id=key,
+                on_text=on_text,
+                off_the_record=body.off_the_record,
+                workflow=body.workflow,
+                details=body.details,
+                attachments=[Attachment(it.content, it.media_type) for it in body.attachments],
+            )
+
+    def shown(turn: Turn, caller: Caller, started: float) -> Reply:
+        is_operator = caller.customer is None
         public = {"id", "status", *(["tool", "arguments", "description"] if is_operator else [])}
         return Reply(
             id=turn.id,
+            said=turn.said,
             reply=turn.reply,
             workflow=turn.workflow,
             action=turn.action.model_dump(include=public) if turn.action else None,
@@ -104,7 +127,7 @@ def routes(assistant: Assistant) -> APIRouter:
             details=turn.details,
             reading=turn.reading if is_operator else None,
             seconds=round(time.perf_counter() - started, 3),
-            tokens=(total[0] - used[0], total[1] - used[1]),
+            tokens=turn.tokens,
         )
 
     @router.post("/verdict")
@@ -117,7 +140,7 @@ def routes(assistant: Assistant) -> APIRouter:
         return await asyncio.to_thread(look_up, body)
 
     def look_up(body: VerdictRequest) -> Verdict:
-        with ledger.read(inputs.identifier(body.user)) as reader:
+        with store.ledger.read(inputs.identifier(body.user)) as reader:
             job = verdicts.find(reader, inputs.identifier(body.message_id, "message id"))
         if job is None:
             raise HTTPException(404, "That message is not kept.")

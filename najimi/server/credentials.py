@@ -1,4 +1,4 @@
-"""The operator's key, and the expiring tokens that it signs for single customers."""
+"""The main key, each operator's own, and expiring tokens for single customers."""
 
 import hashlib
 import hmac
@@ -8,22 +8,40 @@ import time
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Annotated
+from urllib.parse import unquote
 
 import jwt
 from fastapi import Depends, HTTPException, Request
+from fastapi.concurrency import run_in_threadpool
 from fastapi.security import HTTPBearer
+from starlette.datastructures import Headers
 
 from najimi.errors import InputError
 from najimi.server.remote import KEY_FILE, operator_key
 from najimi.settings import Settings
+from najimi.stores.db.ledger import Ledger
+from najimi.stores.desk import audit, operators
 
 SHORTEST_KEY = 16
+NAME_HEADER = "X-Najimi-Operator"
 
 
 @dataclass(frozen=True)
 class Caller:
-    customer: str | None
+    customer: str | None = None
     """None for an operator."""
+    is_visitor: bool = False
+    """Nobody has signed this customer in."""
+    operator: str | None = None
+    """Whose key it is, or the name that was given with the main key."""
+    has_main_key: bool = False
+
+    @property
+    def actor(self) -> str:
+        """For the audit log. A name that came with the main key is only a claim, and says so."""
+        if self.has_main_key:
+            return f"{self.operator or ''} {audit.MAIN_KEY}".strip()
+        return self.operator or audit.CUSTOMER
 
     def must_reach(self, user: str) -> None:
         if self.customer not in (None, user):
@@ -31,11 +49,17 @@ class Caller:
 
     def must_be_operator(self) -> None:
         if self.customer is not None:
-            raise HTTPException(403, "This needs the operator's key.")
+            raise HTTPException(403, "This needs an operator's key.")
+
+    def name(self) -> str:
+        if self.operator is None:
+            raise InputError(f"With the main key, give the operator's name in {NAME_HEADER}.")
+        return self.operator
 
 
 class Credentials:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, ledger: Ledger) -> None:
+        self._ledger = ledger
         path = settings.data_dir / KEY_FILE
         if settings.operator_key is None:
             with suppress(FileExistsError):
@@ -47,22 +71,32 @@ class Credentials:
             raise InputError(f"The operator's key needs at least {SHORTEST_KEY} characters.")
         self._signing = hashlib.sha256(b"tokens\0" + self.key.encode()).digest()
 
-    def token(self, user: str, seconds: int) -> str:
-        return jwt.encode({"sub": user, "exp": int(time.time()) + seconds}, self._signing, "HS256")
+    def token(self, user: str, seconds: int, *, visitor: bool = False) -> str:
+        claims = {"sub": user, "exp": int(time.time()) + seconds}
+        return jwt.encode(claims | ({"visitor": True} if visitor else {}), self._signing, "HS256")
 
-    def caller(self, authorization: str) -> Caller | None:
-        scheme, _, given = authorization.partition(" ")
-        if scheme.lower() != "bearer":
-            return None
-        if hmac.compare_digest(given.encode(), self.key.encode()):
-            return Caller(None)
+    def bearer_of(self, token: str) -> Caller | None:
         try:
             claims = jwt.decode(
-                given, self._signing, ["HS256"], options={"require": ["sub", "exp"]}
+                token, self._signing, ["HS256"], options={"require": ["sub", "exp"]}
             )
         except jwt.InvalidTokenError:
             return None
-        return Caller(claims["sub"])
+        return Caller(claims["sub"], is_visitor="visitor" in claims)
+
+    async def caller(self, headers: Headers) -> Caller | None:
+        scheme, _, given = headers.get("authorization", "").partition(" ")
+        if scheme.lower() != "bearer":
+            return None
+        if hmac.compare_digest(given.encode(), self.key.encode()):
+            claimed = unquote(headers.get(NAME_HEADER, ""))
+            name = operators.checked_name(claimed) if claimed else None
+            return Caller(operator=name, has_main_key=True)
+        if not given.startswith(operators.KEY_PREFIX):
+            return self.bearer_of(given)
+        # Looked up each time, so that a revoked key stops at once on every worker.
+        owner = await run_in_threadpool(operators.owner_of, self._ledger, given)
+        return Caller(operator=owner) if owner else None
 
 
 async def _caller(request: Request, _: Annotated[object, Depends(HTTPBearer())]) -> Caller:
@@ -72,6 +106,12 @@ async def _caller(request: Request, _: Annotated[object, Depends(HTTPBearer())])
 
 async def operator_only(caller: Annotated[Caller, Depends(_caller)]) -> None:
     caller.must_be_operator()
+
+
+async def main_key_only(caller: Annotated[Caller, Depends(_caller)]) -> None:
+    """Or an operator could make a credential that outlived their own key."""
+    if not caller.has_main_key:
+        raise HTTPException(403, "This needs the main key.")
 
 
 Calling = Annotated[Caller, Depends(_caller)]

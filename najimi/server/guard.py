@@ -1,9 +1,7 @@
 """What every request meets first: credential, rate and size. It also counts and logs them."""
 
 import logging
-import math
 import time
-from collections import OrderedDict
 
 from fastapi import HTTPException
 from prometheus_client import CollectorRegistry, Histogram
@@ -11,15 +9,19 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from najimi.errors import cause
+from najimi.errors import NajimiError, cause
 from najimi.server.credentials import Caller, Credentials
+from najimi.server.rates import Rates
+from najimi.server.refusals import explain
 from najimi.settings import Settings
+from najimi.stores.desk import audit
 
 log = logging.getLogger("najimi.server")
 
 OPERATORS_SHARE = 100
 """How many customers' worth of requests the operator's key may make."""
-_REMEMBERED_CALLERS = 100_000
+LARGEST_FROM_A_VISITOR = 100_000
+_POLLED = ("/read", "/inspect", "/counts", "/threads")
 _HEADERS = {
     "content-security-policy": "default-src 'self'; frame-ancestors 'none'; form-action 'none'",
     "x-content-type-options": "nosniff",
@@ -36,7 +38,7 @@ class Guard:
         registry: CollectorRegistry,
     ) -> None:
         self._app, self._settings, self._credentials = app, settings, credentials
-        self._allowances = OrderedDict[Caller, tuple[float, float]]()
+        self._rates = Rates("requests")
         self._seconds = Histogram(
             "najimi_request_seconds", "Time to answer.", ["route", "status"], registry=registry
         )
@@ -46,11 +48,12 @@ class Guard:
             await self._app(scope, receive, send)
             return
         started, status, received = time.perf_counter(), 0, 0
+        caller: Caller | None = None
 
         async def counted() -> Message:
             nonlocal received
             message = await receive()
-            self._check_size(received := received + len(message.get("body", b"")))
+            self._check_size(received := received + len(message.get("body", b"")), caller)
             return message
 
         async def noted(message: Message) -> None:
@@ -62,8 +65,11 @@ class Guard:
 
         try:
             if scope["path"].startswith("/v1/"):
-                self._admit(scope)
-            await self._app(scope, counted, noted)
+                caller = await self._admit(scope)
+            with audit.acting_as(caller.actor if caller else audit.PROGRAM):
+                await self._app(scope, counted, noted)
+        except NajimiError as error:
+            await explain(None, error)(scope, receive, noted)
         except HTTPException as refusal:
             answer = JSONResponse({"detail": refusal.detail}, refusal.status_code, refusal.headers)
             await answer(scope, receive, noted)
@@ -73,28 +79,24 @@ class Guard:
                 await JSONResponse({"detail": "The server failed."}, 500)(scope, receive, noted)
         route, seconds = getattr(scope.get("route"), "path", "other"), time.perf_counter() - started
         self._seconds.labels(route, status).observe(seconds)
-        log.info("%s %d %.0f ms", route, status, 1000 * seconds)
+        # The console and the widget ask every two seconds.
+        level = logging.DEBUG if status == 200 and route.endswith(_POLLED) else logging.INFO
+        log.log(level, "%s %d %.0f ms", route, status, 1000 * seconds)
 
-    def _admit(self, scope: Scope) -> None:
+    async def _admit(self, scope: Scope) -> Caller:
         headers = Headers(scope=scope)
-        if (caller := self._credentials.caller(headers.get("authorization", ""))) is None:
-            needed = "Send the operator's key, or a token that has not expired, as a Bearer."
+        if (caller := await self._credentials.caller(headers)) is None:
+            needed = "Send an operator's key, or a token that has not expired, as a Bearer."
             raise HTTPException(401, needed, {"www-authenticate": "Bearer"})
-        self._spend(caller)
-        self._check_size(int(headers.get("content-length", 0)))
-        scope.setdefault("state", {})["caller"] = caller
-
-    def _spend(self, caller: Caller) -> None:
         most = self._settings.requests_a_minute * (1 if caller.customer else OPERATORS_SHARE)
-        left, then = self._allowances.pop(caller, (most, 0))
-        left = min(most, left + ((now := time.monotonic()) - then) * most / 60)
-        self._allowances[caller] = (left - 1 if left >= 1 else left, now)
-        if len(self._allowances) > _REMEMBERED_CALLERS:
-            self._allowances.popitem(last=False)
-        if left < 1:
-            wait = {"retry-after": str(math.ceil((1 - left) * 60 / most))}
-            raise HTTPException(429, f"The limit is {most} requests a minute.", wait)
+        self._rates.spend(caller, most)
+        self._check_size(int(headers.get("content-length", 0)), caller)
+        scope.setdefault("state", {})["caller"] = caller
+        return caller
 
-    def _check_size(self, size: int) -> None:
-        if size > (most := self._settings.largest_request):
+    def _check_size(self, size: int, caller: Caller | None) -> None:
+        most = self._settings.largest_request
+        if caller and caller.is_visitor:
+            most = min(most, LARGEST_FROM_A_VISITOR)
+        if size > most:
             raise HTTPException(413, f"A request may have {most:,} bytes.")

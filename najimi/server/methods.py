@@ -18,9 +18,12 @@ PURGING = ("purge", "erase")
 """A customer's token may use these two sets, on that customer."""
 CHANGING = (
     *("add", "ingest", "correct", "pin", "undo", "invalidate"),
-    *("compact", "consolidate", "resolve"),
+    *("compact", "consolidate", "resolve", "merge"),
 )
-OTHERS = ("snapshot", "decay", "expire", "customers", "reindex", "overdue_promises", "notes")
+OTHERS = (
+    *("snapshot", "decay", "expire", "reindex"),
+    *("customers", "find_customers", "overdue_promises", "notes"),
+)
 SERVED = (*OWN, *PURGING, *CHANGING, *OTHERS)
 
 LARGEST_PAGE = 1000

@@ -1,15 +1,15 @@
-"""Tokens, and the queues that wait for an operator."""
+"""The queues that wait for an operator."""
 
 from functools import partial
-from typing import Annotated, Any
+from typing import Any
 
 from fastapi import APIRouter, Depends
-from pydantic import BaseModel, Field
+from pydantic import BaseModel
 
 from najimi import inputs
 from najimi.assistant import Assistant
 from najimi.nodes.learning.review import Review
-from najimi.server.credentials import Credentials, operator_only
+from najimi.server.credentials import operator_only
 from najimi.server.paging import Limit, Offset, Page, page
 from najimi.server.retries import REPEATED, Key, once
 from najimi.stores.layers.lessons import Lesson
@@ -17,11 +17,6 @@ from najimi.stores.queues import verdicts
 from najimi.stores.queues.actions import Action
 from najimi.stores.queues.verdicts import Job
 from najimi.stores.records import Verdict
-
-
-class TokenRequest(BaseModel):
-    user: str
-    seconds: Annotated[int, Field(ge=1, le=30 * 86400)] = 3600
 
 
 class Decision(BaseModel):
@@ -46,14 +41,9 @@ class Feedback(BaseModel):
     feedback: str | None = None
 
 
-def routes(assistant: Assistant, credentials: Credentials) -> APIRouter:
+def routes(assistant: Assistant) -> APIRouter:
     router = APIRouter(prefix="/v1", tags=["operator"], dependencies=[Depends(operator_only)])
     ledger = assistant.services.store.ledger
-
-    @router.post("/tokens")
-    def token(body: TokenRequest) -> dict[str, str]:
-        """A token that opens one customer's threads and memories, and nothing else."""
-        return {"token": credentials.token(inputs.identifier(body.user), body.seconds)}
 
     @router.get("/approvals")
     def approvals(offset: Offset = 0, limit: Limit = 100) -> Page[Action]:

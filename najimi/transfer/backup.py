@@ -8,11 +8,14 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
+import sqlalchemy as sa
+
 from najimi.errors import InputError, StoreError
 from najimi.stores.checkpoints.savers import InSqlite
 from najimi.stores.db import tables
 from najimi.stores.db.databases import rewrite_sqlite
 from najimi.stores.db.ledger import Ledger
+from najimi.stores.desk import audit
 from najimi.stores.forgetting import purge
 from najimi.stores.records import new_id
 from najimi.stores.store import CHECKPOINTS, LEDGER, SCRATCH, Store
@@ -42,6 +45,8 @@ def backup(store: Store, target: Path) -> None:
                 archive.write(folder / name, name)
         (folder / "zip").chmod(0o600)
         (folder / "zip").replace(target)
+    with store.ledger.transaction() as connection:
+        audit.record(connection, "backed_up")
 
 
 def restore(store: Store, source: Path, *, replace: bool) -> None:
@@ -50,7 +55,7 @@ def restore(store: Store, source: Path, *, replace: bool) -> None:
         raise InputError(f"{store.folder} holds {held} customers. Pass --replace to lose them.")
     with store.ledger.lock("purges"), _scratch(store.folder, f"Cannot restore {source}") as folder:
         _unpack(source, folder)
-        _prepare(folder, store.ledger.get_meta("embedder"))
+        _prepare(folder, store.ledger)
         # Emptied first: a crash must not leave threads that the ledger, and so a purge, misses.
         with checkpoints.exclusive() as connection, connection:
             connection.execute("DELETE FROM checkpoints")
@@ -83,14 +88,26 @@ def _unpack(source: Path, folder: Path) -> None:
         raise InputError(f"{source} is not a Najimi backup, or is damaged.") from None
 
 
-def _prepare(folder: Path, embedder: object) -> None:
+def _prepare(folder: Path, live: Ledger) -> None:
     """Bring the copy to this version's format, and make every cache and the index start afresh."""
     InSqlite(folder / CHECKPOINTS).close()
     with closing(Ledger(folder / LEDGER)) as ledger:
-        ledger.set_meta("embedder", embedder)
+        ledger.set_meta("embedder", live.get_meta("embedder"))
         ledger.set_meta(OUT_OF_STEP, True)
         with ledger.transaction() as connection:
             connection.execute(tables.customers.update().values(epoch=new_id()))
+            # These were sent long ago. A revoked key must not work again, nor the log be unwritten.
+            connection.execute(tables.deliveries.delete())
+            for table in (tables.operators, tables.audit):
+                _carry_over(table, live, connection)
+            audit.record(connection, "restored")
+
+
+def _carry_over(table: sa.Table, live: Ledger, copy: sa.Connection) -> None:
+    with live.connect() as connection:
+        rows = [dict(row) for row in connection.execute(table.select()).mappings()]
+    if rows:
+        copy.execute(table.insert().prefix_with("OR REPLACE"), rows)
 
 
 @contextmanager

@@ -13,6 +13,7 @@ from najimi.errors import InputError
 from najimi.stores.case_records import Case
 from najimi.stores.db import tables
 from najimi.stores.db.ledger import Edit
+from najimi.stores.desk import audit
 from najimi.stores.layers import attachments, cases, lessons, notes, profile, transcript, validity
 from najimi.stores.layers.attachments import Attachment
 from najimi.stores.layers.lessons import Lesson
@@ -73,6 +74,7 @@ def export(store: Store, customer: str) -> dict[str, Any]:
     with store.customer_lock(customer), store.ledger.edit(customer, create=False) as edit:
         if (account := edit.account()) is None:
             raise InputError(f"There is no customer {customer!r}.")
+        audit.record(edit.connection, "exported", customer)
         jobs = sorted(edit.rows(tables.verdicts), key=lambda row: row["message_id"])
         threads = sorted(edit.rows(tables.threads), key=lambda row: row["name"])
         whole = _Export(

@@ -144,7 +144,8 @@ def is_theirs(message: Json) -> bool:
 
 
 def chatwoot_customer(contact: Json) -> Any:
-    return contact.get("identifier") or contact.get("id")
+    """Chatwoot's own numbers are marked, so that none is taken for one of the shop's ids."""
+    return contact.get("identifier") or (contact.get("id") and f"chatwoot:{contact['id']}")
 
 
 def chatwoot_message(message: Json) -> Fields:

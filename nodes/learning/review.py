@@ -12,6 +12,7 @@ from najimi.nodes.learning.drawing import Attempt
 from najimi.nodes.learning.particulars import Particulars
 from najimi.stores.db import tables
 from najimi.stores.db.ledger import Edit, Ledger
+from najimi.stores.desk import audit
 from najimi.stores.layers import corrections, lessons, profile
 from najimi.stores.layers.lessons import Lesson
 from najimi.stores.queues import verdicts
@@ -88,6 +89,7 @@ def correct_verdict(
         if store != (job.verdict.outcome == "stored"):
             changes = [_keep(edit, job.message)] if store else _take_back(edit, job.message)
             verdicts.conclude(edit, job, "An operator corrected the verdict.", changes)
+            audit.record(edit.connection, "corrected_verdict", customer)
     services.store.index.catch_up()
     outcome = "stored" if store else "discarded"
     lesson = Lesson(

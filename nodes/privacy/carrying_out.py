@@ -11,6 +11,7 @@ from najimi.nodes.privacy.words import SLOTS_IN_JAPANESE, WORDS
 from najimi.nodes.recall.preferences import reply_language
 from najimi.nodes.state import Forgetting, State, removals, saying, sent_at
 from najimi.stores.case_records import Case
+from najimi.stores.desk import audit
 from najimi.stores.forgetting.copies import without
 from najimi.stores.forgetting.purge_scope import Held, Scope
 from najimi.stores.forgetting.purged_words import REMOVED
@@ -92,7 +93,8 @@ def _as_a_list(lines: list[str], language: Language) -> list[str]:
 
 def _purge(state: State, services: Services, scope: Scope, traces: Traces) -> State:
     """Purge, and return the update that takes the same things out of this run's state."""
-    services.purge(state["customer"], scope)
+    with audit.acting_as(audit.CUSTOMER):
+        services.purge(state["customer"], scope)
     *earlier, request = state["messages"]
     thread = {} if scope.everything else {**state, "messages": earlier}
     left = without(thread, traces)

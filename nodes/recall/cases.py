@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 
-from najimi.nodes.recall.notes import Notes, quote
+from najimi.nodes.recall.notes import Notes
 from najimi.stores.case_records import Case, Entry, Mark, RecalledCase
 from najimi.stores.records import Hit
 from najimi.text.length import clip, count_tokens
+from najimi.text.quoting import quote
 
 MOST_IN_HAND = 12
 LONGEST_PROBLEM, LONGEST_IN_BRIEF, LONGEST_ENTRY = 160, 70, 240  # characters

@@ -1,11 +1,11 @@
 """What was recalled, as dated lines of a prompt, within a budget and without repeats."""
 
-import json
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from najimi.stores.records import Hit
 from najimi.text.length import count_tokens, within_tokens
+from najimi.text.quoting import quote
 from najimi.text.sentences import is_negative, sentences
 from najimi.text.terms import terms
 
@@ -24,11 +24,6 @@ class Notes(NamedTuple):
     lines: list[str]
     hits: list[Hit]
     """Those that the lines show."""
-
-
-def quote(text: str) -> str:
-    """One line that no tag, quotation mark or line break inside it can escape from."""
-    return json.dumps(" ".join(text.split()), ensure_ascii=False).replace("<", "\\u003c")
 
 
 def profile_lines(hits: Sequence[Hit]) -> list[str]:
@@ -128,6 +123,7 @@ def _describe(hit: Hit) -> str:
         return f"- {about}{quote(hit.text)} ({hit.at:%Y-%m-%d}){_day(hit)}"
     when = f"On {hit.at:%Y-%m-%d}" if hit.at else "Earlier in this conversation"
     who = "support handled" if hit.layer == "episodic" else "the customer said"
+    who = f"{quote(hit.speaker or 'somebody')} of support said" if hit.by_support else who
     return f"{when} {who}: {quote(hit.text)}{_day(hit)}"
 
 

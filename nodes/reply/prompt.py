@@ -9,7 +9,7 @@ from langchain_core.messages import AIMessage, AnyMessage, HumanMessage, SystemM
 from najimi.models.interpreter import LargeModel, SmallModel
 from najimi.models.prompts import FewShot
 from najimi.nodes.recall.cases import case_notes
-from najimi.nodes.recall.notes import fills_a_slot, other_notes, pack_lines, profile_lines, quote
+from najimi.nodes.recall.notes import fills_a_slot, other_notes, pack_lines, profile_lines
 from najimi.nodes.recall.preferences import reply_language, reply_style, values_of
 from najimi.nodes.reply import case_words
 from najimi.nodes.state import State, sent_at
@@ -17,6 +17,7 @@ from najimi.stores.layers import short_term
 from najimi.stores.records import Hit
 from najimi.text.length import count_tokens, within_tokens
 from najimi.text.other_languages import other_language
+from najimi.text.quoting import quote
 from najimi.text.secrets import holds_secret
 from najimi.text.sentences import asks_for_something, question_in, sentences
 
@@ -50,6 +51,7 @@ ONLY_IN = {"en": "Reply in English only.", "ja": "日本語だけで答えてく
 FROM_THE_NOTES = (
     "上の記録は、このお客様について覚えている内容です。それを使って一文で答えてください。"
 )
+WITH_AN_OPERATOR = "Earlier in this conversation, a colleague of yours and the customer said:"
 NO_NOTES = "Nothing is on record about this customer."
 
 
@@ -88,8 +90,7 @@ class HowToReply:
     persona: str
 
     def in_one_call(self, model: LargeModel) -> Prompt:
-        *earlier, _ = short_term.turns(self.state["messages"])
-        parts = _Parts(self, self.state["recalled"], earlier, LARGE)
+        parts = _Parts(self, self.state["recalled"], _earlier(self.state, operators=False), LARGE)
         if parts.said_by_code:
             return parts.said_by_code
         today = f"Today is {sent_at(self.state):%A %Y-%m-%d}."
@@ -107,7 +108,7 @@ class HowToReply:
         return replace(prompt, messages=[], opening=lead)
 
     def _for_a_small_model(self) -> Prompt:
-        *earlier, _ = short_term.turns(self.state["messages"])
+        earlier = _earlier(self.state, operators=False)
         # Each token costs a local model time, so older turns shrink to what the customer said.
         hits = [*self.state["recalled"], *map(_as_hit, earlier[:-1])]
         parts, handling = _Parts(self, hits, earlier[-1:], SMALL), self.state["handling"]
@@ -153,13 +154,16 @@ class _Parts:
         self.history = _history(earlier, budget.history)
         self.cases = case_notes(state["cases"], sent_at(state), budget.cases)
         others = other_notes(hits, text, budget.notes)
-        self.notes = profile_lines(hits) + others.lines + self.cases.lines + articles + shown
+        colleague = _with_an_operator(_earlier(state, operators=True), budget.history)
+        self.notes = profile_lines(hits) + others.lines + self.cases.lines + articles
+        self.notes += colleague + shown
         self.task = _task(state, short_term.turns(state["messages"])[-1])
         self.directions = advice + _directions(state, hits)
         self.sources = [asked.persona, f"{sent_at(state):%Y-%m-%d}", *self.notes, *self.task]
         self.sources += [message.text for message in state["messages"]]
         tools = [it.text for it in state["messages"] if isinstance(it, ToolMessage)]
-        past = [it.text for it in hits if it.layer == "episodic"]
+        past = [it.text for it in hits if it.layer == "episodic" or it.by_support]
+        past += [it[-1].text for it in _earlier(state, operators=True) if it[-1].text]
         past += [it.text for each in state["cases"] for it in each.case.entries if it.kind == "fix"]
         handling = state["handling"]
         told = [handling["statement"] or "", *handling["instructions"]] if handling else []
@@ -189,6 +193,27 @@ def _listening(persona: str) -> list[AnyMessage]:
 
 def _system(lines: Sequence[str]) -> list[AnyMessage]:
     return [SystemMessage("\n".join(lines))] if lines else []
+
+
+def _earlier(state: State, *, operators: bool) -> list[list[AnyMessage]]:
+    """The window's turns before this one: the operators', or else the assistant's."""
+    *turns, _ = short_term.turns(state["messages"])
+    sound = (turn for turn in turns if turn[0].id not in state["mistaken"])
+    return [turn for turn in sound if short_term.is_with_an_operator(turn) == operators]
+
+
+def _with_an_operator(turns: Sequence[list[AnyMessage]], room: int) -> list[str]:
+    """Quoted, and kept out of the history, where the model would take the words for its own."""
+    lines: list[str] = []
+    for turn in reversed(turns):
+        name = short_term.operator_of(turn)
+        said = within_tokens(turn[-1 if name else 0].text, max(room // 2, 60))
+        if (room := room - count_tokens(said)) < 0:
+            break
+        lines.insert(
+            0, f"- {f'{quote(name)} of support' if name else 'The customer'}: {quote(said)}"
+        )
+    return [WITH_AN_OPERATOR, *lines] if lines else []
 
 
 def _history(earlier: Sequence[list[AnyMessage]], room: int) -> list[AnyMessage]:

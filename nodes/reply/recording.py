@@ -1,15 +1,35 @@
-"""Writes a reply down, with what its prompt held, so that a purge can follow a fact into it."""
+"""Writes a turn down. The reply has what its prompt held, so that a purge can follow a fact."""
+
+import base64
 
 from najimi.nodes import Services, learning
 from najimi.nodes.judge import doubts
 from najimi.nodes.state import DoubtToRaise, State, is_private, sent_at, was_purged_meanwhile
+from najimi.stores.db.ledger import Edit
+from najimi.stores.desk import channels, tallies
+from najimi.stores.desk.channels import Errand
 from najimi.stores.forgetting import retention
-from najimi.stores.layers import episodes, short_term, transcript
+from najimi.stores.layers import attachments, episodes, short_term, transcript
+from najimi.stores.layers.attachments import Attachment
 from najimi.stores.queues import actions, repeats, verdicts
 from najimi.stores.records import Message
 from najimi.stores.search.ranking import RELEVANT
 from najimi.text.secrets import mask
 from najimi.text.sentences import question_in
+
+
+def write_down(state: State, services: Services) -> None:
+    """The customer's message, once it is known not to be private."""
+    if (new := state["unwritten"]) is None:
+        return
+    with services.store.ledger.edit(state["customer"], create=False) as edit:
+        # Another process may have erased the customer since the turn began.
+        if edit.account() and transcript.unseen(edit, [new["message"]]):
+            edit.add([new["message"]])
+            verdicts.enqueue(edit, new["message"], new["asked"])
+            for description, media_type, content in new["files"]:
+                attachments.keep(edit, Attachment(base64.b64decode(content), media_type))
+                edit.add([description])
 
 
 def record(state: State, services: Services, reply: str, doubt: DoubtToRaise | None) -> bool:
@@ -21,6 +41,7 @@ def record(state: State, services: Services, reply: str, doubt: DoubtToRaise | N
             return False
         if edit.first(Message, source_id=message.source_id) is None:
             edit.add([message])
+            _tell_the_desk(edit, state, message)
         used = [hit for hit in state["shown"] if hit.score > 0]
         retention.reinforce(edit, used, sent_at(state), services.settings.fade_days)
         learning.note_use(edit, state["incoming"]["thread"], used)
@@ -40,9 +61,27 @@ def record(state: State, services: Services, reply: str, doubt: DoubtToRaise | N
 def note_delivery(state: State, services: Services) -> None:
     """For a message that the transcript could not show to have come before."""
     known_by, key = state["incoming"].get("known_by"), (state["customer"], state["message_id"])
-    if known_by == "id" or (known_by and is_private(state) and state["request"] != "show"):
+    has_no_reply = state["held"] or (is_private(state) and state["request"] != "show")
+    if known_by == "id" or (known_by and has_no_reply):
         with_its_text = repeats.turn(*key, state["incoming"]["text"])
         repeats.note(services.store.ledger, repeats.turn(*key), with_its_text)
+
+
+def _tell_the_desk(edit: Edit, state: State, reply: Message) -> None:
+    thread, action, reading = state["incoming"]["thread"], state["action"], state["reading"]
+    ticket = action if action and action.status == "handed_over" else None
+    errands: list[tuple[Errand, str | None]] = [("say", reply.source_id)]
+    if ticket:
+        errands += [("brief", ticket.id), ("to_people", None)]
+    channels.pass_on(edit, thread, *errands)
+    if not state["decided_action"]:
+        tallies.count(
+            edit,
+            thread,
+            handed_over=bool(ticket),
+            with_person=bool(action and action.status == "needs_approval"),
+            unserved=bool(reading and reading.all("unserved")),
+        )
 
 
 def _as_message(state: State, reply: str, doubt: DoubtToRaise | None) -> Message:

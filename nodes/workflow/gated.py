@@ -90,7 +90,8 @@ def was_just_asked(state: State, action: Action) -> bool:
     for turn in reversed(earlier):
         if turn[-1].type == "ai" and turn[-1].text.endswith(endings):
             return action.status != "asked" or turn[-1].text.endswith(action.description)
-        if turn[0].type == "human":  # An operator's decision does not come between the two.
+        # An operator's decision does not come between the two, but their own words do.
+        if turn[0].type == "human" or short_term.operator_of(turn):
             return False
     # A small window may have dropped the turn, whose task is still the one in hand.
     return bool(state["summary"]) and state["summary"][-1]["message_id"] == action.message_id

@@ -2,13 +2,14 @@
 
 from najimi.nodes import Services
 from najimi.nodes.recall.cases import case_notes
-from najimi.nodes.recall.notes import Notes, other_notes, profile_lines, quote
+from najimi.nodes.recall.notes import Notes, other_notes, profile_lines
 from najimi.nodes.state import State, sent_at, was_purged_meanwhile
 from najimi.stores.layers import short_term
 from najimi.stores.queues import actions
 from najimi.stores.queues.actions import Action
 from najimi.stores.records import Episode, Hit
 from najimi.text.length import clip
+from najimi.text.quoting import quote
 
 LATEST_EPISODES = 3
 ROOM = 800  # tokens, for the cases and again for the other notes

@@ -74,6 +74,13 @@ threads = sa.Table(
     Column("in_studio", sa.Boolean, nullable=False),
     Column("reviewed_at", Instant),
     Column("lessons", sa.JSON(none_as_null=True)),  # those recalled since the last review
+    Column("holder", sa.Text),  # the operator who has taken it over
+    Column("held_until", Instant),  # NULL for a hold that only its channel ends
+    Column("channel", sa.Text),  # the service that replies must be passed on to
+    Column("channel_status", sa.Text),  # the latest that was heard from it
+    Column("channel_at", Instant),  # and when, by its own clock
+    sa.Index("threads_by_use", "used_at"),
+    sa.Index("threads_by_holder", "holder"),
 )
 
 facts = _record_table(
@@ -136,6 +143,7 @@ messages = _record_table(
     Column("was_shown", sa.JSON(none_as_null=True)),
     Column("answered_from", sa.JSON, nullable=False, server_default="[]"),
     sa.Index("messages_by_source", "customer", "source_id", unique=True),
+    sa.Index("messages_by_thread", "customer", "thread", "at"),
 )
 
 # Apart from the messages, so that no search, prompt or transcript can reach one by mistake.
@@ -167,6 +175,7 @@ verdicts = sa.Table(
     Column("case_changes", sa.JSON, nullable=False, server_default="[]"),
     sa.Index("verdicts_by_due", "due_at"),
     sa.Index("verdicts_by_outcome", "customer", "outcome"),
+    sa.Index("verdicts_of_every_customer", "outcome"),
 )
 
 # Vectors that may be out of step with the ledger. Whether one is written or removed is decided
@@ -225,4 +234,69 @@ requests = sa.Table(
     Column("key", sa.Text, primary_key=True),
     Column("at", Instant, nullable=False),
     sa.Index("requests_by_time", "at"),
+)
+
+# Only counts, for the overview. An erase blanks the customer and the thread.
+conversations = sa.Table(
+    "conversations",
+    metadata,
+    Column("id", sa.Text, primary_key=True),
+    Column("customer", sa.Text),
+    Column("thread", sa.Text),
+    Column("began_at", Instant, nullable=False),
+    Column("last_at", Instant, nullable=False),
+    Column("is_repeat", sa.Boolean, nullable=False),
+    Column("handed_over", sa.Boolean, nullable=False),
+    Column("with_person", sa.Boolean, nullable=False),
+    Column("unserved", sa.Integer, nullable=False),
+    sa.Index("conversations_by_customer", "customer", "last_at"),
+    sa.Index("conversations_by_start", "began_at"),
+)
+
+token_use = sa.Table(
+    "token_use",
+    metadata,
+    Column("since", Instant, primary_key=True),
+    Column("read", sa.BigInteger, nullable=False),
+    Column("written", sa.BigInteger, nullable=False),
+)
+
+operators = sa.Table(
+    "operators",
+    metadata,
+    Column("name", sa.Text, primary_key=True),
+    Column("key_hash", sa.Text, nullable=False),
+    Column("created_at", Instant, nullable=False),
+    Column("revoked_at", Instant),
+)
+
+audit = sa.Table(
+    "audit",
+    metadata,
+    Column("id", sa.Text, primary_key=True),
+    Column("at", Instant, nullable=False),
+    Column("actor", sa.Text, nullable=False),
+    Column("deed", sa.Text, nullable=False),
+    Column("customer", sa.Text),
+    Column("about", sa.JSON, nullable=False),
+    sa.Index("audit_by_time", "at"),
+    sa.Index("audit_by_customer", "customer"),
+)
+
+# A row with no `due_at` is finished, and stays for a while so that its key is not taken again.
+deliveries = sa.Table(
+    "deliveries",
+    metadata,
+    Column("key", sa.Text, primary_key=True),
+    Column("id", sa.Text, nullable=False),
+    Column("kind", sa.Text, nullable=False),
+    Column("lane", sa.Text, nullable=False),
+    Column("rank", sa.BigInteger, nullable=False),
+    Column("customer", sa.Text),
+    Column("data", sa.JSON, nullable=False),
+    Column("at", Instant, nullable=False),
+    Column("attempts", sa.Integer, nullable=False),
+    Column("due_at", Instant),
+    sa.Index("deliveries_by_due", "due_at"),
+    sa.Index("deliveries_by_lane", "lane"),
 )

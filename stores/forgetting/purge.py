@@ -12,6 +12,7 @@ from pydantic import Field
 from najimi.errors import NajimiError, StoreError
 from najimi.stores.db import tables
 from najimi.stores.db.ledger import Edit, Reader
+from najimi.stores.desk import audit
 from najimi.stores.forgetting import copies
 from najimi.stores.forgetting.purge_scope import Held, Scope, check_scope
 from najimi.stores.forgetting.traces import Traces, trace
@@ -96,6 +97,8 @@ def purge(store: Store, customer: str, scope: Scope) -> Receipt:
         with store.ledger.transaction() as connection:
             noted = {"id": new_id(), "customer": customer, "scope": scope}
             connection.execute(_purges.insert(), noted)
+            counts = {layer: count for layer, count in receipt.counts.items() if count}
+            audit.record(connection, "erased" if scope.everything else "purged", customer, **counts)
         remaining = finish(store) + [_ON_SERVERS] * store.ledger.is_shared
     else:
         # What was undone or has expired since the last purge may still be in the files.
@@ -179,6 +182,9 @@ def _remove(store: Store, purge_id: str, customer: str, scope: Scope) -> None:
             edit.remove(traces.facts)
             edit.delete(tables.verdicts)
             edit.delete(tables.threads)
+            edit.delete(tables.deliveries)
+            edit.set(tables.conversations, {}, customer=None, thread=None)
+            audit.rename(edit.connection, customer, audit.pseudonym(customer))
             edit.connection.execute(tables.customers.delete().filter_by(id=customer))
         else:
             _remove_facts(edit, traces)

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 import sqlalchemy as sa
 
 from najimi import inputs
-from najimi.errors import InputError
+from najimi.errors import GoneError, InputError
 from najimi.stores.case_records import Case, Entry, Mark, MarkKind, Promise
 from najimi.stores.db import tables
 from najimi.stores.db.ledger import Edit, Ledger
@@ -59,7 +59,7 @@ def close(edit: Edit, key: str, at: datetime, *, withdrawn: bool) -> Case:
             kind=kind, entry_id=entry_id, text="", by="support", at=max(at, case.at), learned_at=at
         )
         return add_to(edit, case, [mark]) or case
-    raise InputError(f"This customer has no case or promise with the id {key!r}.")
+    raise GoneError(f"This customer has no case or promise with the id {key!r}.")
 
 
 def overdue(ledger: Ledger, at: datetime) -> list[Promise]:

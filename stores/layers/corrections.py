@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from datetime import datetime
 
 from najimi import inputs
-from najimi.errors import InputError
+from najimi.errors import GoneError, InputError
 from najimi.stores.db.ledger import Edit, Reader
 from najimi.stores.layers import profile, validity
 from najimi.stores.queues import verdicts
@@ -27,7 +27,7 @@ class Explanation(Frozen):
 
 def require(reader: Reader, fact_id: str) -> Fact:
     if (fact := reader.first(Fact, id=inputs.identifier(fact_id, "fact id"))) is None:
-        raise InputError(f"This customer has no fact with the id {fact_id!r}.")
+        raise GoneError(f"This customer has no fact with the id {fact_id!r}.")
     return fact
 
 
@@ -58,7 +58,7 @@ def invalidate(edit: Edit, fact: Fact, at: datetime) -> Fact:
 def correct(edit: Edit, wrong: Fact, text: str) -> Fact:
     """The fact was never true as written. The right one takes over its whole period."""
     if wrong.void:
-        raise InputError("That fact has been corrected already. Correct the one that replaced it.")
+        raise GoneError("That fact has been corrected already. Correct the one that replaced it.")
     source = Source(quote=text, at=wrong.at, effective_at=wrong.valid_from)
     right = profile.new_fact(
         wrong.customer,

@@ -9,7 +9,7 @@ from typing import Literal
 import sqlalchemy as sa
 from pydantic import Field
 
-from najimi.errors import InputError
+from najimi.errors import GoneError
 from najimi.stores.db import tables
 from najimi.stores.db.ledger import Ledger
 from najimi.stores.records import Frozen, new_id
@@ -51,7 +51,7 @@ def change(ledger: Ledger, lesson_id: str, how: Callable[[Lesson], Lesson]) -> L
         # Writing first takes the lock, as in an Edit.
         locking = _table.update().filter_by(id=lesson_id).values(id=lesson_id)
         if (data := connection.scalar(locking.returning(_table.c.data))) is None:
-            raise InputError(f"There is no lesson with the id {lesson_id!r}.")
+            raise GoneError(f"There is no lesson with the id {lesson_id!r}.")
         put(connection, changed := how(Lesson(**data)))
     return changed
 

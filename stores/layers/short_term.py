@@ -60,8 +60,20 @@ def is_unfinished(task: Task) -> bool:
 
 
 def opens_a_turn(message: AnyMessage) -> bool:
-    """A customer's message does, and so does the mark that an operator's decision leaves."""
+    """A customer's message does, and so does the mark before what comes from an operator."""
     return message.type in ("human", "chat")
+
+
+def operator_of(turn: Sequence[AnyMessage]) -> str | None:
+    """Who wrote the turn's reply, if it was not the assistant."""
+    name: str | None = turn[0].additional_kwargs.get("operator")
+    return name
+
+
+def is_with_an_operator(turn: Sequence[AnyMessage]) -> bool:
+    """An operator's message, or a customer's that the assistant left for an operator."""
+    is_unanswered = len(turn) == 2 and turn[0].type == "human" and not turn[1].text
+    return is_unanswered or operator_of(turn) is not None
 
 
 def turns(messages: Sequence[AnyMessage]) -> deque[list[AnyMessage]]:

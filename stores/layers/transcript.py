@@ -76,6 +76,14 @@ def answered_by(reader: Reader, message: Message, within: timedelta) -> Message 
     return None if key is None else reader.first(Message, source_id=key)
 
 
+def latest(reader: Reader, thread: str, most: int) -> list[Message]:
+    """The end of a thread, oldest first."""
+    columns = tables.messages.c
+    query = sa.select(columns.source_id).filter_by(customer=reader.customer, thread=thread)
+    newest = query.order_by(columns.at.desc(), columns.learned_at.desc()).limit(most)
+    return reader.find_all(Message, "source_id", reader.connection.scalars(newest).all())
+
+
 def earlier_with_its_id(reader: Reader, messages: Sequence[Message]) -> list[Message | None]:
     """For each, the message in the transcript or earlier in the list that has the same id."""
     ids = [message.source_id for message in messages]

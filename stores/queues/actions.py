@@ -50,6 +50,10 @@ class Action(Frozen):
     """Other threads in which the customer asked for the same thing."""
     note: str | None = None
     """For the operator: why an action that they approved before is back."""
+    attended: bool = False
+    """For a hand-over: an operator has its thread."""
+    overdue: bool = False
+    """For a hand-over: nobody picked it up in time, or its operator left."""
 
 
 def add(edit: Edit, action: Action) -> None:
@@ -65,9 +69,13 @@ def find(reader: Reader, **equal: object) -> list[Action]:
 
 
 def move(ledger: Ledger, action: Action, status: Status) -> Action | None:
-    """None if somebody else has moved it on meanwhile. This is what runs an action at most once."""
     with ledger.edit(action.customer, create=False) as edit:
-        moved = edit.set(tables.actions, {"id": action.id, "status": action.status}, status=status)
+        return move_in(edit, action, status)
+
+
+def move_in(edit: Edit, action: Action, status: Status) -> Action | None:
+    """None if somebody else has moved it on meanwhile. This is what runs an action at most once."""
+    moved = edit.set(tables.actions, {"id": action.id, "status": action.status}, status=status)
     return action.replace(status=status) if moved else None
 
 
@@ -77,10 +85,6 @@ def send_back(ledger: Ledger, action: Action) -> None:
     with ledger.edit(action.customer, create=False) as edit:
         key, back = {"id": action.id, "status": "approved"}, action.replace(note=note)
         edit.set(tables.actions, dict(key), status="needs_approval", data=back)
-
-
-def for_an_operator(ledger: Ledger) -> list[Action]:
-    return with_status(ledger, *FOR_AN_OPERATOR)
 
 
 def with_status(ledger: Ledger, *statuses: Status) -> list[Action]:

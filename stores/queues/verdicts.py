@@ -21,6 +21,7 @@ Key = tuple[str, str]
 """A job's customer and message id."""
 
 _table = tables.verdicts
+_HAS_FAILED = _table.c.outcome == "failed"
 _IS_UNJUDGED = tables.messages.c.source_id.in_(
     sa.select(_table.c.message_id).where(
         _table.c.customer == sa.bindparam("is_customer"), _table.c.outcome.in_(OPEN)
@@ -193,7 +194,12 @@ def _set_due(
 
 
 def failed(ledger: Ledger) -> list[Job]:
-    query = sa.select(_table.c.customer, _table.c.message_id).filter_by(outcome="failed")
+    query = sa.select(_table.c.customer, _table.c.message_id).where(_HAS_FAILED)
     with ledger.connect() as connection:
         keys = connection.execute(query.order_by(_table.c.customer, _table.c.message_id)).all()
         return list(filter(None, (find(Reader(connection, who), key) for who, key in keys)))
+
+
+def count_failed(ledger: Ledger) -> int:
+    with ledger.connect() as connection:
+        return connection.scalar(sa.select(sa.func.count()).where(_HAS_FAILED)) or 0

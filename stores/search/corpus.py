@@ -35,6 +35,7 @@ class Corpus:
         self.singled_out: dict[str, Fact] = {}
         """The facts that a turn looks at whatever it is about: slots, pins, the core, doubts."""
         self.about_others: dict[str, Fact] = {}
+        self.corrected: dict[str, Fact] = {}
         self.cases: dict[str, Case] = {}
         self.last_measured: tuple[object, dict[str, Vectors], NDArray[np.bool_]] | None = None
         self._positions: dict[str, int] = {}
@@ -97,6 +98,9 @@ class Corpus:
         self.singled_out.pop(fact.id, None)
         if fact.slot or fact.pinned or fact.in_core or fact.doubt:
             self.singled_out[fact.id] = fact
+        self.corrected.pop(fact.id, None)
+        if fact.void:
+            self.corrected[fact.id] = fact
         if fact.about:
             self.about_others[fact.id] = fact
         self._last_heard = max(self._last_heard, validity.last_heard(fact))

@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 from najimi import Assistant
 from najimi.scripts.disk import found_on_disk
 from najimi.stores.db import databases, tables
+from najimi.stores.desk import hand_overs
 from najimi.stores.queues import actions
 from najimi.stores.queues.actions import Action
 from najimi.text.phrases import Phrases
@@ -259,7 +260,7 @@ def test_an_action_cut_short_stays_with_the_operator_without_its_details(memory)
         for status, value in (("running", "4 Mill Lane"), ("needs_approval", 500)):
             actions.add(edit, Action(status=status, tool="send", arguments={"it": value}, **common))
     memory.purge("u", address.id, topic="budget")
-    left = actions.for_an_operator(memory.services.store.ledger)
+    left = hand_overs.for_an_operator(memory.services.store.ledger)
     assert [(it.status, it.arguments) for it in left] == [
         ("running", {}),
         ("needs_approval", {"it": 500}),

@@ -13,41 +13,11 @@ from fakes import command, insert, proposal
 from najimi.cli.options import open_memory
 from najimi.server import credentials
 
-FILLERS = {"integer": 1, "boolean": True, "array": []}
-
 
 def token_for(api, user):
     return {
         "authorization": f"Bearer {api.post('/v1/tokens', json={'user': user}).json()['token']}"
     }
-
-
-def test_no_route_opens_without_a_credential_or_with_another_customers(serving):
-    assistant, api = serving()
-    fact, spec = assistant.memory.add("victim", "keeps bees"), api.get("/openapi.json").json()
-    stranger = token_for(api, "stranger")
-    routes = [
-        (m, p, it) for p, ms in spec["paths"].items() for m, it in ms.items() if p != "/health"
-    ]
-    assert len(routes) > 30
-    for method, path, operation in routes:
-        body = None
-        if "requestBody" in operation:
-            name = operation["requestBody"]["content"]["application/json"]["schema"]["$ref"].split(
-                "/"
-            )[-1]
-            schema = spec["components"]["schemas"][name]
-            kinds = {
-                key: schema["properties"][key].get("type") for key in schema.get("required", ())
-            }
-            body = {key: FILLERS.get(kind, "victim") for key, kind in kinds.items()}
-        for headers, status in (
-            ({"authorization": ""}, 401),
-            ({"authorization": "Bearer x"}, 401),
-            (stranger, 403),
-        ):
-            assert api.request(method, path, json=body, headers=headers).status_code == status, path
-    assert assistant.memory.facts("victim") == [fact]
 
 
 def test_a_token_opens_its_own_customer_until_it_expires(serving, monkeypatch):

@@ -1,0 +1,1 @@
+"""Where the assistant meets the support team: takeovers, drafts, and webhooks."""

@@ -1,0 +1,102 @@
+"""Looks after customers whom no operator has picked up, or whose operator has gone quiet."""
+
+from datetime import timedelta
+
+from najimi.desk import window
+from najimi.nodes import Services
+from najimi.stores.db import tables
+from najimi.stores.db.ledger import Edit
+from najimi.stores.desk import channels, hand_overs, holds
+from najimi.stores.layers import transcript
+from najimi.stores.queues import actions
+from najimi.stores.queues.actions import Action
+from najimi.stores.records import Message, new_id, now
+from najimi.text.length import clip
+from najimi.text.quoting import quote
+
+TOO_LATE_TO_SAY = timedelta(days=1)
+STILL_WAITING = {
+    "en": "Sorry for the wait. Our team has your request, and will answer as soon as they can.",
+    "ja": "お待たせして申し訳ございません。ご用件は担当者に伝わっており、順次お返事いたします。",
+}
+STEPPED_AWAY = {
+    "en": "Sorry, my colleague has had to step away. I have put you back in our team's queue,"
+    " and I can help in the meantime.",
+    "ja": "申し訳ございません。担当者が席を外しているため、改めて引き継ぎを依頼しました。"
+    "その間は私が承ります。",
+}
+
+
+def look_after(services: Services) -> None:
+    store = services.store
+    for customer, thread in holds.lapsed(store.ledger):
+        _take_back(services, customer, thread)
+    if patience := timedelta(minutes=services.settings.pickup_minutes):
+        for ticket in hand_overs.unattended(store.ledger):
+            if not ticket.overdue and now() - ticket.at >= patience:
+                _apologise(services, ticket)
+
+
+def _take_back(services: Services, customer: str, thread: str) -> None:
+    store, notice = services.store, None
+    with store.customer_lock(customer):
+        with store.ledger.edit(customer, create=False) as edit:
+            rows = edit.rows(tables.threads, name=thread)
+            if not (rows and rows[0]["holder"]) or holds.holder_in(rows[0]):
+                return  # Another worker has seen to it, or the operator is back.
+            holds.release(edit, thread)
+            last = transcript.latest(edit, thread, 1)
+            is_unanswered = bool(last) and last[0].role == "user"
+            if is_unanswered and not hand_overs.in_thread(edit, thread):
+                actions.add(edit, _ticket(last[0], rows[0]["holder"]))
+            hand_overs.mark(edit, thread, attended=False, overdue=True)
+            if is_unanswered and now() - last[0].learned_at < TOO_LATE_TO_SAY:
+                notice = _say(edit, services, thread, STEPPED_AWAY)
+        if notice:
+            window.add(services, notice)
+
+
+def _apologise(services: Services, seen: Action) -> None:
+    store, notice = services.store, None
+    with store.customer_lock(seen.customer):
+        with store.ledger.edit(seen.customer, create=False) as edit:
+            tickets = hand_overs.in_thread(edit, seen.thread)
+            if not any(it.id == seen.id and not (it.attended or it.overdue) for it in tickets):
+                return
+            hand_overs.mark(edit, seen.thread, overdue=True)
+            if now() - seen.at < TOO_LATE_TO_SAY + timedelta(hours=1):
+                notice = _say(edit, services, seen.thread, STILL_WAITING)
+        if notice:
+            window.add(services, notice)
+
+
+def _ticket(unanswered: Message, operator: str) -> Action:
+    said = quote(clip(unanswered.text, 400))
+    return Action(
+        customer=unanswered.customer,
+        thread=str(unanswered.thread),
+        message_id=unanswered.source_id,
+        status="handed_over",
+        description=f"Reason: {operator} left without answering\nThey just said: {said}",
+        quoted=[unanswered.source_id],
+    )
+
+
+def _say(edit: Edit, services: Services, thread: str, words: dict[str, str]) -> Message | None:
+    so_far = services.store.checkpoints.read(edit.customer, thread)
+    if so_far.get("off_the_record"):
+        return None
+    key, at = new_id(), transcript.localiser(edit, services.settings.timezone)(now())
+    notice = transcript.new_message(
+        words[so_far.get("language", "en")],
+        at,
+        customer=edit.customer,
+        source_id=transcript.reply_id(key),
+        role="assistant",
+        thread=thread,
+        reply_to=key,
+        was_shown=(),
+    )
+    edit.add([notice])
+    channels.pass_on(edit, thread, ("say", notice.source_id))
+    return notice

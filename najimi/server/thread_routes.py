@@ -1,0 +1,88 @@
+"""Reading threads, and an operator's part in one."""
+
+from collections.abc import Callable
+from typing import Annotated, TypeVar
+
+from fastapi import APIRouter, Depends
+from fastapi.concurrency import run_in_threadpool
+from pydantic import AfterValidator, BaseModel, Field
+
+from najimi import inputs
+from najimi.assistant import Assistant
+from najimi.desk import inbox
+from najimi.desk.inbox import Conversation, Inspection, Row, View
+from najimi.server.credentials import Calling, operator_only
+from najimi.server.paging import Limit, Offset, Page, one_more
+from najimi.server.queues import Queues
+from najimi.server.retries import Key
+
+T = TypeVar("T")
+Id = Annotated[str, AfterValidator(lambda it: inputs.identifier(it, "id"))]
+
+
+class ThreadRef(BaseModel):
+    user: Id
+    thread: Id
+
+
+class ThreadRequest(ThreadRef):
+    limit: Limit = Field(default=100, description="How many of the latest messages.")
+
+
+class TakeOverRequest(ThreadRef):
+    force: bool = Field(default=False, description="Take it from the operator who has it.")
+
+
+class ReplyRequest(ThreadRef):
+    text: str
+    private: bool = Field(default=False, description="A note, which the customer never sees.")
+
+
+def routes(assistant: Assistant) -> APIRouter:
+    router, store = APIRouter(prefix="/v1/threads", tags=["threads"]), assistant.services.store
+    operators, queues = [Depends(operator_only)], Queues(at_once=2)
+
+    async def in_turn(user: str, work: Callable[[], T]) -> T:
+        async with queues.of(user):
+            return await run_in_threadpool(work)
+
+    @router.get("", dependencies=operators)
+    def threads(
+        caller: Calling, view: View = "all", offset: Offset = 0, limit: Limit = 50
+    ) -> Page[Row]:
+        found = inbox.rows(store.ledger, view, caller.operator, offset, limit + 1)
+        return one_more(found, offset, limit)
+
+    @router.post("/read")
+    def read(body: ThreadRequest, caller: Calling) -> Conversation:
+        caller.must_reach(body.user)
+        return inbox.conversation(store, body.user, body.thread, body.limit)
+
+    @router.post("/inspect", dependencies=operators)
+    def inspect(body: ThreadRequest) -> Inspection:
+        return inbox.inspect(store, body.user, body.thread, body.limit)
+
+    @router.post("/take_over", dependencies=operators, status_code=204)
+    async def take_over(body: TakeOverRequest, caller: Calling) -> None:
+        """409 if another operator has the thread."""
+        who = (body.user, body.thread, caller.name())
+        await in_turn(body.user, lambda: assistant.take_over(*who, force=body.force))
+
+    @router.post("/reply", dependencies=operators)
+    async def reply(
+        body: ReplyRequest, caller: Calling, idempotency_key: Key = None
+    ) -> dict[str, str]:
+        said = (body.user, body.thread, body.text, caller.name(), body.private)
+        key = await in_turn(body.user, lambda: assistant.reply(*said, message_id=idempotency_key))
+        return {"id": key}
+
+    @router.post("/hand_back", dependencies=operators, status_code=204)
+    async def hand_back(body: ThreadRef, caller: Calling) -> None:
+        who = (body.user, body.thread, caller.operator)
+        await in_turn(body.user, lambda: assistant.hand_back(*who))
+
+    @router.post("/draft", dependencies=operators)
+    def draft(body: ThreadRef) -> dict[str, str]:
+        return {"text": assistant.draft(body.user, body.thread)}
+
+    return router

@@ -1,0 +1,28 @@
+// The messages of a thread.
+
+import { followsItsEnd, h } from "../shared/dom.js";
+import { here, place } from "./place.js";
+import { t, time } from "./words.js";
+
+const AT_FIRST = 100;
+const AT_MOST = 1000;
+
+export const howMany = () => (place().whole ? AT_MOST : AT_FIRST);
+
+function speaker({ by, name }) {
+  if (by === "note") return name ? t("Note from {name}", { name }) : t("Note");
+  return name ?? { customer: t("Customer"), assistant: t("Assistant"), operator: t("Support") }[by];
+}
+
+function line(it) {
+  const when = it.isPrivate ? t("not kept") : it.at && time(it.at);
+  return h("div", { key: `${it.by} ${it.id}`, class: `line ${it.by}` },
+    h("div", { class: "quiet" }, [speaker(it), when].filter(Boolean).join(" · ")),
+    h("p", { class: "bubble" }, it.text || "…"));
+}
+
+export function log(lines, hasEarlier) {
+  return h("div", { class: "log", role: "log", tabindex: 0, "aria-label": t("Messages"), ...followsItsEnd },
+    hasEarlier && !place().whole && h("a", { class: "small", href: here({ whole: 1 }) }, t("Show earlier messages")),
+    lines.map(line));
+}

@@ -1,0 +1,102 @@
+import { newKey } from "../../shared/api.js";
+import { h, isEnter } from "../../shared/dom.js";
+import { ask, deed, read, redraw, scrap } from "../data.js";
+import { howMany, log } from "../lines.js";
+import { bound, button, customerLink, dialogLink, form, item, items, listAndDetail, offset, pager, problem, quiet, row, shown, status, submit, tabs, tag } from "../parts.js";
+import { here, href, place } from "../place.js";
+import { cases, profile, promises } from "../remembered.js";
+import { ago, clock, t } from "../words.js";
+
+const PAGE = 30;
+
+export function inbox(counts) {
+  const { user, thread } = place();
+  const views = [
+    ["waiting", t("Waiting"), counts?.waiting], ["mine", t("Mine"), counts?.mine], ["held", t("Taken"), counts?.held],
+    ["unserved", t("Not served")], ["all", t("All")],
+  ];
+  const [view] = views.find(([name]) => name === place().view) ?? views[0];
+  const found = read(`threads?view=${view}&offset=${offset()}&limit=${PAGE}`);
+  const nothing = view === "waiting" ? t("Nobody is waiting for a person.") : t("No threads here.");
+  const list = [tabs(t("Views"), "view", views, view), shown(found, (page) => items(page.items, summary, nothing)), pager(found.data, PAGE)];
+  return listAndDetail(t("Inbox"), list, user && thread && opened(user, thread, counts?.operator));
+}
+
+function summary({ customer: user, name, thread, holder, waiting_since, last }) {
+  const isOpen = user === place().user && thread === place().thread;
+  return item(JSON.stringify([user, thread]), here({ user, thread, whole: null }), isOpen,
+    h("span", { class: "spread" }, h("b", {}, name ?? user), last && quiet(ago(waiting_since ?? last.at))),
+    h("span", { class: "excerpt" }, last?.text),
+    row(waiting_since && tag(t("Waiting"), "warn"), holder && tag(holder, "info"), holder && last?.by === "customer" && tag(t("Unanswered"), "warn"), quiet(thread)));
+}
+
+function opened(user, thread, me) {
+  const reading = read("threads/inspect", { user, thread, limit: howMany() });
+  const dossier = read("customers/read", { user });
+  const name = `hold ${user} ${thread}`;
+  return h("div", { key: JSON.stringify([user, thread]), class: "thread-and-memory" },
+    h("section", { class: "thread", "aria-label": t("Thread") },
+      h("div", { class: "spread" },
+        h("div", {}, h("h2", { class: "title", tabindex: -1 }, customerLink(user, dossier.data?.name)), reading.data && standing(reading.data, me)),
+        reading.data && row(holdButtons(reading.data, { user, thread }, me, name))),
+      problem(deed(name).error),
+      shown(reading, (it) => [it.actions.map(inHand), log(it.lines, it.has_earlier), !it.off_the_record && composer(user, thread)])),
+    h("aside", { class: "stack", "aria-label": t("What is remembered") }, shown(dossier, (it) => [promises(it), cases(it), profile(it)])));
+}
+
+function standing({ holder, held_until, off_the_record }, me) {
+  if (off_the_record) return quiet(t("This thread is off the record, so only the assistant can answer."));
+  if (!holder) return quiet(t("The assistant is answering."));
+  if (holder !== me) return quiet(t("{holder} has this thread.", { holder }));
+  return quiet(t("You have this thread. If you write nothing, it goes back at {time}.", { time: clock(held_until) }));
+}
+
+function holdButtons({ holder, actions, off_the_record }, thread, me, name) {
+  if (holder && holder !== me) return dialogLink(t("Take over"), "take", holder);
+  if (holder) return button(t("Hand back"), name, () => ask("threads/hand_back", thread));
+  const isWaiting = actions.some((it) => it.status === "handed_over");
+  return [
+    isWaiting && button(t("Mark as handled"), name, () => ask("threads/hand_back", thread)),
+    !off_the_record && button(t("Take over"), name, () => ask("threads/take_over", thread), "primary"),
+  ];
+}
+
+function inHand(action) {
+  if (action.status !== "handed_over") {
+    const to = href("approvals", { user: action.customer, id: action.id });
+    return h("a", { key: action.id, class: "notice", href: to }, status(action.status), " ", action.description);
+  }
+  const [reason, ...brief] = action.description.split("\n");
+  return h("details", { key: action.id, class: "notice" },
+    h("summary", {}, status("handed_over"), " ", t(reason.replace(/^Reason: /, ""))),
+    h("p", { class: "brief" }, brief.join("\n")));
+}
+
+// A reply and a note each have their own text, so that a slip cannot send one as the other.
+function composer(user, thread) {
+  const mode = scrap(user, `mode ${thread}`, () => ({ isNote: false }));
+  const { isNote } = mode;
+  const typed = scrap(user, `${isNote ? "note" : "reply"} ${thread}`);
+  const name = `write ${user} ${thread}`;
+  async function send() {
+    const { text } = typed;
+    if (typed.tried !== text) Object.assign(typed, { tried: text, key: newKey() });
+    await ask("threads/reply", { user, thread, text, private: isNote }, { key: typed.key });
+    Object.assign(typed, { tried: null, text: typed.text.startsWith(text) ? typed.text.slice(text.length) : typed.text });
+  }
+  async function draft() {
+    const { text } = await ask("threads/draft", { user, thread });
+    typed.text = [typed.text, text].filter(Boolean).join("\n");
+    return { isEmpty: !text };
+  }
+  const choose = (label, value) =>
+    h("button", { type: "button", "aria-pressed": String(isNote === value), onclick: () => ((mode.isNote = value), redraw()) }, label);
+  const onkeydown = (event) => isEnter(event) && (event.ctrlKey || event.metaKey) && event.target.form.requestSubmit();
+  const hint = isNote ? t("Only your colleagues will see this.") : t("The customer will see this. Ctrl+Enter sends it.");
+  return form(name, send, { class: `composer ${isNote ? "is-note" : ""}` },
+    h("div", { class: "tabs" }, choose(t("Reply"), false), choose(t("Private note"), true)),
+    h("textarea", { ...bound(typed), onkeydown, rows: 3, required: true, maxlength: 8000, placeholder: hint, "aria-label": isNote ? t("Private note") : t("Reply") }),
+    problem(deed(name).error ?? deed(`draft ${name}`).error),
+    deed(`draft ${name}`).result?.isEmpty && quiet(t("Memory holds nothing to answer this with.")),
+    h("div", { class: "row end" }, !isNote && button(t("Draft from memory"), `draft ${name}`, draft), submit(isNote ? t("Add the note") : t("Send"), name)));
+}

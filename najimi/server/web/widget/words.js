@@ -1,0 +1,28 @@
+export const WORDS = {
+  en: {
+    title: "Support", open: "Chat with support", close: "Close", send: "Send", message: "Message", messages: "Messages",
+    greeting: "Hello! How can we help?", assistant: "Assistant", yes: "Yes", no: "No", newChat: "New chat",
+    withOperator: (name) => `${name} from our team is with you.`, notKept: "Not kept",
+    memory: "What we remember", back: "Back to the chat", nothing: "We remember no facts about you, and no problems.",
+    alsoKept: "Your messages are also kept for a time. Erasing everything removes them too.",
+    problem: "problem", forget: "Forget", eraseAll: "Erase everything", cancel: "Cancel",
+    wouldGo: "This will be erased for good:", allWouldGo: "All that we remember of you, and your messages, will be erased for good.",
+    erase: "Erase", erased: "It has been erased.", loading: "Loading…",
+    offline: "We could not be reached. Please try again.", tooFast: "That was a little fast. Please wait a moment.",
+    expired: "Your session has ended. Please reload the page.", stale: "That question has changed. Please look again.",
+    notAllowed: "That cannot be done here. Please ask our team.",
+  },
+  ja: {
+    title: "サポート", open: "サポートに相談する", close: "閉じる", send: "送信", message: "メッセージ", messages: "メッセージ一覧",
+    greeting: "こんにちは。ご用件をお聞かせください。", assistant: "アシスタント", yes: "はい", no: "いいえ", newChat: "新しい会話",
+    withOperator: (name) => `担当の${name}が応対しています。`, notKept: "記録されません",
+    memory: "覚えている内容", back: "会話に戻る", nothing: "お客様について覚えている情報やお困りごとはありません。",
+    alsoKept: "メッセージも一定期間保存されます。「すべて消去」でメッセージも消去されます。",
+    problem: "お困りごと", forget: "消去", eraseAll: "すべて消去", cancel: "キャンセル",
+    wouldGo: "次の内容を完全に消去します。", allWouldGo: "お客様について覚えている内容とメッセージを、すべて完全に消去します。",
+    erase: "消去する", erased: "消去しました。", loading: "読み込み中…",
+    offline: "接続できませんでした。もう一度お試しください。", tooFast: "少し時間をおいてからお試しください。",
+    expired: "セッションが終了しました。ページを再読み込みしてください。", stale: "確認の内容が変わりました。もう一度ご覧ください。",
+    notAllowed: "こちらでは承れません。担当者にご相談ください。",
+  },
+};

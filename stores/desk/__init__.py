@@ -1,0 +1,1 @@
+"""What the support team's own work leaves in the ledger."""

@@ -1,0 +1,44 @@
+"""Who has taken a thread over. While a hold lasts, the assistant does not answer there."""
+
+from datetime import datetime
+
+import sqlalchemy as sa
+
+from najimi.stores.db import tables
+from najimi.stores.db.ledger import Edit, Ledger, Reader
+from najimi.stores.records import now
+
+_threads = tables.threads.c
+
+
+def holder(reader: Reader, thread: str) -> str | None:
+    rows = reader.rows(tables.threads, name=thread)
+    return holder_in(rows[0]) if rows else None
+
+
+def holder_in(row: sa.RowMapping) -> str | None:
+    """A hold ends on time, whether or not anything is running to notice."""
+    has_lapsed = row["held_until"] is not None and row["held_until"] <= now()
+    return None if has_lapsed else row["holder"]
+
+
+def is_held() -> sa.ColumnElement[bool]:
+    lasts = _threads.held_until.is_(None) | (_threads.held_until > now())
+    return _threads.holder.is_not(None) & lasts
+
+
+def hold(edit: Edit, thread: str, operator: str, until: datetime | None) -> None:
+    edit.set(tables.threads, {"name": thread}, holder=operator, held_until=until)
+
+
+def release(edit: Edit, thread: str) -> None:
+    edit.set(tables.threads, {"name": thread}, holder=None, held_until=None)
+
+
+def lapsed(ledger: Ledger) -> list[tuple[str, str]]:
+    """The customer and name of each thread whose operator has gone quiet."""
+    query = sa.select(_threads.customer, _threads.name).where(
+        _threads.holder.is_not(None), _threads.held_until <= now()
+    )
+    with ledger.connect() as connection:
+        return [(row.customer, row.name) for row in connection.execute(query)]

@@ -44,6 +44,7 @@ class Row(BaseModel):
     holder: str | None
     waiting_since: datetime | None
     last: Line | None
+    """A person's latest words, which say more than the assistant's answer to them."""
 
 
 class Conversation(BaseModel):
@@ -151,16 +152,15 @@ def _shown_in(view: View, operator: str | None) -> list[sa.ColumnElement[bool]]:
 def _row(
     reader: Reader, name: str | None, thread: str, waiting: dict[tuple[str, str], datetime]
 ) -> Row:
-    last = [
-        Line.of(it.replace(text=clip(it.text, 160))) for it in transcript.latest(reader, thread, 1)
-    ]
+    latest = transcript.latest(reader, thread, 2)
+    last = ([it for it in latest if not it.reply_to] or latest)[-1:]
     return Row(
         customer=reader.customer,
         name=name,
         thread=thread,
         holder=holds.holder(reader, thread),
         waiting_since=waiting.get((reader.customer, thread)),
-        last=last[0] if last else None,
+        last=Line.of(last[0].replace(text=clip(last[0].text, 160))) if last else None,
     )
 
 

@@ -1,3 +1,4 @@
+import itertools
 import signal
 import sys
 import threading
@@ -19,16 +20,26 @@ def client_for(port, credential):
     )
 
 
+def in_rotation(apps):
+    """As a load balancer would: each request goes to the next worker."""
+    turns = itertools.cycle(apps)
+
+    async def balancer(scope, receive, send):
+        await next(turns)(scope, receive, send)
+
+    return balancer
+
+
 @pytest.fixture
 def serving(open_assistant, eventually):
-    """Starts a real server on a thread, and gives its assistant and an operator's client."""
+    """Starts a real server on a thread, and gives an assistant and an operator's client."""
     running = []
 
-    def start(**settings):
-        assistant, port = open_assistant(operator_key=KEY, **settings), free_port()
-        server = uvicorn.Server(
-            uvicorn.Config(create_app(assistant), port=port, log_config=None, access_log=False)
-        )
+    def start(workers=1, **settings):
+        assistants = [open_assistant(operator_key=KEY, **settings) for _ in range(workers)]
+        assistant, port = assistants[0], free_port()
+        app = in_rotation([create_app(it) for it in assistants])
+        server = uvicorn.Server(uvicorn.Config(app, port=port, log_config=None, access_log=False))
         running.append((server, thread := threading.Thread(target=server.run)))
         thread.start()
         eventually(lambda: server.started)

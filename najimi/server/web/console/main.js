@@ -93,5 +93,6 @@ ignoreDoubleClicks(document);
 addEventListener("hashchange", () => {
   dropOutcomes();
   redraw();
+  queueMicrotask(() => document.querySelector("header [aria-current]")?.scrollIntoView({ block: "nearest", inline: "nearest" }));
 });
 start(draw);

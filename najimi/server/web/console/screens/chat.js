@@ -6,7 +6,7 @@ import { Talk } from "../../shared/talk.js";
 import { deed, headers, read, redraw, reload, scrap } from "../data.js";
 import { howMany, log } from "../lines.js";
 import { bound, card, customerLink, empty, field, form, heading, problem, quiet, row, slot, status, submit, tag } from "../parts.js";
-import { go, href, place } from "../place.js";
+import { go, href, place, stay } from "../place.js";
 import { number, t, term } from "../words.js";
 
 const LAYERS = ["short_term", "profile", "episodic", "transcript", "procedural", "knowledge"];
@@ -15,7 +15,9 @@ const newThread = (user) => go(href("chat", { user, thread: `console-${newKey().
 
 export function chat() {
   const last = scrap(null, "last chat", () => ({}));
-  const { user, thread } = place().user ? Object.assign(last, place()) : place().choose ? {} : last;
+  const { user, thread, choose } = place();
+  if (user) Object.assign(last, { user, thread });
+  else if (last.user && !choose) stay(last);
   return h("section", { class: "sheet wide" }, user && thread ? talking(user, thread) : choosing());
 }
 

@@ -1,0 +1,24 @@
+import re
+from typing import get_args
+
+from najimi.desk.dossier import FactState
+from najimi.server.app import WEB
+from najimi.stores import case_records, records
+from najimi.stores.desk.audit import Deed
+from najimi.stores.layers import lessons
+from najimi.stores.queues import actions
+
+TERMS = (
+    *(Deed, FactState, actions.Status, lessons.Status),
+    *(records.Layer, records.OperationKind, records.Outcome),
+    *(case_records.EntryKind, case_records.MarkKind, case_records.Result),
+)
+
+
+def test_all_that_the_console_says_has_its_japanese():
+    scripts = {it.name: it.read_text("utf-8") for it in (WEB / "console").rglob("*.js")}
+    translated = set(re.findall(r'^  "(.+)": "', scripts.pop("japanese.js"), re.MULTILINE))
+    said = set(re.findall(r'\bt\("([^"]+)"', "".join(scripts.values())))
+    terms = {term.replace("_", " ") for kind in TERMS for term in get_args(kind)}
+    assert len(said) > 100
+    assert (said | terms) - translated == set()

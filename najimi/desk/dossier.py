@@ -9,7 +9,7 @@ from pydantic import BaseModel
 from najimi.stores.case_records import Case
 from najimi.stores.db import tables
 from najimi.stores.db.ledger import Ledger, Reader
-from najimi.stores.desk import directory
+from najimi.stores.desk import audit, directory
 from najimi.stores.layers import validity
 from najimi.stores.records import Episode, Fact, Message, now
 from najimi.text.folding import fold
@@ -31,6 +31,8 @@ class PastThread(BaseModel):
 
 class Dossier(Person):
     is_known: bool
+    merged_into: str | None
+    """For a visitor who has signed in, their account."""
     facts: list[Fact]
     """The most important of those that are true now."""
     cases: list[Case]
@@ -59,11 +61,13 @@ def of(ledger: Ledger, customer: str) -> Dossier:
         facts = validity.current(reader.find(Fact, _may_be_true(at)), at, at)
         cases = reader.find(Case)[::-1]
         is_known, threads = reader.account() is not None, _threads(reader)
+        merged_into = None if is_known else audit.merged_into(reader.connection, customer)
     facts.sort(key=lambda it: (it.pinned, bool(it.slot), it.importance, it.at), reverse=True)
     closed = [it for it in cases if not it.is_in_hand][:MOST_CLOSED_CASES]
     return Dossier(
         **dict(people(ledger, [customer])[0]),
         is_known=is_known,
+        merged_into=merged_into,
         facts=facts[:MOST_FACTS],
         cases=[*(it for it in cases if it.is_in_hand), *closed],
         overdue=[it.id for case in cases for it in case.entries if it.overdue(at)],

@@ -7,6 +7,7 @@ from typing import Literal
 import sqlalchemy as sa
 from pydantic import BaseModel
 
+from najimi.desk.waiting import STILL_WAITING
 from najimi.stores.db import tables
 from najimi.stores.db.ledger import Ledger, Reader
 from najimi.stores.desk import directory, hand_overs, holds
@@ -21,7 +22,7 @@ View = Literal["waiting", "mine", "held", "unserved", "all"]
 _threads, _talks = tables.threads.c, tables.conversations.c
 
 
-class Line(BaseModel):
+class ThreadLine(BaseModel):
     id: str
     by: Literal["customer", "assistant", "operator", "note"]
     name: str | None
@@ -29,7 +30,7 @@ class Line(BaseModel):
     at: datetime
 
     @classmethod
-    def of(cls, said: Message) -> "Line":
+    def of(cls, said: Message) -> "ThreadLine":
         ours: Literal["assistant", "operator"] = "assistant" if said.reply_to else "operator"
         by: Literal["customer", "assistant", "operator"] = (
             "customer" if said.role == "user" else ours
@@ -43,18 +44,20 @@ class Row(BaseModel):
     thread: str
     holder: str | None
     waiting_since: datetime | None
-    last: Line | None
+    last: ThreadLine | None
     """A person's latest words, which say more than the assistant's answer to them."""
 
 
 class Conversation(BaseModel):
     """What the customer may read: never a note or a brief."""
 
-    lines: list[Line]
+    lines: list[ThreadLine]
     has_earlier: bool
     holder: str | None
     asking: str | None
     """The id of the action that a yes would run."""
+    elsewhere: str | None
+    """Another of their threads, in which the team has them in hand or has written since."""
     life: str | None
     """It changes when anything of the customer's is purged."""
 
@@ -105,10 +108,11 @@ def conversation(store: Store, customer: str, thread: str, most: int) -> Convers
         ]
         holder = holds.holder(reader, thread)
         return Conversation(
-            lines=[Line.of(it) for it in said[-most:]],
+            lines=[ThreadLine.of(it) for it in said[-most:]],
             has_earlier=len(said) > most,
             holder=holder,
             asking=None if holder else _asking(reader, thread, said),
+            elsewhere=_elsewhere(reader, thread),
             life=reader.life(),
         )
 
@@ -117,7 +121,7 @@ def inspect(store: Store, customer: str, thread: str, most: int) -> Inspection:
     public = conversation(store, customer, thread, most)
     with store.ledger.read(customer) as reader:
         noted = [
-            Line(id=it.id, by="note", name=it.author, text=it.text, at=it.at)
+            ThreadLine(id=it.id, by="note", name=it.author, text=it.text, at=it.at)
             for it in notes.find(reader, thread=thread)
             if not public.has_earlier or it.at >= public.lines[0].at
         ]
@@ -160,11 +164,21 @@ def _row(
         thread=thread,
         holder=holds.holder(reader, thread),
         waiting_since=waiting.get((reader.customer, thread)),
-        last=Line.of(last[0].replace(text=clip(last[0].text, 160))) if last else None,
+        last=ThreadLine.of(last[0].replace(text=clip(last[0].text, 160))) if last else None,
     )
 
 
+def _elsewhere(reader: Reader, thread: str) -> str | None:
+    own = sorted(reader.rows(tables.threads, channel=None), key=lambda it: it["used_at"])
+    waiting = {it.thread for it in actions.find(reader, status="handed_over")}
+    in_hand = [it["name"] for it in own if holds.holder_in(it) or it["name"] in waiting]
+    for latest in own[-1:]:
+        in_hand += [it.thread for it in transcript.latest(reader, latest["name"], 1) if it.speaker]
+    return next((it for it in reversed(in_hand) if it != thread), None)
+
+
 def _asking(reader: Reader, thread: str, said: Sequence[Message]) -> str | None:
+    said = [it for it in said if it.text not in STILL_WAITING.values()]
     if not (said and said[-1].reply_to):
         return None
     asked = (it for it in reversed(actions.find(reader, status="asked")) if it.thread == thread)

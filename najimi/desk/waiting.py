@@ -14,6 +14,7 @@ from najimi.stores.records import Message, new_id, now
 from najimi.text.length import clip
 from najimi.text.quoting import quote
 
+LOOKED_BACK = 50
 TOO_LATE_TO_SAY = timedelta(days=1)
 STILL_WAITING = {
     "en": "Sorry for the wait. Our team has your request, and will answer as soon as they can.",
@@ -42,18 +43,29 @@ def _take_back(services: Services, customer: str, thread: str) -> None:
     with store.customer_lock(customer):
         with store.ledger.edit(customer, create=False) as edit:
             rows = edit.rows(tables.threads, name=thread)
-            if not (rows and rows[0]["holder"]) or holds.holder_in(rows[0]):
+            if not (rows and holds.has_lapsed(rows[0])):
                 return  # Another worker has seen to it, or the operator is back.
+            if channel := holds.holder_in(rows[0]):
+                holds.hold(edit, thread, channel, None)
+                return
             holds.release(edit, thread)
-            last = transcript.latest(edit, thread, 1)
-            is_unanswered = bool(last) and last[0].role == "user"
-            if is_unanswered and not hand_overs.in_thread(edit, thread):
-                actions.add(edit, _ticket(last[0], rows[0]["holder"]))
+            said = transcript.latest(edit, thread, LOOKED_BACK)
+            theirs = [it for it in said if it.role == "user"]
+            # "One moment" and "all fixed" look alike from here, so a person has to close it.
+            if theirs and not hand_overs.in_thread(edit, thread):
+                actions.add(edit, _ticket(theirs[-1], rows[0]["holder"]))
             hand_overs.mark(edit, thread, attended=False, overdue=True)
-            if is_unanswered and now() - last[0].learned_at < TOO_LATE_TO_SAY:
+            if _is_left_waiting(said):
                 notice = _say(edit, services, thread, STEPPED_AWAY)
         if notice:
             window.add(services, notice)
+
+
+def _is_left_waiting(said: list[Message]) -> bool:
+    last = next((it for it in reversed(said) if not it.reply_to), None)
+    if not last or last.role != "user" or any(it.reply_to == last.source_id for it in said):
+        return False
+    return now() - last.learned_at < TOO_LATE_TO_SAY
 
 
 def _apologise(services: Services, seen: Action) -> None:
@@ -70,15 +82,15 @@ def _apologise(services: Services, seen: Action) -> None:
             window.add(services, notice)
 
 
-def _ticket(unanswered: Message, operator: str) -> Action:
-    said = quote(clip(unanswered.text, 400))
+def _ticket(last: Message, operator: str) -> Action:
+    said = quote(clip(last.text, 400))
     return Action(
-        customer=unanswered.customer,
-        thread=str(unanswered.thread),
-        message_id=unanswered.source_id,
+        customer=last.customer,
+        thread=str(last.thread),
+        message_id=last.source_id,
         status="handed_over",
-        description=f"Reason: {operator} left without answering\nThey just said: {said}",
-        quoted=[unanswered.source_id],
+        description=f"Reason: {operator} left without handing back\nThey last said: {said}",
+        quoted=[last.source_id],
     )
 
 

@@ -25,6 +25,7 @@ from najimi.stores.layers.attachments import MOST_IN_A_MESSAGE, Attachment
 from najimi.stores.queues import verdicts
 from najimi.stores.records import Hit, Verdict
 
+LOOKED_BACK = 10
 FROM_VISITORS_A_MINUTE = 20
 """For one address, since a new visitor's token costs nothing."""
 
@@ -101,8 +102,8 @@ def routes(assistant: Assistant) -> APIRouter:
     def send(body: ChatRequest, key: str | None, on_text: Callable[[str], object]) -> Turn:
         user, thread = inputs.identifier(body.user), inputs.identifier(body.thread, "thread")
         with store.customer_lock(user):
-            if body.answers and inbox.conversation(store, user, thread, 1).asking != body.answers:
-                raise HTTPException(409, "That question is no longer the one being asked.")
+            if body.answers:
+                check_the_question(user, thread, body.answers, key)
             return assistant.send(
                 *(user, body.text, thread, body.at),
                 message_id=key,
@@ -112,6 +113,11 @@ def routes(assistant: Assistant) -> APIRouter:
                 details=body.details,
                 attachments=[Attachment(it.content, it.media_type) for it in body.attachments],
             )
+
+    def check_the_question(user: str, thread: str, answered: str, key: str | None) -> None:
+        so_far = inbox.conversation(store, user, thread, LOOKED_BACK)
+        if so_far.asking != answered and all(it.id != key for it in so_far.lines):
+            raise HTTPException(409, "That question is no longer the one being asked.")
 
     def shown(turn: Turn, caller: Caller, started: float) -> Reply:
         is_operator = caller.customer is None

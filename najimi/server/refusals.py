@@ -7,11 +7,17 @@ from fastapi.exceptions import RequestValidationError
 
 from najimi.errors import GoneError, HeldError, InputError, ModelError
 
+
+class SecretError(InputError):
+    pass
+
+
 # A program can go by the `code`, and word it in its own language.
 _KINDS: tuple[tuple[type[Exception], int, str], ...] = (
     (RequestValidationError, 422, "input"),
     (HeldError, 409, "held"),
     (GoneError, 400, "gone"),
+    (SecretError, 400, "secret"),
     (InputError, 400, "input"),
     (ModelError, 503, "model"),
     (Exception, 503, "store"),

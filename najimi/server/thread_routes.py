@@ -11,10 +11,13 @@ from najimi import inputs
 from najimi.assistant import Assistant
 from najimi.desk import inbox
 from najimi.desk.inbox import Conversation, Inspection, Row, View
+from najimi.errors import GoneError
 from najimi.server.credentials import Calling, operator_only
 from najimi.server.paging import Limit, Offset, Page, one_more
 from najimi.server.queues import Queues
+from najimi.server.refusals import SecretError
 from najimi.server.retries import Key
+from najimi.text.secrets import mask
 
 T = TypeVar("T")
 Id = Annotated[str, AfterValidator(lambda it: inputs.identifier(it, "id"))]
@@ -43,8 +46,14 @@ def routes(assistant: Assistant) -> APIRouter:
     operators, queues = [Depends(operator_only)], Queues(at_once=2)
 
     async def in_turn(user: str, work: Callable[[], T]) -> T:
+        def if_known() -> T:
+            with store.customer_lock(user):
+                if store.ledger.stamp(user) is None:
+                    raise GoneError("That customer is unknown, erased, or merged into an account.")
+                return work()
+
         async with queues.of(user):
-            return await run_in_threadpool(work)
+            return await run_in_threadpool(if_known)
 
     @router.get("", dependencies=operators)
     def threads(
@@ -72,6 +81,8 @@ def routes(assistant: Assistant) -> APIRouter:
     async def reply(
         body: ReplyRequest, caller: Calling, idempotency_key: Key = None
     ) -> dict[str, str]:
+        if not body.private and mask(body.text) != body.text:
+            raise SecretError("It holds a secret, which would reach the customer masked.")
         said = (body.user, body.thread, body.text, caller.name(), body.private)
         key = await in_turn(body.user, lambda: assistant.reply(*said, message_id=idempotency_key))
         return {"id": key}

@@ -45,6 +45,11 @@ class _Thread(Frozen):
     used_at: AwareDatetime
     in_studio: bool
     reviewed_at: AwareDatetime | None = None
+    holder: str | None = None
+    held_until: AwareDatetime | None = None
+    channel: str | None = None
+    channel_status: str | None = None
+    channel_at: AwareDatetime | None = None
     short_term: dict[str, Any]
 
 

@@ -67,6 +67,12 @@ def rename(connection: sa.Connection, customer: str, to: str) -> None:
     connection.execute(_table.update().filter_by(customer=customer).values(customer=to))
 
 
+def merged_into(connection: sa.Connection, visitor: str) -> str | None:
+    was_them = _table.c.about["visitor"].as_string() == pseudonym(visitor)
+    query = sa.select(_table.c.customer).where(_table.c.deed == "merged", was_them)
+    return connection.scalar(query.order_by(_table.c.at.desc()).limit(1))
+
+
 def latest(ledger: Ledger, customer: str | None, offset: int, limit: int) -> list[AuditEntry]:
     query = _table.select().order_by(_table.c.at.desc(), _table.c.id).offset(offset).limit(limit)
     if customer is not None:

@@ -1,6 +1,7 @@
 """Who has taken a thread over. While a hold lasts, the assistant does not answer there."""
 
 from datetime import datetime
+from typing import cast
 
 import sqlalchemy as sa
 
@@ -8,6 +9,9 @@ from najimi.stores.db import tables
 from najimi.stores.db.ledger import Edit, Ledger, Reader
 from najimi.stores.records import now
 
+CHANNEL = "Chatwoot"
+"""The holder of a thread that the channel's own agents have."""
+WITH_ITS_AGENTS = ("open", "snoozed")
 _threads = tables.threads.c
 
 
@@ -18,8 +22,13 @@ def holder(reader: Reader, thread: str) -> str | None:
 
 def holder_in(row: sa.RowMapping) -> str | None:
     """A hold ends on time, whether or not anything is running to notice."""
-    has_lapsed = row["held_until"] is not None and row["held_until"] <= now()
-    return None if has_lapsed else row["holder"]
+    if not has_lapsed(row):
+        return cast(str | None, row["holder"])
+    return CHANNEL if row["channel_status"] in WITH_ITS_AGENTS else None
+
+
+def has_lapsed(row: sa.RowMapping) -> bool:
+    return row["held_until"] is not None and row["held_until"] <= now()
 
 
 def is_held() -> sa.ColumnElement[bool]:

@@ -58,7 +58,7 @@ def _left_of(action: Action, traces: Traces) -> Action | None:
         # A brief from version 0.1 does not name the facts that were added directly.
         if not (quotes_it or traces.words.whole_in(action.description)):
             return action
-        waits = action.status == "handed_over" and action.message_id not in traces.message_ids
+        waits = action.status == "handed_over"
         return action.replace(description=REMOVED, quoted=[]) if waits else None
     is_reached = (
         action.message_id in traces.message_ids

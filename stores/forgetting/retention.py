@@ -59,7 +59,9 @@ def expire(store: Store, customer: str, at: datetime) -> Removed:
         is_idle = (tables.threads.c.used_at < idle_since, ~tables.threads.c.in_studio)
         for thread in edit.rows(tables.threads, *is_idle):
             store.checkpoints.write(customer, thread["name"], None)
-        threads = edit.delete(tables.threads, *is_idle)
+        # A late reply still has to find its way to the channel.
+        is_unlinked = tables.threads.c.channel.is_(None) | (tables.threads.c.used_at < kept_from)
+        threads = edit.delete(tables.threads, *is_idle, is_unlinked)
         return Removed(messages=len(old), cases=len(cases), threads=threads)
 
 

@@ -207,3 +207,14 @@ def test_h11_a_corrected_value_does_not_reach_the_prompt(open_assistant, model):
         assistant.send("u", "What is my address?", thread).verdict()
         assert "Kobe" in model.last_prompt
         assert "Sendia" not in model.last_prompt
+
+
+def test_a_thread_left_in_the_middle_is_queued_and_a_purge_does_not_unqueue_it(open_assistant):
+    assistant = open_assistant(hold_minutes=A_MOMENT)
+    assistant.send("u", "My phone is 555-0101.", "t").verdict()
+    assistant.reply("u", "t", "One moment.", operator="ana")
+    waiting.look_after(assistant.services)
+    assert said(assistant)[-1] == ("ana", "One moment.")
+    assistant.memory.purge("u", topic="phone")
+    (ticket,) = assistant.approvals()
+    assert "555" not in ticket.description

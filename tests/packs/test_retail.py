@@ -154,7 +154,7 @@ def test_a_customer_who_cannot_answer_is_offered_a_person(shop, opening, shrug, 
     ticket = shop.send("u_001", way_out).action
     assert shop.send("u_001", shrug).workflow is None
     assert shop.send("u_001", way_out).action == ticket
-    assert shop.approvals() == [ticket]
+    assert [it.id for it in shop.approvals()] == [ticket.id]
 
 
 def test_a_question_stops_being_repeated_and_a_late_answer_still_counts(shop, model):

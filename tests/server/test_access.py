@@ -140,3 +140,27 @@ def test_a_button_answers_only_the_question_that_it_was_shown_with(serving, libr
         api.post("/v1/chat", json=thread | {"text": "Yes", "answers": it.id}) for it in (old, new)
     )
     assert (stale.status_code, fresh.json()["action"]["status"]) == (409, "done")
+
+
+def test_a_customer_cannot_purge_a_note_by_guessing_its_words(serving):
+    assistant, api = serving()
+    assistant.send("u", "My phone is 555-0101.", "t").verdict()
+    for text in ("Suspected fraud.", "555-0101 is a work line."):
+        assistant.reply("u", "t", text, operator="ana", private=True)
+    token = api.post("/v1/tokens", json={"user": "u"}).json()["token"]
+    for topic in ("fraud", "phone"):
+        asked = {"user": "u", "topic": topic}
+        api.post("/v1/memory/purge", json=asked, headers={"authorization": f"Bearer {token}"})
+    assert [it.text for it in assistant.memory.notes("u")] == ["Suspected fraud."]
+
+
+def test_a_reply_that_could_not_arrive_as_written_is_refused(serving):
+    assistant, api = serving()
+    assistant.send("visitor", "Hello", "t")
+    assistant.memory.merge("visitor", into="u")
+    assert api.post("/v1/customers/read", json={"user": "visitor"}).json()["merged_into"] == "u"
+    for user, text, code in (("visitor", "Hi", "gone"), ("u", "The PIN is 4821.", "secret")):
+        reply = {"user": user, "thread": "t", "text": text}
+        answer = api.post("/v1/threads/reply", json=reply, headers={"x-najimi-operator": "ana"})
+        assert answer.json()["code"] == code
+    assert assistant.memory.customers() == ["u"]

@@ -3,10 +3,12 @@ from datetime import timedelta
 import pytest
 from chatwoot_server import Chatwoot
 
-from najimi.desk import courier
+from najimi.desk import courier, waiting
 from najimi.scripts.disk import found_on_disk
 from najimi.server.chatwoot import bot
+from najimi.stores.desk import holds
 from najimi.stores.queues import deliveries
+from najimi.stores.records import now
 
 MIKA = "chatwoot:5"
 
@@ -119,3 +121,24 @@ def test_a_message_that_cannot_be_answered_goes_to_the_agents(chatwoot, monkeypa
     monkeypatch.setattr(chatwoot.assistant, "send", lambda *_, **__: 1 / 0)
     chatwoot.send(chatwoot.message("Hello"))
     assert (chatwoot.status, chatwoot.from_the_bot) == ("open", [])
+
+
+def test_the_bot_stays_silent_for_as_long_as_the_agents_have_it(chatwoot):
+    chatwoot.send(chatwoot.message("Hello"))
+    chatwoot.assistant.reply(MIKA, "12", "Bo here.", operator="bo")
+    chatwoot.send()
+    with chatwoot.assistant.services.store.ledger.edit(MIKA) as edit:
+        holds.hold(edit, "12", "bo", now())
+    chatwoot.send(chatwoot.message("Still there?"))
+    waiting.look_after(chatwoot.assistant.services)
+    late = chatwoot.message("Thanks, bye")
+    chatwoot.send(chatwoot.move_to("resolved"), late)
+    assert chatwoot.from_the_bot[1:] == ["Bo here."]
+    assert said(chatwoot)[-2:] == ["Still there?", "Thanks, bye"]
+
+
+def test_a_reply_that_chatwoot_refuses_goes_to_the_agents(chatwoot):
+    chatwoot.failures.append(422)
+    chatwoot.send(chatwoot.message("Hello"))
+    assert chatwoot.status == "open"
+    assert chatwoot.assistant.memory.notes(MIKA)[0].text == bot.LOST

@@ -275,4 +275,4 @@ def test_html_keeps_its_links_and_talk_of_a_tag_is_text(memory, load):
 def test_chatwoot_messages_of_two_conversations_keep_their_customers(memory, load):
     common = {"message_type": 0, "private": False, "content": "Hello"}
     payload = [common | {"id": n, "conversation_id": n, "sender": {"id": n}} for n in (1, 2)]
-    assert load({"payload": payload}, "in.json").customers == ["1", "2"]
+    assert load({"payload": payload}, "in.json").customers == ["chatwoot:1", "chatwoot:2"]

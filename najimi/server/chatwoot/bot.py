@@ -2,6 +2,8 @@
 
 from datetime import timedelta
 
+import sqlalchemy as sa
+
 from najimi import inputs
 from najimi.assistant import Assistant
 from najimi.desk.courier import Carrier, Courier, UndeliveredError
@@ -13,18 +15,18 @@ from najimi.stores.db import tables
 from najimi.stores.db.ledger import Edit
 from najimi.stores.desk import audit, channels, hand_overs, holds
 from najimi.stores.incoming import Incoming
-from najimi.stores.layers import short_term, transcript
+from najimi.stores.layers import notes, short_term, transcript
+from najimi.stores.layers.notes import Note
 from najimi.stores.queues import actions, deliveries
 from najimi.stores.queues.deliveries import Delivery
-from najimi.stores.records import Message
+from najimi.stores.records import Message, new_id, now
 from najimi.text.secrets import mask
 
-HOLDER = "Chatwoot"
+LOST = "Chatwoot did not take a reply above, so the customer has not seen it."
 INBOUND = "from chatwoot"
 SETTLE = timedelta(seconds=1)
 """How long a message waits, in case one that was sent before it arrives after it."""
 ATTEMPTS_IN, ATTEMPTS_OUT = 6, 20  # about half a minute, and eight hours
-_WITH_PEOPLE = ("open", "snoozed")
 
 
 class Bot:
@@ -32,7 +34,9 @@ class Bot:
         self._assistant, self._client, self._store = assistant, client, assistant.services.store
         carriers = {
             INBOUND: Carrier(self._take_in, ATTEMPTS_IN, self._leave_to_people),
-            channels.outbound("chatwoot"): Carrier(self._pass_on, ATTEMPTS_OUT),
+            channels.outbound("chatwoot"): Carrier(
+                self._pass_on, ATTEMPTS_OUT, self._not_delivered
+            ),
         }
         self.courier = Courier(self._store.ledger, carriers)
 
@@ -41,6 +45,8 @@ class Bot:
         talk, said = event.conversation, event.said if event.said and event.said.role else None
         customer, thread = inputs.identifier(talk.customer), str(talk.id)
         channel = f"chatwoot/{event.account_id}"
+        if not said and self._thread_of(talk.contact, thread):
+            customer = talk.contact  # They are merged when they next write.
         data = said and self._masked(said, customer, thread)
         with self._store.ledger.edit(customer, create=bool(said)) as edit:
             if said:
@@ -53,6 +59,7 @@ class Bot:
             _follow(edit, thread, changed, agent_wrote=bool(said and said.role == "assistant"))
             if said and data:
                 data |= {"channel": channel, "thread": thread, "contact": talk.contact}
+                data["status"] = talk.status
                 deliveries.add(
                     *(edit.connection, INBOUND, f"{channel} {thread}", customer, data),
                     key=(channel, said.id),
@@ -70,7 +77,7 @@ class Bot:
             "role": said.role,
             "text": mask(text, asked)[: inputs.LONGEST_TURN].strip(),
             "at": said.created_at,
-            "speaker": inputs.storable((said.sender and said.sender.name) or HOLDER),
+            "speaker": inputs.storable((said.sender and said.sender.name) or holds.CHANNEL),
             "has_files": bool(said.attachments),
         }
 
@@ -96,11 +103,13 @@ class Bot:
 
     def _join_the_contact(self, customer: str, contact: str, thread: str) -> None:
         """For a visitor who has signed in during this very conversation."""
-        with self._store.ledger.read(contact) as reader:
-            was_a_visitor = contact != customer and reader.rows(tables.threads, name=thread)
-        if was_a_visitor:
-            with audit.acting_as(f"({HOLDER})"):
+        if contact != customer and self._thread_of(contact, thread):
+            with audit.acting_as(f"({holds.CHANNEL})"):
                 self._assistant.memory.merge(contact, into=customer)
+
+    def _thread_of(self, customer: str, thread: str) -> sa.RowMapping | None:
+        with self._store.ledger.read(customer) as reader:
+            return next(iter(reader.rows(tables.threads, name=thread)), None)
 
     def _answer(self, delivery: Delivery) -> None:
         customer, it = delivery.customer, delivery.data
@@ -111,6 +120,15 @@ class Bot:
             if is_ours:
                 so_far = self._store.checkpoints.read(customer, it["thread"])
                 self._client.say(*place, UNREAD[so_far.get("language", "en")])
+            return
+        row = self._thread_of(customer, it["thread"])
+        status = row["channel_status"] if row else None
+        is_private = self._store.checkpoints.is_off_the_record(customer, it["thread"])
+        if status in holds.WITH_ITS_AGENTS and is_private:
+            return
+        if status == "resolved" and it["status"] in holds.WITH_ITS_AGENTS:
+            said = {name: it[name] for name in ("id", "role", "thread", "at")}
+            self._assistant.memory.ingest(customer, [said | {"content": it["text"]}])
             return
         turn = self._assistant.send(
             customer, it["text"], it["thread"], it["at"], message_id=it["id"]
@@ -126,6 +144,13 @@ class Bot:
             with self._store.ledger.transaction() as connection:
                 place = (it["channel"], it["thread"])
                 channels.queue(connection, delivery.customer, *place, "to_people")
+
+    def _not_delivered(self, delivery: Delivery) -> None:
+        it = delivery.data
+        with self._store.ledger.edit(delivery.customer, create=False) as edit:
+            if it["errand"] == "say" and edit.account():
+                notes.add(edit, [Note(id=new_id(), thread=it["thread"], text=LOST, at=now())])
+                channels.pass_on(edit, it["thread"], ("to_people", None))
 
     def _pass_on(self, delivery: Delivery) -> None:
         """What has been purged since it was queued is not sent."""
@@ -145,9 +170,9 @@ class Bot:
 def _follow(edit: Edit, thread: str, new_status: str | None, *, agent_wrote: bool) -> None:
     """A conversation is the bot's while it is pending, and the agents' while it is open."""
     (row,) = edit.rows(tables.threads, name=thread)
-    if row["channel_status"] in _WITH_PEOPLE:
+    if row["channel_status"] in holds.WITH_ITS_AGENTS:
         if (new_status or agent_wrote) and not holds.holder_in(row):
-            holds.hold(edit, thread, HOLDER, None)
+            holds.hold(edit, thread, holds.CHANNEL, None)
     elif new_status:
         holds.release(edit, thread)
         hand_overs.close(edit, thread)

@@ -51,8 +51,11 @@ def test_a_visitor_chats_signs_in_is_served_and_erases_it_all(shop, eventually):
     press(page, "Yes")
     assistant.decide(eventually(assistant.approvals)[0].id, approve=True)
     expect(log).to_contain_text("LN-200 is waived")
-    assistant.reply("u_001", "web", "A chancer.", operator="Ana", private=True)
-    assistant.reply("u_001", "web", "Anything else?", operator="Ana")
+    thread = memory.transcript("u_001")[0].thread
+    press(page, "New chat")
+    assistant.reply("u_001", thread, "A chancer.", operator="Ana", private=True)
+    assistant.reply("u_001", thread, "Anything else?", operator="Ana")
+    press(page, "Go back to your chat with our team")
     expect(log).to_contain_text("Anything else?")
     expect(log).to_contain_text("Ana from our team is with you.")
     expect(log).not_to_contain_text("chancer")

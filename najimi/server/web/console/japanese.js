@@ -1,5 +1,6 @@
 export const JAPANESE = {
   "A case of {name}": "{name}様の案件",
+  "A password, code or card number cannot be sent here. Send it another way.": "パスワード、確認コード、カード番号はここから送れません。別の方法でお送りください。",
   "A promise to {name}": "{name}様への約束",
   "A thread, until it pauses for a day.": "1日あくまでのやり取りを1件と数えます。",
   "Add the note": "メモを残す",

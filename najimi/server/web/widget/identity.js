@@ -41,7 +41,9 @@ export class Identity {
   }
 
   async ensure() {
-    if (!this.#token) localStorage.setItem(VISITOR, (await call("widget/visitors", {})).token);
+    if (this.#token) return;
+    localStorage.setItem(VISITOR, (await call("widget/visitors", {})).token);
+    this.moveTo(); // A name of its own, so that a merge never joins it to one of the account's.
   }
 
   signIn(token) {
@@ -59,7 +61,7 @@ export class Identity {
     localStorage.removeItem(VISITOR);
   }
 
-  newThread() {
-    localStorage.setItem("najimi.thread", `${FIRST_THREAD}-${newKey().slice(0, 6)}`);
+  moveTo(thread = `${FIRST_THREAD}-${newKey().slice(0, 6)}`) {
+    localStorage.setItem("najimi.thread", thread);
   }
 }

@@ -102,14 +102,15 @@ class Widget {
 
   say(text, answers) {
     return this.attempt(async () => {
+      const { talk } = this;
       if (!answers) this.text = "";
       this.root.querySelector("textarea").focus();
       try {
         await this.identity.ensure();
         const { user, thread, headers } = this.identity;
-        await this.talk.say({ user, thread, text, answers }, headers, this);
+        await talk.say({ user, thread, text, answers }, headers, this);
       } catch (error) {
-        if (!answers) this.text ||= text;
+        if (!answers && talk === this.talk) this.text ||= text;
         throw error;
       }
     });
@@ -140,7 +141,7 @@ class Widget {
       this.trouble && h("p", { class: "trouble", role: "alert" }, this.trouble),
       !this.memory && this.composer(),
       h("footer", {}, h("button", { onclick: () => this.isBusy || toggleMemory() }, this.memory ? words.back : words.memory),
-        h("button", { onclick: () => this.become(() => identity.newThread()) }, words.newChat)));
+        h("button", { onclick: () => this.become(() => identity.moveTo()) }, words.newChat)));
   }
 
   log() {
@@ -151,6 +152,8 @@ class Widget {
     return h("div", { class: "log", role: "log", tabindex: 0, "aria-label": words.messages, ...followsItsEnd },
       line({ id: "greeting", by: "assistant", text: words.greeting }), this.talk.lines(thread).map(line),
       thread?.asking && !this.talk.isBusy && h("div", { key: thread.asking, class: "buttons" }, answer(words.yes, "primary"), answer(words.no)),
+      thread?.elsewhere && h("div", { class: "buttons" },
+        h("button", { onclick: () => this.become(() => this.identity.moveTo(thread.elsewhere)) }, words.elsewhere)),
       thread?.holder && h("small", { class: "aside" }, words.withOperator(thread.holder)));
   }
 

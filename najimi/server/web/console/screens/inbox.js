@@ -3,7 +3,7 @@ import { h, isEnter } from "../../shared/dom.js";
 import { ask, deed, read, redraw, scrap } from "../data.js";
 import { howMany, log } from "../lines.js";
 import { bound, button, customerLink, dialogLink, form, item, items, listAndDetail, offset, pager, problem, quiet, row, shown, status, submit, tabs, tag } from "../parts.js";
-import { here, href, place } from "../place.js";
+import { here, href, place, stay } from "../place.js";
 import { cases, profile, promises } from "../remembered.js";
 import { ago, clock, t } from "../words.js";
 
@@ -33,6 +33,7 @@ function summary({ customer: user, name, thread, holder, waiting_since, last }) 
 function opened(user, thread, me) {
   const reading = read("threads/inspect", { user, thread, limit: howMany() });
   const dossier = read("customers/read", { user });
+  if (dossier.data?.merged_into) stay({ user: dossier.data.merged_into });
   const name = `hold ${user} ${thread}`;
   return h("div", { key: JSON.stringify([user, thread]), class: "thread-and-memory" },
     h("section", { class: "thread", "aria-label": t("Thread") },
@@ -51,9 +52,10 @@ function standing({ holder, held_until, off_the_record }, me) {
   return quiet(t("You have this thread. If you write nothing, it goes back at {time}.", { time: clock(held_until) }));
 }
 
-function holdButtons({ holder, actions, off_the_record }, thread, me, name) {
+function holdButtons({ holder, actions, lines, off_the_record }, thread, me, name) {
   if (holder && holder !== me) return dialogLink(t("Take over"), "take", holder);
-  if (holder) return button(t("Hand back"), name, () => ask("threads/hand_back", thread));
+  const isUnanswered = lines.findLast((it) => it.by !== "note")?.by === "customer";
+  if (holder) return [isUnanswered && tag(t("Unanswered"), "warn"), button(t("Hand back"), name, () => ask("threads/hand_back", thread))];
   const isWaiting = actions.some((it) => it.status === "handed_over");
   return [
     isWaiting && button(t("Mark as handled"), name, () => ask("threads/hand_back", thread)),

@@ -4,17 +4,22 @@ import logging
 import threading
 import time
 from collections import deque
+from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, wait
-from contextlib import suppress
-from queue import SimpleQueue
+from contextlib import contextmanager, suppress
+from contextvars import Context
+from functools import partial
 
-from najimi.errors import NajimiError, StoreError
-from najimi.graph.build import judge_graph
-from najimi.nodes import Services
+from najimi.concurrency import finish, in_thread, start
+from najimi.errors import NajimiError, OutageError, StoreError
+from najimi.graph.build import Runner, judge_graph
+from najimi.nodes import Services, learning
+from najimi.nodes.judge.checks import CheckedProposal
+from najimi.nodes.judge.conversation import NOTHING, WhatToKeepOfAll
 from najimi.nodes.should_store import record_failure
 from najimi.stores.queues import verdicts
 from najimi.stores.queues.verdicts import Key
-from najimi.stores.records import Verdict
+from najimi.stores.records import Message, Verdict
 
 log = logging.getLogger(__name__)
 
@@ -25,50 +30,74 @@ class Judging:
     """Judges the messages that it holds: one customer's in order, and customers side by side."""
 
     def __init__(self, services: Services) -> None:
-        self._services = services
-        self._graph = judge_graph(lambda _: services).compile(checkpointer=False)
+        self._services, self._ledger = services, services.store.ledger
+        self._graph = Runner(partial(judge_graph, lambda _: services), checkpointer=False)
         self._lock = threading.Lock()
         self._lanes: dict[str, deque[str]] = {}
         self._futures: dict[Key, Future[Verdict]] = {}
+        self._expected: set[Key] = set()
         # Jobs whose failure the ledger could not be told of. They would wait out their lease.
         self._interrupted: deque[Key] = deque()
-        self._ready: SimpleQueue[str | None] = SimpleQueue()
+        self._ready: deque[str] = deque()
+        self._workers = 0
         self._closing = threading.Event()
         self._retrying = threading.Thread(target=self._retry_due, name="najimi-judge", daemon=True)
 
     def judge(self, customer: str, message_id: str) -> Verdict:
         """Judge a queued message now, on this thread."""
+        return finish(self._judge(customer, message_id))
+
+    def judge_conversation(self, said: Sequence[Message]) -> Iterator[Verdict]:
+        """The same for a thread's untried messages, in one call if the model can do that."""
+        customer, parts = said[0].customer, None
+        if len(said) > 1:
+            try:
+                question = WhatToKeepOfAll.about(said, self._services, learning.precedents)
+                parts = finish(self._services.interpreter.answer(question))
+            except OutageError as error:
+                for message in said:
+                    yield record_failure(self._services, customer, message.source_id, error)
+                return
+            except NajimiError as error:
+                log.warning("A conversation is judged message by message: %s", error)
+        for number, message in enumerate(said):
+            proposal = None
+            if parts is not None:
+                proposal = question.checked(message, parts.get(number, NOTHING), self._services)
+                # A quote that is not in its message may be in another, so the judge looks again.
+                proposal = proposal if proposal.keeps_anything or number not in parts else None
+            yield finish(self._judge(customer, message.source_id, proposal))
+
+    @contextmanager
+    def expecting(self, job: Key) -> Iterator[None]:
+        """Keeps the lease on a message whose reply is still being written."""
+        with self._lock:
+            self._expected.add(job)
         try:
-            # Another worker may have the same job. The second finds it done, and asks no model.
-            lock = self._services.store.ledger.lock(f"judge {customer}")
-            with lock, self._services.tracing.span("judge"):
-                state = self._graph.invoke({"customer": customer, "message_id": message_id})
-        except Exception as error:
-            verdict = record_failure(self._services, customer, message_id, error)
-            log.error("A verdict could not be applied: %s", verdict.reason)
-            return verdict
-        return Verdict.model_validate(state["verdict"])
+            yield
+        finally:
+            with self._lock:
+                self._expected.discard(job)
 
     def start(self) -> None:
         """Work in the background, beginning with whatever an earlier run left in the queue."""
-        ledger = self._services.store.ledger
-        if ledger.is_shared:
+        if self._ledger.is_shared:
             self._take_due()  # The rest is in other workers' hands.
         else:
-            for job in verdicts.waiting(ledger):
+            for job in verdicts.waiting(self._ledger):
                 self.submit(*job)
-        # Daemons, because what they leave undone is safe in the queue.
         self._retrying.start()
-        for _ in range(self._services.interpreter.at_once):
-            threading.Thread(target=self._work, name="najimi-judge", daemon=True).start()
 
     def submit(self, customer: str, message_id: str) -> Future[Verdict]:
         with self._lock:
             if (customer, message_id) not in self._futures:
                 self._futures[customer, message_id] = Future()
                 if customer not in self._lanes:
-                    self._ready.put(customer)
+                    self._ready.append(customer)
                 self._lanes.setdefault(customer, deque()).append(message_id)
+                if self._ready and self._workers < self._services.interpreter.at_once:
+                    self._workers += 1
+                    start(self._work(), Context())  # It is no part of the turn that queued it.
             return self._futures[customer, message_id]
 
     def close(self) -> None:
@@ -83,27 +112,54 @@ class Judging:
                 break
         with self._lock:
             self._lanes.clear()
+            self._ready.clear()
             for future in self._futures.values():
                 future.set_exception(StoreError("Closed before the verdict; it stays queued."))
             left = [*self._futures, *self._interrupted]
             self._futures.clear()
         with suppress(NajimiError):  # Their leases then run out by themselves.
-            verdicts.release(self._services.store.ledger, left)
-        for _ in range(self._services.interpreter.at_once):
-            self._ready.put(None)
+            verdicts.release(self._ledger, left)
 
-    def _work(self) -> None:
-        while (customer := self._ready.get()) is not None:
-            with self._lock:
-                if customer not in self._lanes:
-                    continue
-                message_id = self._lanes[customer].popleft()
+    async def _work(self) -> None:
+        while job := self._next_job():
             outcome: Verdict | NajimiError
             try:
-                outcome = self.judge(customer, message_id)
+                outcome = await self._judge(*job)
             except NajimiError as error:
                 outcome = error
-            self._finish(customer, message_id, outcome)
+            self._finish(*job, outcome)
+
+    def _next_job(self) -> Key | None:
+        with self._lock:
+            if self._ready:
+                return (customer := self._ready.popleft()), self._lanes[customer].popleft()
+            self._workers -= 1
+            return None
+
+    async def _judge(
+        self, customer: str, message_id: str, proposal: CheckedProposal | None = None
+    ) -> Verdict:
+        try:
+            # Another worker may have the same job. The second finds it done, and asks no model.
+            async with self._ledger.alock(f"judge {customer}"):
+                keys = [message_id]
+                if self._ledger.is_shared and not proposal:
+                    keys = await in_thread(self._with_those_before, customer, message_id)
+                for key in keys:
+                    with self._services.tracing.span("judge"):
+                        state = await self._graph.run(
+                            {"customer": customer, "message_id": key, "proposal": proposal}
+                        )
+        except Exception as error:
+            verdict = await in_thread(record_failure, self._services, customer, message_id, error)
+            log.error("A verdict could not be applied: %s", verdict.reason)
+            return verdict
+        return Verdict.model_validate(state["verdict"])
+
+    def _with_those_before(self, customer: str, message_id: str) -> list[str]:
+        """The worker that took their earlier messages may be behind, or dead."""
+        with self._ledger.read(customer) as reader:
+            return verdicts.untried_up_to(reader, message_id)
 
     def _finish(self, customer: str, message_id: str, outcome: Verdict | NajimiError) -> None:
         with self._lock:
@@ -112,7 +168,7 @@ class Judging:
             if isinstance(outcome, NajimiError):
                 self._interrupted.append((customer, message_id))
             if self._lanes[customer]:
-                self._ready.put(customer)
+                self._ready.append(customer)
             else:
                 del self._lanes[customer]
         if isinstance(outcome, Verdict):
@@ -121,11 +177,12 @@ class Judging:
             future.set_exception(outcome)
 
     def _retry_due(self) -> None:
-        renew_every, renewed = verdicts.LEASE.total_seconds() / 5, time.monotonic()
+        lease = verdicts.lease(is_shared=self._ledger.is_shared)
+        renew_every, renewed = lease.total_seconds() / 4, time.monotonic()
         while not self._closing.wait(min(self._services.settings.judge_retry_delay, renew_every)):
             try:
                 if time.monotonic() - renewed >= renew_every:
-                    verdicts.renew(self._services.store.ledger, [*self._in_hand()])
+                    verdicts.renew(self._ledger, [*self._in_hand()])
                     renewed = time.monotonic()
                 self._resume_interrupted()
                 self._take_due()
@@ -134,12 +191,11 @@ class Judging:
 
     def _in_hand(self) -> set[Key]:
         with self._lock:
-            return set(self._futures)
+            return {*self._futures, *self._expected}
 
     def _take_due(self) -> None:
-        ledger = self._services.store.ledger
-        due, in_hand = verdicts.waiting(ledger, due_only=True), self._in_hand()
-        for job in verdicts.claim(ledger, [job for job in due if job not in in_hand]):
+        due, in_hand = verdicts.waiting(self._ledger, due_only=True), self._in_hand()
+        for job in verdicts.claim(self._ledger, [job for job in due if job not in in_hand]):
             self.submit(*job)
 
     def _resume_interrupted(self) -> None:

@@ -50,6 +50,7 @@ class Upkeep:
             *left_for_us,
             *self._more_chores,
             self._services.tally_tokens,
+            self._store.corpora.save_those_in_use,
             self._consolidate,
             self._review,
             self._sweep,

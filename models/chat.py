@@ -2,14 +2,15 @@
 
 import json
 import threading
-from collections.abc import Callable, Generator, Sequence
-from contextlib import suppress
+from collections.abc import AsyncGenerator, Callable, Generator, Sequence
+from contextlib import aclosing, closing, suppress
 from functools import partial, reduce
 from operator import add
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from pydantic import BaseModel
 
+from najimi.concurrency import finish, in_thread, is_blocking, iterated
 from najimi.errors import InputError
 from najimi.inputs import storable
 from najimi.models import answers, deadline, providers, usage
@@ -28,8 +29,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T", bound=BaseModel)
 Messages = Sequence["MessageLikeRepresentation"]
-
-CALLS_AT_ONCE = 16
+OnCalls = Callable[["AIMessage"], object] | None
 
 # Keeps unchecked tokens, and the judge's JSON, out of LangGraph's "messages" stream.
 _UNSTREAMED: "RunnableConfig" = {"tags": ["nostream"]}
@@ -55,7 +55,7 @@ class Chat:
         else:
             raise InputError('The model must be a LangChain chat model or a "provider:name".')
         self.is_local = self.name.startswith("local:")
-        self.at_once = 1 if self.is_local else CALLS_AT_ONCE
+        self.at_once = 1 if self.is_local else settings.turns_at_once
         # A local model is slow rather than stuck, and would go on using the CPU if left behind.
         self._timeout = None if self.is_local else settings.model_timeout
 
@@ -87,56 +87,66 @@ class Chat:
             cast("LocalChatModel", self._model).forget()
 
     def stream(
-        self,
-        messages: Messages,
-        tools: Sequence[type[BaseModel]] = (),
-        on_calls: "Callable[[AIMessage], object] | None" = None,
+        self, messages: Messages, tools: Sequence[type[BaseModel]] = (), on_calls: OnCalls = None
     ) -> Generator[str]:
+        return iterated(self.astream(messages, tools, on_calls))
+
+    async def astream(
+        self, messages: Messages, tools: Sequence[type[BaseModel]] = (), on_calls: OnCalls = None
+    ) -> AsyncGenerator[str]:
         """Yield the reply's text. A blank, blocked or cut-off reply raises after its last piece.
 
         If the model calls any of `tools`, `on_calls` is given its whole message at the end.
         """
         pieces = partial(self._pieces, self.model, messages, tools, on_calls)
         with self.tracing.span("model.stream", self.name, has_children=False):
-            yield from deadline.stream(self.name, self._timeout, pieces)
+            async with aclosing(deadline.stream(self.name, self._timeout, pieces)) as each:
+                async for piece in each:
+                    yield piece
 
     def reads(self, kind: str) -> bool:
         """Whether an image, audio or file is worth sending. Unless we know, it is tried."""
         known = getattr(self.model, "profile", None) or {}
         return not self.is_local and known.get(f"{kind.replace('file', 'pdf')}_inputs") is not False
 
-    def answer(self, question: Question[Answer]) -> Answer:
+    async def answer(self, question: Question[Answer]) -> Answer:
         if self.is_local:
             with self.tracing.span(f"model.{type(question).__name__}", self.name):
-                return question.in_steps(cast("LocalChatModel", self.model))
-        return question.in_one_call(self)
+                return await in_thread(question.in_steps, cast("LocalChatModel", self.model))
+        return await question.in_one_call(self)
 
     def ask(self, messages: Messages, schema: type[T]) -> T:
+        return finish(self.aask(messages, schema))
+
+    async def aask(self, messages: Messages, schema: type[T]) -> T:
         """Return a whole answer in the shape of `schema`."""
         model = self.model
         ask = self._ask_gemini if _is_gemini(model) else self._ask_other
         with self.tracing.span(f"model.{schema.__name__}", self.name):
-            return deadline.call(self.name, self._timeout, lambda: ask(model, messages, schema))
+            return await deadline.call(
+                self.name, self._timeout, partial(ask, model, messages, schema)
+            )
 
-    def _pieces(
+    async def _pieces(
         self,
         model: "BaseChatModel",
         messages: Messages,
         tools: Sequence[type[BaseModel]],
-        on_calls: "Callable[[AIMessage], object] | None",
-    ) -> Generator[str]:
+        on_calls: OnCalls,
+    ) -> AsyncGenerator[str]:
         metadata: dict[str, Any] = {}
         blank, chunks, runnable = True, [], cast(Any, model)
         if tools:
             with suppress(NotImplementedError):
                 runnable = _with_tools(model, tools)
-        for chunk in runnable.stream(messages, _UNSTREAMED, **self._options(model)):
-            chunks.append(chunk)
-            metadata.update((key, value) for key, value in chunk.response_metadata.items() if value)
-            self._count(chunk)
-            piece = storable(str(chunk.text))
-            blank = blank and not piece.strip()
-            yield piece
+        async with aclosing(_chunks(runnable, messages, **self._options(model))) as arriving:
+            async for chunk in arriving:
+                chunks.append(chunk)
+                metadata.update(it for it in chunk.response_metadata.items() if it[1])
+                self._count(chunk)
+                if piece := storable(str(chunk.text)):
+                    blank = blank and not piece.strip()
+                    yield piece
         answers.check_ending(self.name, metadata)
         # Summed whole, since Gemini needs its thought signatures back with the results.
         if on_calls and tools and chunks and (whole := reduce(add, chunks)).tool_calls:
@@ -147,31 +157,31 @@ class Chat:
         if _is_gemini(model) and not metadata.keys() & {"finish_reason", "status"}:
             raise TransientError(f"The connection to {self.name} broke.")
 
-    def _ask_gemini(self, model: "BaseChatModel", messages: Messages, schema: type[T]) -> T:
+    async def _ask_gemini(self, model: "BaseChatModel", messages: Messages, schema: type[T]) -> T:
         from najimi.models import gemini
 
         # with_structured_output would lose either store=False or the finish reason.
-        answer = gemini.without_streaming(model).invoke(
+        answer = await _invoke(
+            gemini.without_streaming(model),
             messages,
-            _UNSTREAMED,
             response_mime_type="application/json",
             response_json_schema=answers.json_schema(schema),
             **self._options(model),
         )
         return self._read(answer, schema)
 
-    def _ask_other(self, model: "BaseChatModel", messages: Messages, schema: type[T]) -> T:
+    async def _ask_other(self, model: "BaseChatModel", messages: Messages, schema: type[T]) -> T:
         # Recent Claude models refuse the forced tool call that LangChain would make.
         is_claude = providers.is_instance(model, "langchain_anthropic", "ChatAnthropic")
         how: dict[str, Any] = {"method": "json_schema"} if is_claude else {}
         try:
             structured = model.with_structured_output(schema, include_raw=True, **how)
         except NotImplementedError:
-            return self._read(model.invoke(_with_schema(messages, schema), _UNSTREAMED), schema)
+            return self._read(await _invoke(model, _with_schema(messages, schema)), schema)
         if providers.is_instance(model, "langchain_ollama", "ChatOllama"):
             # Ollama holds the output to the schema, but never shows the schema to the model.
             messages = _with_schema(messages, schema)
-        result = cast("dict[str, Any]", structured.invoke(messages, _UNSTREAMED))
+        result = await _invoke(structured, messages)
         raw = result["raw"]
         called_tool = raw.tool_calls or raw.invalid_tool_calls
         if not called_tool and (raw.text.strip() or result["parsed"] is None):
@@ -199,6 +209,23 @@ class Chat:
         from najimi.models import gemini
 
         return gemini.call_options(model, self._settings)
+
+
+async def _invoke(model: Any, messages: Messages, **options: Any) -> Any:
+    if is_blocking():
+        return model.invoke(messages, _UNSTREAMED, **options)
+    return await model.ainvoke(messages, _UNSTREAMED, **options)
+
+
+async def _chunks(model: Any, messages: Messages, **options: Any) -> AsyncGenerator[Any]:
+    if is_blocking():
+        with closing(model.stream(messages, _UNSTREAMED, **options)) as chunks:
+            for chunk in chunks:
+                yield chunk
+    else:
+        async with aclosing(model.astream(messages, _UNSTREAMED, **options)) as chunks:
+            async for chunk in chunks:
+                yield chunk
 
 
 def _is_gemini(model: "BaseChatModel") -> bool:

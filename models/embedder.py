@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, cast
 import numpy as np
 from numpy.typing import NDArray
 
+from najimi.concurrency import finish, in_thread
 from najimi.errors import InputError, ModelError
 from najimi.models import deadline, providers
 from najimi.models.choice import embedder_name
@@ -74,7 +75,8 @@ class Embedder:
 
     def _call(self, embed: Callable[[], object], patient: bool) -> object:
         with self._tracing.span("model.embed", self.name):
-            return deadline.call(self.name, self._timeout, embed, patient=patient)
+            work = partial(in_thread, embed)
+            return finish(deadline.call(self.name, self._timeout, work, patient=patient))
 
     def _built(self) -> "Embeddings":
         with self._lock:

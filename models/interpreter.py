@@ -21,7 +21,7 @@ Form = TypeVar("Form", bound=BaseModel)
 class LargeModel(Protocol):
     """One that can fill in a whole form."""
 
-    def ask(self, messages: "Sequence[BaseMessage]", schema: type[Form]) -> Form: ...
+    async def aask(self, messages: "Sequence[BaseMessage]", schema: type[Form]) -> Form: ...
 
 
 class SmallModel(Protocol):
@@ -38,7 +38,7 @@ class SmallModel(Protocol):
 
 
 class Question(Protocol[Answer]):
-    def in_one_call(self, model: LargeModel) -> Answer: ...
+    async def in_one_call(self, model: LargeModel) -> Answer: ...
 
     def in_steps(self, model: SmallModel) -> Answer: ...
 
@@ -47,5 +47,5 @@ class Interpreter(Protocol):
     at_once: int
     """How many questions are worth asking side by side."""
 
-    def answer(self, question: Question[Answer]) -> Answer:
+    async def answer(self, question: Question[Answer]) -> Answer:
         """Raises ModelError if the model fails."""

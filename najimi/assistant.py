@@ -2,9 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Callable, Iterator, Mapping, Sequence
-from concurrent.futures import Future
 from contextlib import ExitStack, suppress
-from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import partial
 from pathlib import Path
@@ -12,63 +10,28 @@ from typing import Any, Literal, Self
 
 from langchain_core.embeddings import Embeddings
 from langchain_core.language_models import BaseChatModel
-from langchain_core.messages import AIMessageChunk
 
 from najimi import inputs, streaming
+from najimi.concurrency import finish, start
 from najimi.desk import drafting, waiting, webhooks
 from najimi.desk.takeover import Takeover
-from najimi.errors import GoneError, InputError, NajimiError, StoreError
+from najimi.errors import GoneError, InputError, NajimiError
 from najimi.graph.admission import Admission
-from najimi.graph.build import turn_graph
 from najimi.graph.judging import Judging
 from najimi.graph.upkeep import Upkeep
 from najimi.lessons import Lessons
 from najimi.memory import Memory
-from najimi.models import usage
-from najimi.nodes.state import NO_TASK, State, typed
-from najimi.nodes.understanding.commands import Reading
 from najimi.nodes.workflow.gated import ANSWER_WITHIN
-from najimi.stores.checkpoints.threads import thread_config
 from najimi.stores.desk import audit, hand_overs
 from najimi.stores.desk.operators import checked_name
-from najimi.stores.forgetting import purge
-from najimi.stores.incoming import Admitted, Decided, Incoming
+from najimi.stores.incoming import Incoming
 from najimi.stores.layers.attachments import Attachment
-from najimi.stores.queues import actions, verdicts
+from najimi.stores.queues import actions
 from najimi.stores.queues.actions import Action
-from najimi.stores.records import Hit, Verdict, new_id, now
+from najimi.stores.records import new_id, now
+from najimi.turns import Turn, Turns
 
-
-@dataclass(frozen=True)
-class Turn:
-    id: str
-    """The id of the customer's message, as it appears in `source_ids`."""
-    reply: str
-    workflow: str | None
-    recalled: list[Hit]
-    """What the reply's prompt held."""
-    action: Action | None
-    """The action or hand-over that this turn asked about, ran or made."""
-    step: dict[str, Any] = field(repr=False)
-    """How far the workflow got, for debugging."""
-    _first_verdict: Future[Verdict] = field(repr=False)
-    _latest_verdict: Callable[[], Verdict] = field(repr=False)
-    details: dict[str, Any] = field(default_factory=dict)
-    """Of the task that this turn moved or finished, as JSON values. A date is ISO text."""
-    reading: Reading | None = field(default=None, repr=False)
-    """What `understand` made of the message."""
-    tokens: tuple[int, int] = field(default=(0, 0), repr=False, compare=False)
-    """In and out, for this turn's reading and reply. The judge's come later, and are not here."""
-    said: str = field(default="", repr=False)
-    """The customer's message as the assistant saw it, with its secrets masked."""
-
-    def verdict(self, timeout: float | None = None) -> Verdict:
-        """Wait for the judge. After `failed`, ask again later to see how the retry went."""
-        verdict = self._first_verdict.result(timeout)
-        if verdict.outcome == "failed":
-            with suppress(StoreError):
-                return self._latest_verdict()
-        return verdict
+__all__ = ["Assistant", "Turn"]
 
 
 class Assistant:
@@ -83,10 +46,9 @@ class Assistant:
         self.pack_name = services.pack.name
         self._webhooks = webhooks.courier_for(services.settings, self._store.ledger)
         services.chat.load()
-        # The run stops at the reply, and the judge's nodes carry on in the background.
-        builder = turn_graph(lambda _: services, lambda _, arrival: arrival, in_studio=False)
-        self.graph = builder.compile(self._store.checkpoints)
         self.judging = Judging(services)
+        self.turns = Turns(services, self.judging)
+        self.graph = self.turns.graph.blocking
         self.judging.start()
         self.takeover = Takeover(services, self.judging.submit)
         with suppress(NajimiError):  # Upkeep tries again, and logs the cause.
@@ -137,36 +99,33 @@ class Assistant:
         in the thread is stored. `workflow` and `details` are what a button or a form gave.
         In a thread that an operator has taken over, the message is recorded and the reply is "".
         """
-        admission = Admission(self.services, user)
-        files = [it if isinstance(it, Attachment) else Attachment.read(it) for it in attachments]
-        incoming = Incoming.to_answer(
-            text,
-            thread,
-            at,
-            message_id,
-            off_the_record=off_the_record,
-            attachments=files,
-            workflow=workflow,
-            details={} if details is None else details,
+        return finish(
+            self.turns.answer(
+                *(user, text, thread, at),
+                message_id=message_id,
+                on_text=on_text,
+                off_the_record=off_the_record,
+                attachments=attachments,
+                workflow=workflow,
+                details=details,
+            )
         )
-        with admission.lock():
-            so_far = self._store.checkpoints.read(user, thread)
-            admit = partial(admission.admit_to_thread, incoming, so_far)
-            turn = self._run(user, thread, admit, on_text)
-            if not so_far:
-                purge.drop_if_erased(self._store, user, thread)
-            return turn
 
     async def asend(self, *args: Any, **options: Any) -> Turn:
-        """`send`, on a worker thread."""
-        return await asyncio.to_thread(self.send, *args, **options)
+        """`send`, holding no thread while it waits for the model."""
+        if (on_text := options.pop("on_text", None)) is None:
+            return await asyncio.wrap_future(start(self.turns.answer(*args, **options)))
+        events = self.astream(*args, **options)
+        while isinstance(it := await anext(events), str):
+            await asyncio.to_thread(on_text, it)
+        return it
 
     def stream(self, *args: Any, **options: Any) -> Iterator[str | Turn]:
         """`send`, yielding the reply's pieces and then the turn."""
         return streaming.stream(lambda on_text: self.send(*args, **options, on_text=on_text))
 
     def astream(self, *args: Any, **options: Any) -> AsyncIterator[str | Turn]:
-        return streaming.astream(lambda on_text: self.send(*args, **options, on_text=on_text))
+        return streaming.astream(lambda it: self.turns.answer(*args, **options, on_text=it))
 
     def approvals(self) -> list[Action]:
         """What waits for an operator: actions to approve, hand-overs, and actions cut short."""
@@ -236,6 +195,7 @@ class Assistant:
         """Let the judge finish. Whatever it cannot is taken up on the next open."""
         if self._webhooks:
             self._webhooks.close()
+        self.turns.close()
         self.judging.close()
         self._upkeep.close()
         self.memory.close()
@@ -249,10 +209,10 @@ class Assistant:
     def _carry_out(self, action: Action) -> Turn:
         """The first turn runs the action, if it may run, and any others only tell of it."""
         admission = Admission(self.services, action.customer)
-        told = [
-            self._run(action.customer, thread, partial(admission.decided, action, thread, new_id()))
-            for thread in (action.thread, *action.also_in)
-        ]
+        told = []
+        for thread in (action.thread, *action.also_in):
+            admit = partial(admission.decided, action, thread, new_id())
+            told.append(finish(self.turns.run(action.customer, thread, admit)))
         return told[0]
 
     def _finish_what_was_agreed(self) -> None:
@@ -267,65 +227,6 @@ class Assistant:
                         self._carry_out(action)
                     else:
                         actions.send_back(ledger, action)
-
-    def _run(
-        self,
-        user: str,
-        thread: str,
-        admit: Callable[[], Admitted | Decided],
-        on_text: Callable[[str], object] | None = None,
-    ) -> Turn:
-        with usage.metered() as meter, self.services.tracing.span("turn") as annotate:
-            arrival = admit()
-            state = self._through_the_graph(user, thread, arrival, on_text)
-            annotate("gen_ai.usage.input_tokens", meter.tokens[0])
-            annotate("gen_ai.usage.output_tokens", meter.tokens[1])
-        said = arrival.message.text if isinstance(arrival, Admitted) else ""
-        return replace(self._turn(user, state), tokens=meter.tokens, said=said)
-
-    def _through_the_graph(
-        self,
-        user: str,
-        thread: str,
-        arrival: Admitted | Decided,
-        on_text: Callable[[str], object] | None,
-    ) -> State:
-        events: Any = self.graph.stream(
-            {"messages": []},
-            # The recall nodes need the processor, not each other, and more threads only contend.
-            thread_config(user, thread) | {"max_concurrency": 2},
-            context=arrival,
-            stream_mode=["values", "messages"],
-            durability="exit",
-        )
-        for mode, event in events:
-            if mode == "values":
-                values = event
-            elif on_text and isinstance(event[0], AIMessageChunk):
-                on_text(event[0].text)
-        state = typed(values)
-        if on_text and state["repeated"] and state["reply"]:
-            on_text(state["reply"])
-        return state
-
-    def _turn(self, user: str, state: State) -> Turn:
-        def latest() -> Verdict:
-            with self._store.ledger.read(user) as reader:
-                job = verdicts.find(reader, key)
-            return job.verdict if job else verdicts.purged(key)
-
-        key, task = state["message_id"], state.get("task") or NO_TASK
-        step = {**(state["handling"] or {}), "waiting_for": task["waiting_for"]}
-        seen = (state["reply"], state["workflow"], state["shown"], state["action"])
-        return Turn(
-            key,
-            *seen,
-            step,
-            self.judging.submit(user, key),
-            latest,
-            state["details"],
-            state["reading"],
-        )
 
 
 def _ids(user: object, thread: object) -> tuple[str, str]:

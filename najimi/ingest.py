@@ -26,9 +26,13 @@ class Written(NamedTuple):
 
 
 def write(
-    admission: Admission, admitted: Sequence[Admitted], facts: Sequence[Fact] = ()
+    admission: Admission,
+    admitted: Sequence[Admitted],
+    facts: Sequence[Fact] = (),
+    *,
+    is_the_last: bool = True,
 ) -> Written:
-    """In one transaction."""
+    """In one transaction. Unless it `is_the_last`, more for this customer may follow at once."""
     store, kept = admission.services.store, [it for it in admitted if not it.private]
     public = [it for it in kept if not it.is_a_note]
     noted = [Note.of(it.message) for it in kept if it.is_a_note and it.message.text]
@@ -47,12 +51,14 @@ def write(
         judged = verdicts.of(edit, [*asked])
         for message in edit.find_all(Message, "source_id", [*asked]):
             if message.source_id not in judged:
-                verdicts.enqueue(edit, message, asked[message.source_id])
+                verdicts.enqueue(edit, message, asked[message.source_id], imported=True)
         written = Written(fresh, profile.state_all(edit, facts), notes.add(edit, noted))
         # Version 0.1 took such rows for public messages, under the same ids.
         misread = [it.first for it in kept if it.is_a_note and it.first and not it.clashes]
         retention.remove_messages(edit, misread)
     store.index.catch_up(embedded)
+    if is_the_last:
+        store.corpora.save_if_due(admission.customer, embedded)
     return written
 
 

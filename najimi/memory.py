@@ -247,7 +247,8 @@ class Memory:
         if date_order not in (None, *get_args(inputs.DateOrder)):
             raise InputError("The date order must be mdy, dmy or ymd.")
         user = None if user is None else inputs.identifier(user)
-        importer = Importer(self.services, self._judge if judge else None, on_progress, dry_run)
+        judging = (lambda said: self._judging.judge_conversation(said)) if judge else None
+        importer = Importer(self.services, judging, on_progress, dry_run)
         return importer.run(Source(Path(path), user, encoding, columns or {}, date_order))
 
     def export(self, user: str) -> dict[str, Any]:

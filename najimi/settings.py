@@ -165,6 +165,9 @@ class Settings(BaseSettings):
         default=None, description="The server's key. One is made on first start if none is set."
     )
     requests_a_minute: int = Field(default=120, ge=1, description="For each customer's token.")
+    turns_at_once: int = Field(
+        default=256, ge=1, description="Past this many, the server refuses a turn."
+    )
     largest_request: int = Field(default=16 * 2**20, ge=1000, description="In bytes.")
     database_url: SecretStr | None = Field(default=None, description="A shared PostgreSQL ledger.")
     chroma_url: str | None = Field(default=None, description="A shared Chroma server.")

@@ -1,11 +1,14 @@
-"""Turns a blocking call that reports its text as it goes into a stream, or an async one."""
+"""Turns work that reports its text as it goes into a stream, or an async one."""
 
 import asyncio
 import threading
-from collections.abc import AsyncIterator, Callable, Iterator
+from collections.abc import AsyncIterator, Callable, Coroutine, Iterator
 from concurrent.futures import Future
+from contextlib import suppress
 from queue import SimpleQueue
-from typing import TypeVar
+from typing import Any, TypeVar
+
+from najimi.concurrency import start
 
 T = TypeVar("T")
 Work = Callable[[Callable[[str], object]], T]
@@ -27,11 +30,14 @@ def stream(work: Work[T]) -> Iterator[str | T]:
     yield result.result()
 
 
-async def astream(work: Work[T]) -> AsyncIterator[str | T]:
+async def astream(work: Work[Coroutine[Any, Any, T]]) -> AsyncIterator[str | T]:
     loop, pieces = asyncio.get_running_loop(), asyncio.Queue[str | None]()
-    result = loop.run_in_executor(
-        None, work, lambda it: loop.call_soon_threadsafe(pieces.put_nowait, it)
-    )
+
+    def put(piece: str) -> None:
+        with suppress(RuntimeError):  # The reader's loop has closed.
+            loop.call_soon_threadsafe(pieces.put_nowait, piece)
+
+    result = asyncio.wrap_future(start(work(put)))
     result.add_done_callback(lambda _: pieces.put_nowait(None))
     while (piece := await pieces.get()) is not None:
         yield piece

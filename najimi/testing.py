@@ -38,7 +38,7 @@ class Unasked:
     at_once = 1
     meant: Verb | None = None
 
-    def answer(self, question: Question[Answer]) -> Answer:
+    async def answer(self, question: Question[Answer]) -> Answer:
         if not isinstance(question, WhatIsSaid):
             return without_a_model(question)
         meant = [Command(do=self.meant, quote=question.situation.message)] if self.meant else []

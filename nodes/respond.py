@@ -1,11 +1,14 @@
 """Have the model word the reply, stream what passes the checks, and record it."""
 
 import logging
-from contextlib import closing
+from collections.abc import Callable
+from contextlib import aclosing
+from contextvars import ContextVar
 
 from langchain_core.messages import AIMessage, AIMessageChunk, AnyMessage, HumanMessage, ToolMessage
 from langgraph.graph.message import push_message
 
+from najimi.concurrency import in_thread
 from najimi.errors import ModelError
 from najimi.nodes import Services
 from najimi.nodes.privacy.words import WORDS
@@ -24,6 +27,8 @@ from najimi.text.sentences import asks_for_something, question_in
 
 log = logging.getLogger(__name__)
 
+listener = ContextVar[Callable[[str], object] | None]("listener", default=None)
+"""Is given the reply as it is written. It costs far less than LangGraph's own stream."""
 
 BLANK_MESSAGE = {
     "en": "Your message was empty. What can I help you with?",
@@ -44,19 +49,20 @@ WRITE_AGAIN = (
 ACKNOWLEDGED = {"en": "Understood.", "ja": "承知しました。"}
 
 
-def respond(state: State, services: Services) -> State:
+async def respond(state: State, services: Services) -> State:
     reply_id = transcript.reply_id(state["message_id"])
-    built = services.interpreter.answer(prompt.HowToReply(state, services.pack.persona))
+    built = await services.interpreter.answer(prompt.HowToReply(state, services.pack.persona))
 
-    def emit(text: str) -> None:
+    def to_the_graphs_stream(text: str) -> None:
         push_message(AIMessageChunk(content=text, id=reply_id), state_key=None)
 
+    emit = listener.get() or to_the_graphs_stream
     guard = ReplyGuard(built.sources, built.records, emit, short=wants_short_replies(state))
     tools, language = ToolUse(state, services), reply_language(state)
     if None in state["attached"]:
         guard.say(describing.UNREAD[language])
     if state["incoming"]["text"] or state["handling"] or any(state["attached"]):
-        _compose(state, services, built, guard, tools)
+        await _compose(state, services, built, guard, tools)
     elif not state["attached"]:
         guard.say(BLANK_MESSAGE[language])
     if state["request"] == "private":
@@ -67,8 +73,7 @@ def respond(state: State, services: Services) -> State:
     if doubt := _doubt_to_raise(state):
         guard.say(doubt["question"])
     reply = guard.sent.strip()
-    overtaken = not is_private(state) and not record(state, services, reply, doubt)
-    note_delivery(state, services)
+    overtaken = await in_thread(_write_down, state, services, reply, doubt)
     said = [*tools.messages, AIMessage(reply, id=reply_id)]
     window = extend_window(state, said, services.settings.window)
     if overtaken:
@@ -76,7 +81,14 @@ def respond(state: State, services: Services) -> State:
     return tools.update | window | {"reply": reply, "shown": built.shown}
 
 
-def _compose(
+def _write_down(state: State, services: Services, reply: str, doubt: DoubtToRaise | None) -> bool:
+    """Whether a purge overtook the turn."""
+    overtaken = not is_private(state) and not record(state, services, reply, doubt)
+    note_delivery(state, services)
+    return overtaken
+
+
+async def _compose(
     state: State, services: Services, built: prompt.Prompt, guard: ReplyGuard, tools: ToolUse
 ) -> None:
     language = reply_language(state)
@@ -84,7 +96,7 @@ def _compose(
     guard.say(built.lead)
     guard.say(built.opening)
     fixed_words = guard.sent
-    failed = bool(built.messages) and not _stream(services, built, guard, tools)
+    failed = bool(built.messages) and not await _stream(services, built, guard, tools)
     if built.opening:
         if guard.sent == fixed_words and state["handling"] and "question" in state["handling"]:
             guard.say(UNCONFIRMED[language])
@@ -106,14 +118,17 @@ def _compose(
         guard.say(sources, new_paragraph=True)
 
 
-def _stream(services: Services, built: prompt.Prompt, guard: ReplyGuard, tools: ToolUse) -> bool:
+async def _stream(
+    services: Services, built: prompt.Prompt, guard: ReplyGuard, tools: ToolUse
+) -> bool:
     second_try: list[AnyMessage] = []
     for _ in range(MOST_ROUNDS):
         asking: list[AIMessage] = []
         messages = [*built.messages, *tools.messages, *second_try]
         try:
-            with closing(services.chat.stream(messages, tools.schemas, asking.append)) as pieces:
-                for piece in pieces:
+            pieces = services.chat.astream(messages, tools.schemas, asking.append)
+            async with aclosing(pieces):
+                async for piece in pieces:
                     guard.write(piece)
                     if guard.is_full or (guard.withheld and not second_try):
                         break
@@ -124,7 +139,7 @@ def _stream(services: Services, built: prompt.Prompt, guard: ReplyGuard, tools: 
                 log.warning("The reply fell back to fixed words: %s", error)
             return False
         if asking:
-            tools.answer(asking[-1])
+            await in_thread(tools.answer, asking[-1])
             guard.learn([it.text for it in tools.messages if isinstance(it, ToolMessage)])
         elif guard.withheld and not (second_try or messages[-1].type == "ai"):
             second_try = [AIMessage(guard.start_again()), HumanMessage(WRITE_AGAIN)]

@@ -2,37 +2,37 @@
 
 import logging
 from dataclasses import replace
+from typing import NamedTuple
 
+from najimi.concurrency import in_thread
 from najimi.errors import NajimiError, OutageError, StoreError
 from najimi.nodes import Services, learning
 from najimi.nodes.judge import doubts, policy
 from najimi.nodes.judge.case_checks import check_notes
 from najimi.nodes.judge.checks import CheckedProposal, check
-from najimi.nodes.judge.exchange import Exchange
+from najimi.nodes.judge.exchange import Exchange, facts_near
 from najimi.nodes.judge.proposal import Nearby, ToJudge
 from najimi.nodes.judge.question import propose
 from najimi.nodes.state import State
 from najimi.stores.queues import verdicts
-from najimi.stores.records import Hit, Message, Verdict
-from najimi.stores.search.ranking import Query
+from najimi.stores.records import Hit, Verdict
 
 log = logging.getLogger(__name__)
 
-MOST_NEARBY = 8
 
-
-def should_store(state: State, services: Services) -> State:
+async def should_store(state: State, services: Services) -> State:
     """Gives a proposal to act on, or else the verdict: failed, or reached on an earlier try."""
+    if state.get("proposal"):  # It was made for the whole conversation.
+        return State()
     customer, message_id = state["customer"], state["message_id"]
-    with services.store.ledger.read(customer) as reader:
-        job = verdicts.find(reader, message_id)
+    job = await in_thread(_find, services, customer, message_id)
     if job is None or not job.open:
         return State(verdict=job.verdict if job else verdicts.purged(message_id))
     try:
-        proposal = _decide(job.message, job.asked, services)
+        proposal = await _decide(job, services)
     except NajimiError as error:
         log.warning("The judge failed, and will try again: %s", error)
-        return State(verdict=record_failure(services, customer, message_id, error))
+        return State(verdict=await in_thread(record_failure, services, customer, message_id, error))
     # Judged again, it adds only what it missed. An operator may have undone the rest since.
     if job.verdict.case_changes:
         proposal.case_notes = []
@@ -53,9 +53,33 @@ def record_failure(services: Services, customer: str, message_id: str, error: Ex
     )
 
 
-def _decide(message: Message, asked: str | None, services: Services) -> CheckedProposal:
+def _find(services: Services, customer: str, message_id: str) -> verdicts.Job | None:
+    with services.store.ledger.read(customer) as reader:
+        return verdicts.find(reader, message_id)
+
+
+class _Question(NamedTuple):
+    given: ToJudge
+    exchange: Exchange
+    nearby: list[Hit]
+    answers: dict[str, bool]
+
+
+async def _decide(job: verdicts.Job, services: Services) -> CheckedProposal:
+    if isinstance(question := await in_thread(_question_or_why_not, job, services), str):
+        return CheckedProposal(reason=question, steps=[])
+    given, exchange, nearby, answers = question
+    proposal = await propose(services.interpreter, given)
+    notes = check_notes(proposal.case_notes, given, exchange)
+    checked = check(proposal, given.message, nearby, notes)
+    settled = {"reason": "The customer settled a doubt.", "answers": answers}
+    return checked.model_copy(update=settled) if answers else checked
+
+
+def _question_or_why_not(job: verdicts.Job, services: Services) -> _Question | str:
+    message, asked = job.message, job.asked
     if not message.text:
-        return CheckedProposal(reason="The message is empty.", steps=[])
+        return "The message is empty."
     exchange = Exchange.around(services.store, message)
     message, support = exchange.judged, exchange.support
     given = ToJudge(
@@ -66,8 +90,9 @@ def _decide(message: Message, asked: str | None, services: Services) -> CheckedP
     nearby: list[Hit] = []
     answers: dict[str, bool] = {}
     if message.role == "user":
-        answers, nearby = doubts.answers_in(message, asked, services), _nearby(message, services)
         vector = services.store.index.embed_query(message.text)
+        answers = doubts.answers_in(message, asked, services)
+        nearby = facts_near(services.store, message, vector)
         given = replace(
             given,
             message=message.text,
@@ -80,23 +105,8 @@ def _decide(message: Message, asked: str | None, services: Services) -> CheckedP
         given = replace(given, earlier=exchange.customer.text)
     # In the middle of a case, even "no luck" matters.
     must_judge = answers or given.precedents or any(it.here for it in given.cases)
+    if not must_judge and job.verdict.reason == policy.READ_AS_EMPTY:
+        return policy.READ_AS_EMPTY
     if not must_judge and policy.passes_over(services, message, answers=asked is not None):
-        return CheckedProposal(reason=policy.PASSED_OVER, steps=[])
-    proposal = propose(services.interpreter, given)
-    notes = check_notes(proposal.case_notes, given, exchange)
-    checked = check(proposal, given.message, nearby, notes)
-    settled = {"reason": "The customer settled a doubt.", "answers": answers}
-    return checked.model_copy(update=settled) if answers else checked
-
-
-def _nearby(message: Message, services: Services) -> list[Hit]:
-    query = Query(
-        text=message.text,
-        vector=services.store.index.embed_query(message.text),
-        at=message.at,
-        k=MOST_NEARBY,
-        layers=["profile"],
-        # A message that is judged again must not be taken for a repeat of itself.
-        accept=lambda fact: fact.source_ids != [message.source_id],
-    )
-    return services.store.search(message.customer, query)
+        return policy.PASSED_OVER
+    return _Question(given, exchange, nearby, answers)

@@ -170,7 +170,7 @@ _TURN, _TURN_KEYS = TypeAdapter(TurnState), set(TurnState.__annotations__)
 
 
 def typed(values: Mapping[str, Any]) -> State:
-    """Between nodes the values are plain JSON, which Studio can show and any saver can keep."""
+    """In Studio the values between nodes are plain JSON, which it can show and keep."""
     return cast(State, {**values, **_TURN.validate_python(values)})
 
 

@@ -3,6 +3,7 @@
 from datetime import datetime
 from typing import cast, get_args
 
+from najimi.concurrency import in_thread
 from najimi.nodes import Services
 from najimi.nodes.privacy.words import WORDS
 from najimi.nodes.reply.recording import write_down
@@ -16,16 +17,16 @@ from najimi.stores.layers import short_term
 from najimi.stores.records import Hit
 
 
-def understand(state: State, services: Services) -> State:
+async def understand(state: State, services: Services) -> State:
     if state["decided_action"]:
         return State()
-    update = tasks.without_the_stale(state, services)
+    update = await in_thread(tasks.without_the_stale, state, services)
     state, text = state | update, state["incoming"]["text"]
     pending = state.get("forgetting")
     asked_to_erase = bool(pending and _is_timely(pending, state))
-    situation = _situation(state, services, asked_to_erase)
+    situation = await in_thread(_situation, state, services, asked_to_erase)
     best = next((it for it in situation.shortlist if it.workflow in situation.closest[:1]), None)
-    reading = read(
+    reading = await read(
         services.interpreter, situation, bool(best and services.router.is_example(text, best))
     )
     given = state["reading"].commands if state["reading"] else []
@@ -39,7 +40,7 @@ def understand(state: State, services: Services) -> State:
     if request:
         update["messages"] = [as_private(state)]
     elif not state["off_the_record"]:
-        write_down(state, services)
+        await in_thread(write_down, state, services, is_empty=reading.has_nothing_to_keep)
     started = filter(None, (services.pack.workflow(it.workflow) for it in reading.all("start")))
     return update | recall(
         Hit(

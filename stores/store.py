@@ -2,17 +2,18 @@
 
 import shutil
 import threading
-from contextlib import AbstractContextManager
+from contextlib import AbstractAsyncContextManager, AbstractContextManager
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from najimi.concurrency import entered
 from najimi.errors import StoreError
 from najimi.models.embedder import Embedder
 from najimi.models.failures import loading
 from najimi.settings import Settings
 from najimi.stores.db.ledger import Ledger
 from najimi.stores.records import Hit
-from najimi.stores.search.corpus import Corpora
+from najimi.stores.search.corpora import Corpora
 from najimi.stores.search.ranking import Query, search
 from najimi.stores.vectors.chroma import Chroma, ChromaServer
 from najimi.stores.vectors.index import Index
@@ -44,7 +45,7 @@ class Store:
             else Chroma(self.folder / "chroma")
         )
         self.index = Index(self.ledger, chroma, embedder)
-        self.corpora = Corpora(self.ledger, settings.cached_records)
+        self.corpora = Corpora(self.ledger, self.index, embedder.name, settings.cached_records)
         self._lock = threading.Lock()
         self._checkpoints: Threads | None = None
 
@@ -65,8 +66,11 @@ class Store:
             return self._checkpoints
 
     def customer_lock(self, customer: str) -> AbstractContextManager[None]:
+        return entered(self.customer_alock(customer))
+
+    def customer_alock(self, customer: str) -> AbstractAsyncContextManager[None]:
         """Held for a whole turn, so that one customer's turns happen in order."""
-        return self.ledger.lock(f"customer {customer}")
+        return self.ledger.alock(f"customer {customer}")
 
     def remove_scratch(self) -> None:
         """A restore that was killed leaves a copy of everything behind."""

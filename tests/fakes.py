@@ -115,6 +115,7 @@ class ScriptedModel(BaseChatModel):
     to_forget: str = "\0"
     prompts: list = Field(default_factory=list)
     cases: list = Field(default_factory=list)
+    conversations: list = Field(default_factory=list)
 
     @property
     def _llm_type(self):
@@ -138,10 +139,29 @@ class ScriptedModel(BaseChatModel):
         word = given["answer"].lower().strip(".")
         return json.dumps({"answer": word if word in ("yes", "no") else "other"})
 
+    def _whole_conversation(self, given):
+        self.conversations.append(given)
+        parts = []
+        for line in given["conversation"]:
+            case = {"memories": given["memories"], "new_message": line.get("customer", "")}
+            if "support" in line:
+                answer = self.on_support.popleft() if self.on_support else proposal()
+            else:
+                self.cases.append(case)
+                answer = self.verdicts.popleft() if self.verdicts else self.judge
+            if isinstance(answer, Exception):
+                raise answer
+            part = json.loads(answer(case) if callable(answer) else answer)
+            if part["operations"] or part.get("case_notes"):
+                parts.append(part | {"message": line["number"]})
+        return json.dumps({"parts": parts})
+
     def _generate(self, messages, stop=None, run_manager=None, **kwargs):
         if "JSON Schema" in messages[0].text:
             given = json.loads(messages[-1].text)
-            if given.get("new_message") == "":
+            if "conversation" in given:
+                answer = self._whole_conversation
+            elif given.get("new_message") == "":
                 answer = self.on_support.popleft() if self.on_support else proposal()
             elif "new_message" in given:
                 self.cases.append(given)

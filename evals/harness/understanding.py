@@ -12,9 +12,9 @@ class _OnlyReading:
     def __init__(self, real: Interpreter) -> None:
         self._real, self.at_once = real, real.at_once
 
-    def answer(self, question: Question[Answer]) -> Answer:
+    async def answer(self, question: Question[Answer]) -> Answer:
         is_reading = isinstance(question, WhatIsSaid)
-        return self._real.answer(question) if is_reading else without_a_model(question)
+        return await self._real.answer(question) if is_reading else without_a_model(question)
 
 
 def only_understand(assistant: Assistant) -> None:

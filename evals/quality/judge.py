@@ -7,6 +7,7 @@ from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
 
+from najimi.concurrency import finish
 from najimi.errors import InputError, ModelError
 from najimi.evals.harness.results import Cell, Plot, Result, Run, Table, share
 from najimi.models.chat import Chat
@@ -80,7 +81,7 @@ def read_examples(path: Path) -> list[Example]:
 def _try(chat: Chat, example: Example) -> Trial:
     started, text = time.perf_counter(), mask(example.text)
     try:
-        stored = bool(check(propose(chat, ToJudge(text)), text, []).steps)
+        stored = bool(check(finish(propose(chat, ToJudge(text))), text, []).steps)
     except ModelError:
         stored = None
     return Trial(**dict(example), stored=stored, seconds=time.perf_counter() - started)

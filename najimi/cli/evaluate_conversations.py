@@ -10,6 +10,7 @@ from typer import Exit, Option, Typer
 
 from najimi.cli.evaluate import OUT, Out, measure
 from najimi.cli.options import Embeddings, Json, Model, announce
+from najimi.concurrency import finish
 
 app = Typer()
 
@@ -99,7 +100,7 @@ def heads(
     from najimi.settings import Settings
 
     chat = Chat(model, Settings.load())
-    measure(lambda run: chat.answer(Refit(run, data, out / "fitted_heads")), locals())
+    measure(lambda run: finish(chat.answer(Refit(run, data, out / "fitted_heads"))), locals())
 
 
 @app.command()

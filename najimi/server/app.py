@@ -1,11 +1,9 @@
 """The application, and running it."""
 
-import asyncio
 import logging
 import math
 import socket
 from collections.abc import AsyncIterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, asynccontextmanager, suppress
 from importlib.metadata import version
 from pathlib import Path
@@ -27,7 +25,6 @@ from prometheus_client import (
 
 from najimi.assistant import Assistant
 from najimi.errors import InputError, NajimiError, StoreError
-from najimi.models.chat import CALLS_AT_ONCE
 from najimi.server import (
     access_routes,
     chat_routes,
@@ -55,8 +52,7 @@ def create_app(assistant: Assistant) -> FastAPI:
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        with ThreadPoolExecutor(CALLS_AT_ONCE) as turns, ExitStack() as running:
-            asyncio.get_running_loop().set_default_executor(turns)
+        with ExitStack() as running:
             if bot:
                 bot.courier.start()
                 running.callback(bot.courier.close)

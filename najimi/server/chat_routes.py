@@ -14,11 +14,12 @@ from pydantic_core import to_json
 
 from najimi import inputs, streaming
 from najimi.assistant import Assistant, Turn
+from najimi.concurrency import in_thread
 from najimi.desk import inbox
 from najimi.errors import NajimiError
 from najimi.nodes.understanding.commands import Reading
 from najimi.server.credentials import Caller, Calling
-from najimi.server.queues import Queues
+from najimi.server.queues import Capacity, Queues
 from najimi.server.rates import Rates
 from najimi.server.retries import Key
 from najimi.stores.layers.attachments import MOST_IN_A_MESSAGE, Attachment
@@ -75,6 +76,7 @@ class VerdictRequest(BaseModel):
 def routes(assistant: Assistant) -> APIRouter:
     router, store = APIRouter(prefix="/v1", tags=["chat"]), assistant.services.store
     queues, from_visitors = Queues(at_once=1), Rates("messages")
+    capacity = Capacity(min(store.settings.turns_at_once, 8 * assistant.services.chat.at_once))
 
     @router.post(
         "/chat", response_model=Reply, responses={200: {"content": {"text/event-stream": {}}}}
@@ -99,20 +101,21 @@ def routes(assistant: Assistant) -> APIRouter:
             return StreamingResponse(_events(first, answers), media_type="text/event-stream")
         return [first, *[answer async for answer in answers]][-1]
 
-    def send(body: ChatRequest, key: str | None, on_text: Callable[[str], object]) -> Turn:
+    async def send(body: ChatRequest, key: str | None, on_text: Callable[[str], object]) -> Turn:
         user, thread = inputs.identifier(body.user), inputs.identifier(body.thread, "thread")
-        with store.customer_lock(user):
-            if body.answers:
-                check_the_question(user, thread, body.answers, key)
-            return assistant.send(
-                *(user, body.text, thread, body.at),
-                message_id=key,
-                on_text=on_text,
-                off_the_record=body.off_the_record,
-                workflow=body.workflow,
-                details=body.details,
-                attachments=[Attachment(it.content, it.media_type) for it in body.attachments],
-            )
+        with capacity.taken():
+            async with store.customer_alock(user):
+                if body.answers:
+                    await in_thread(check_the_question, user, thread, body.answers, key)
+                return await assistant.turns.answer(
+                    *(user, body.text, thread, body.at),
+                    message_id=key,
+                    on_text=on_text,
+                    off_the_record=body.off_the_record,
+                    workflow=body.workflow,
+                    details=body.details,
+                    attachments=[Attachment(it.content, it.media_type) for it in body.attachments],
+                )
 
     def check_the_question(user: str, thread: str, answered: str, key: str | None) -> None:
         so_far = inbox.conversation(store, user, thread, LOOKED_BACK)

@@ -40,6 +40,9 @@ def backup(store: Store, target: Path) -> None:
                         reader.execute("VACUUM INTO ?", (str(folder / name),))
             finally:
                 writer.rollback()
+        with closing(sqlite3.connect(folder / LEDGER, isolation_level=None)) as copy:
+            copy.execute("PRAGMA secure_delete=ON")
+            copy.execute("DELETE FROM saved_corpora")
         with ZipFile(folder / "zip", "w", ZIP_DEFLATED) as archive:
             for name in FILES:
                 archive.write(folder / name, name)
@@ -96,6 +99,7 @@ def _prepare(folder: Path, live: Ledger) -> None:
         ledger.set_meta(OUT_OF_STEP, True)
         with ledger.transaction() as connection:
             connection.execute(tables.customers.update().values(epoch=new_id()))
+            connection.execute(tables.saved_corpora.delete())
             # These were sent long ago. A revoked key must not work again, nor the log be unwritten.
             connection.execute(tables.deliveries.delete())
             for table in (tables.operators, tables.audit):

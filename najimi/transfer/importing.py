@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
@@ -11,7 +12,7 @@ from pydantic import Field
 
 from najimi.errors import InputError
 from najimi.graph.admission import Admission, ErasedError
-from najimi.ingest import Judge, write
+from najimi.ingest import write
 from najimi.inputs import DateOrder
 from najimi.nodes import Services
 from najimi.stores.incoming import Admitted, Incoming
@@ -20,13 +21,13 @@ from najimi.stores.queues import verdicts
 from najimi.stores.records import Fact, Frozen, now
 from najimi.text.secrets import mask
 from najimi.transfer import export
+from najimi.transfer.backlog import Backlog, Judge
 from najimi.transfer.columns import Columns
 from najimi.transfer.files import entries
 from najimi.transfer.rows import Row, RowReader
 
 BATCH = 2000
 MOST_PROBLEMS_LISTED = 1000
-FAILURES_IN_A_ROW = 5
 
 Progress = Callable[[str, int, int], object]
 """Is told the stage, how much of it is done, and how much there is."""
@@ -61,7 +62,7 @@ class ImportReport(Frozen):
     first_at: datetime | None = None
     last_at: datetime | None = None
     judge_calls: int = 0
-    """In a dry run, the messages that the judge would read, one call each on a hosted model."""
+    """In a dry run, the messages that the judge would read. It makes at most a call for each."""
 
 
 @dataclass(frozen=True)
@@ -96,7 +97,14 @@ class Importer:
             self._write(batch)
             self._on_progress("Rows", done := done + len(batch), total)
         if self._judge and not self._dry_run:
-            self._judge_all(self._judge)
+            at_once, told = (
+                self._services.interpreter.at_once,
+                partial(self._on_progress, "Judging"),
+            )
+            backlog = Backlog(self._store.ledger, self._judge, told)
+            self._counts.update(backlog.work_off(self._admissions.keys(), at_once))
+        for customer in () if self._dry_run else self._admissions:
+            self._store.corpora.save_if_due(customer)
         return survey.replace(**self._counts, problems=self._problems)
 
     def _read(self, source: Source) -> tuple[RowReader, Iterator[Row]]:
@@ -174,7 +182,7 @@ class Importer:
         self, admission: Admission, admitted: list[Admitted], facts: list[Fact]
     ) -> tuple[int, int]:
         """Returns how many messages were new, and how many notes."""
-        written = write(admission, admitted, facts)
+        written = write(admission, admitted, facts, is_the_last=False)
         return len(written.messages), len(written.notes)
 
     def _count(
@@ -209,16 +217,3 @@ class Importer:
         self._counts["bad"] += 1
         if len(self._problems) < MOST_PROBLEMS_LISTED:
             self._problems.append(f"{row.place}: {mask(problem)}".removeprefix(": "))
-
-    def _judge_all(self, judge: Judge) -> None:
-        jobs = [job for job in verdicts.waiting(self._store.ledger) if job[0] in self._admissions]
-        failures = 0
-        for done, job in enumerate(jobs, 1):
-            outcome = judge(*job).outcome
-            failures = failures + 1 if outcome == "failed" else 0
-            self._counts[outcome] += 1
-            self._on_progress("Judging", done, len(jobs))
-            if failures == FAILURES_IN_A_ROW:
-                break
-        self._counts.pop("failed", None)
-        self._counts["unjudged"] = len(jobs) - self._counts["stored"] - self._counts["discarded"]

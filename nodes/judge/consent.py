@@ -5,6 +5,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from najimi.concurrency import finish
 from najimi.models.interpreter import Interpreter, LargeModel, SmallModel
 from najimi.models.prompts import FewShot, as_data, as_shown, likeliest
 from najimi.text.length import clip
@@ -28,8 +29,9 @@ class DidTheyAgree:
     question: str
     answer: str
 
-    def in_one_call(self, model: LargeModel) -> bool | None:
-        return _MEANS.get(model.ask(as_data(INSTRUCTIONS, **vars(self)), Consent).answer)
+    async def in_one_call(self, model: LargeModel) -> bool | None:
+        given = await model.aask(as_data(INSTRUCTIONS, **vars(self)), Consent)
+        return _MEANS.get(given.answer)
 
     def in_steps(self, model: SmallModel) -> bool | None:
         shown = as_shown(clip(self.answer, 300), clip(self.question, 160))
@@ -38,4 +40,4 @@ class DidTheyAgree:
 
 
 def consent(interpreter: Interpreter, question: str, answer: str) -> bool | None:
-    return interpreter.answer(DidTheyAgree(question, answer)) if answer else None
+    return finish(interpreter.answer(DidTheyAgree(question, answer))) if answer else None

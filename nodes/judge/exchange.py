@@ -6,14 +6,16 @@ from datetime import timedelta
 from najimi.nodes.judge.proposal import KnownCase
 from najimi.stores.case_records import Case
 from najimi.stores.layers import transcript
-from najimi.stores.records import OF_RELEVANCE, Message
+from najimi.stores.records import OF_RELEVANCE, Hit, Message
 from najimi.stores.search.ranking import Query
 from najimi.stores.store import Store
+from najimi.stores.vectors.chroma import Vectors
 from najimi.text.mail import new_lines
 
 ONE_CONVERSATION = timedelta(days=14)
 MOST_HERE = MOST_IN_HAND = 2
 MOST_RELATED = 3
+MOST_NEARBY = 8
 
 
 @dataclass(frozen=True)
@@ -56,7 +58,7 @@ class Exchange:
             accept=lambda record: isinstance(record, Case),
         )
         related = [hit.id for hit in store.search(message.customer, query)]
-        here = [it.id for it in latest if self._is_here(it)][:MOST_HERE]
+        here = [it.id for it in latest if self.is_here(it)][:MOST_HERE]
         in_hand = [it.id for it in latest if it.is_in_hand][:MOST_IN_HAND]
         by_id = {it.id: it for it in latest}
         return tuple(
@@ -65,12 +67,25 @@ class Exchange:
             if key in by_id
         )
 
-    def _is_here(self, case: Case) -> bool:
+    def is_here(self, case: Case) -> bool:
         return any(
             it.thread == self.judged.thread and abs(self.judged.at - it.at) <= ONE_CONVERSATION
             for it in case.said()
             if it.message_id
         )
+
+
+def facts_near(store: Store, message: Message, vector: Vectors) -> list[Hit]:
+    query = Query(
+        text=message.text,
+        vector=vector,
+        at=message.at,
+        k=MOST_NEARBY,
+        layers=["profile"],
+        # A message that is judged again must not be taken for a repeat of itself.
+        accept=lambda fact: fact.source_ids != [message.source_id],
+    )
+    return store.search(message.customer, query)
 
 
 def _unquoted(message: Message) -> Message:

@@ -61,7 +61,19 @@ be done, with any words that say when), kept, withdrawn. Courtesies and question
 - received, kept and withdrawn need `promise`, its number."""
 
 
-def propose(model: LargeModel, given: ToJudge) -> Proposal:
+async def propose(model: LargeModel, given: ToJudge) -> Proposal:
+    said = {"customer_said_before": given.earlier, "support_wrote": given.support}
+    question = as_data(
+        INSTRUCTIONS,
+        **what_is_known(given),
+        **{name: it for name, it in said.items() if it},
+        assistant_asked=given.asked,
+        new_message=given.message,
+    )
+    return await model.aask(question, Proposal)
+
+
+def what_is_known(given: ToJudge) -> dict[str, object]:
     memories = [
         {"number": number, "slot": it.slot, "text": it.text}
         | ({"about": it.about} if it.about else {})
@@ -72,17 +84,8 @@ def propose(model: LargeModel, given: ToJudge) -> Proposal:
         "precedents": [{"message": text, "keep": keep} for text, keep in given.precedents],
         "cases": [_shown(number, it) for number, it in enumerate(given.cases)],
         "promises": [{"number": n, "text": it.text} for n, (_, it) in enumerate(given.promises)],
-        "customer_said_before": given.earlier,
-        "support_wrote": given.support,
     }
-    question = as_data(
-        INSTRUCTIONS,
-        **{name: listed for name, listed in optional.items() if listed},
-        memories=memories,
-        assistant_asked=given.asked,
-        new_message=given.message,
-    )
-    return model.ask(question, Proposal)
+    return {**{name: it for name, it in optional.items() if it}, "memories": memories}
 
 
 def _shown(number: int, known: KnownCase) -> dict[str, object]:

@@ -13,6 +13,7 @@ from najimi.stores.vectors.chroma import Vectors
 from najimi.text.length import count_tokens
 
 PASSED_OVER = "The write policy passed it over."
+READ_AS_EMPTY = "The model that read it found nothing to remember."
 LONGEST = 200
 """In tokens. A vector shows only the start of a longer message, so that is always judged."""
 

@@ -11,13 +11,13 @@ from najimi.nodes.judge.proposal import Proposal, ToJudge
 class WhatToKeep:
     given: ToJudge
 
-    def in_one_call(self, model: LargeModel) -> Proposal:
-        return one_call.propose(model, self.given)
+    async def in_one_call(self, model: LargeModel) -> Proposal:
+        return await one_call.propose(model, self.given)
 
     def in_steps(self, model: SmallModel) -> Proposal:
         return stepwise.propose(model, self.given)
 
 
-def propose(interpreter: Interpreter, given: ToJudge) -> Proposal:
+async def propose(interpreter: Interpreter, given: ToJudge) -> Proposal:
     """An empty proposal means that nothing is worth keeping. A failure raises ModelError."""
-    return interpreter.answer(WhatToKeep(given))
+    return await interpreter.answer(WhatToKeep(given))

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from pydantic import BaseModel
 
+from najimi.concurrency import finish
 from najimi.models.interpreter import LargeModel, SmallModel
 from najimi.models.prompts import FewShot, as_data
 from najimi.nodes import Services
@@ -33,9 +34,9 @@ class WhichAreMeant:
     request: str
     hits: Sequence[Hit]
 
-    def in_one_call(self, model: LargeModel) -> list[Hit]:
+    async def in_one_call(self, model: LargeModel) -> list[Hit]:
         notes = [{"number": n, "text": clip(_note(hit), 500)} for n, hit in enumerate(self.hits)]
-        picked = model.ask(as_data(INSTRUCTIONS, request=self.request, notes=notes), Targets)
+        picked = await model.aask(as_data(INSTRUCTIONS, request=self.request, notes=notes), Targets)
         return [hit for number, hit in enumerate(self.hits) if number in picked.numbers]
 
     def in_steps(self, model: SmallModel) -> list[Hit]:
@@ -71,7 +72,8 @@ def find(state: State, services: Services) -> list[str]:
         if message and _was_told(message) and message.source_id not in judged:
             found.setdefault(message.id, Hit.of(message, 0))
 
-    chosen = services.interpreter.answer(WhichAreMeant(text, [*found.values()])) if found else []
+    question = WhichAreMeant(text, [*found.values()])
+    chosen = finish(services.interpreter.answer(question)) if found else []
     slots = {hit.slot for hit in chosen if hit.slot}
     former = [fact.id for fact in facts if fact.slot in slots and not fact.many]
     return list(dict.fromkeys([*(hit.id for hit in chosen), *former]))

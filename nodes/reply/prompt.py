@@ -89,7 +89,7 @@ class HowToReply:
     state: State
     persona: str
 
-    def in_one_call(self, model: LargeModel) -> Prompt:
+    async def in_one_call(self, model: LargeModel) -> Prompt:
         parts = _Parts(self, self.state["recalled"], _earlier(self.state, operators=False), LARGE)
         if parts.said_by_code:
             return parts.said_by_code

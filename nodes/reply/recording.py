@@ -3,7 +3,7 @@
 import base64
 
 from najimi.nodes import Services, learning
-from najimi.nodes.judge import doubts
+from najimi.nodes.judge import doubts, policy
 from najimi.nodes.state import DoubtToRaise, State, is_private, sent_at, was_purged_meanwhile
 from najimi.stores.db.ledger import Edit
 from najimi.stores.desk import channels, tallies
@@ -18,7 +18,7 @@ from najimi.text.secrets import mask
 from najimi.text.sentences import question_in
 
 
-def write_down(state: State, services: Services) -> None:
+def write_down(state: State, services: Services, *, is_empty: bool = False) -> None:
     """The customer's message, once it is known not to be private."""
     if (new := state["unwritten"]) is None:
         return
@@ -26,7 +26,8 @@ def write_down(state: State, services: Services) -> None:
         # Another process may have erased the customer since the turn began.
         if edit.account() and transcript.unseen(edit, [new["message"]]):
             edit.add([new["message"]])
-            verdicts.enqueue(edit, new["message"], new["asked"])
+            reason = policy.READ_AS_EMPTY if is_empty and services.settings.write_policy else ""
+            verdicts.enqueue(edit, new["message"], new["asked"], reason)
             for description, media_type, content in new["files"]:
                 attachments.keep(edit, Attachment(base64.b64decode(content), media_type))
                 edit.add([description])

@@ -19,7 +19,7 @@ class ReplyGuard:
         self,
         sources: Sequence[str],
         records: Sequence[str],
-        emit: Callable[[str], None],
+        emit: Callable[[str], object],
         *,
         short: bool = False,
     ) -> None:

@@ -8,7 +8,7 @@ from najimi.stores.incoming import Kind
 
 Verb = Literal[
     "start", "set", "rule_out", "correct", "confirm", "decline", "unsure",
-    "call_off", "ask", "person", "unserved", Kind,
+    "call_off", "ask", "person", "unserved", "nothing_to_keep", Kind,
 ]  # fmt: skip
 
 
@@ -30,6 +30,9 @@ class Reading(BaseModel):
     """What the model proposed and code did not accept, each with the reason."""
     shortlist: dict[str, float] = {}
     """The workflows that the router offered, with their scores."""
+
+    has_nothing_to_keep: bool = False
+    """The model saw nothing for the judge, which then needs no call of its own."""
 
     def all(self, *verbs: Verb) -> list[Command]:
         return [command for command in self.commands if command.do in verbs]

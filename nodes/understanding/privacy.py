@@ -11,6 +11,7 @@ from typing import cast, get_args
 
 from pydantic import BaseModel
 
+from najimi.concurrency import finish
 from najimi.errors import ModelError
 from najimi.models.interpreter import Interpreter, LargeModel, SmallModel
 from najimi.models.prompts import FewShot, as_data, likeliest
@@ -56,9 +57,9 @@ class WhichArePrivate:
 
     texts: Sequence[str]
 
-    def in_one_call(self, model: LargeModel) -> list[Kind | None]:
+    async def in_one_call(self, model: LargeModel) -> list[Kind | None]:
         shown = {number: within_tokens(text, 400) for number, text in enumerate(self.texts)}
-        wishes = model.ask(as_data(INSTRUCTIONS, messages=shown), Wishes)
+        wishes = await model.aask(as_data(INSTRUCTIONS, messages=shown), Wishes)
         return [
             next((it for it in NOT_TO_BE_KEPT if n in getattr(wishes, it)), None) for n in shown
         ]
@@ -73,7 +74,8 @@ def wishes_in(interpreter: Interpreter, texts: Sequence[str]) -> dict[str, Kind 
     wishes: dict[str, Kind | None] = {}
     try:
         for batch in batches(list(dict.fromkeys(texts)), MESSAGES_A_CALL):
-            wishes.update(zip(batch, interpreter.answer(WhichArePrivate(batch)), strict=True))
+            heard = finish(interpreter.answer(WhichArePrivate(batch)))
+            wishes.update(zip(batch, heard, strict=True))
     except ModelError as error:
         log.warning("Cannot tell whether a message asks not to be kept: %s", error)
     for text in filter(sounds_private, texts):

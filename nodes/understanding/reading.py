@@ -23,23 +23,25 @@ LONGEST_PICK = 16  # characters, as in "the second one."
 class WhatIsSaid:
     situation: Situation
 
-    def in_one_call(self, model: LargeModel) -> list[Command]:
-        return one_call.read(model, self.situation)
+    async def in_one_call(self, model: LargeModel) -> list[Command]:
+        return await one_call.read(model, self.situation)
 
     def in_steps(self, model: SmallModel) -> list[Command]:
         return stepwise.read(model, self.situation)
 
 
-def read(interpreter: Interpreter, situation: Situation, is_example: bool) -> Reading:
+async def read(interpreter: Interpreter, situation: Situation, is_example: bool) -> Reading:
     """`is_example` says that the message is, word for word, an example of the closest workflow."""
     reading = Reading(shortlist={it.workflow: it.score for it in situation.shortlist})
     if (proposed := _sure(situation, is_example)) is None:
         try:
-            proposed, reading.by = interpreter.answer(WhatIsSaid(situation)), "model"
+            proposed, reading.by = await interpreter.answer(WhatIsSaid(situation)), "model"
         except ModelError as error:
             log.warning("Going by the router alone, and confirming nothing: %s", error)
             proposed, reading.by = _without_a_model(situation), "fallback"
-    reading.commands, reading.refused = check(proposed, situation)
+    commands = [it for it in proposed if it.do != "nothing_to_keep"]
+    reading.has_nothing_to_keep = len(commands) < len(proposed)
+    reading.commands, reading.refused = check(commands, situation)
     return reading
 
 

@@ -1,6 +1,5 @@
 """A LangGraph checkpointer on either database. Its async methods run the others on a thread."""
 
-import asyncio
 import secrets
 from collections.abc import AsyncIterator, Callable, Iterator
 from typing import Any
@@ -8,12 +7,13 @@ from typing import Any
 from langchain_core.runnables import RunnableConfig
 from langgraph.checkpoint.base import BaseCheckpointSaver, CheckpointTuple
 
+from najimi.concurrency import in_thread
 from najimi.stores.checkpoints.savers import Saver
 
 
 def _on_a_thread(name: str) -> Callable[..., Any]:
     async def method(self: object, *args: Any, **kwargs: Any) -> Any:
-        return await asyncio.to_thread(getattr(self, name), *args, **kwargs)
+        return await in_thread(getattr(self, name), *args, **kwargs)
 
     return method
 
@@ -47,7 +47,7 @@ class Checkpointer(BaseCheckpointSaver[str]):
             saver.delete_thread(thread_id)
 
     async def alist(self, *args: Any, **kwargs: Any) -> AsyncIterator[CheckpointTuple]:
-        for found in await asyncio.to_thread(self.list, *args, **kwargs):
+        for found in await in_thread(self.list, *args, **kwargs):
             yield found
 
     aget_tuple, aput = _on_a_thread("get_tuple"), _on_a_thread("put")

@@ -105,7 +105,7 @@ class InPostgres:
 
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
-        with ledger.lock("checkpoint tables", poll=True), ledger.connect() as connection:
+        with ledger.lock("checkpoint tables"), ledger.connect() as connection:
             # Its indexes are built concurrently, which no transaction may contain.
             _on(connection.execution_options(isolation_level="AUTOCOMMIT")).setup()
 

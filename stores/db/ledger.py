@@ -3,8 +3,14 @@
 import hashlib
 import sqlite3
 import threading
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager, nullcontext
+from collections.abc import AsyncIterator, Iterable, Iterator, Mapping, Sequence
+from contextlib import (
+    AbstractContextManager,
+    asynccontextmanager,
+    closing,
+    contextmanager,
+    nullcontext,
+)
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -13,6 +19,7 @@ import sqlalchemy as sa
 from filelock import FileLock
 from sqlalchemy.exc import DBAPIError
 
+from najimi.concurrency import entered
 from najimi.errors import StoreError
 from najimi.stores.case_records import Case
 from najimi.stores.db import migrations, tables
@@ -59,6 +66,9 @@ _CHANGED = {
     )
     for kind, it in TABLES.items()
 }
+_COUNT_CHANGED = sa.select(
+    *(it.with_only_columns(sa.func.count()).scalar_subquery() for it in _CHANGED.values())
+)
 
 Shape = tuple[tuple[str, bool], ...]
 """The columns that a statement compares, and for each whether to NULL."""
@@ -125,6 +135,10 @@ class Reader:
         found = self.connection.execute(_CHANGED[kind], {"customer": self.customer, "since": since})
         return _records(kind, found.mappings().all())
 
+    def count_changed(self, since: int) -> dict[type[Record], int]:
+        found = self.connection.execute(_COUNT_CHANGED, {"customer": self.customer, "since": since})
+        return dict(zip(TABLES, found.one(), strict=True))
+
     def first(self, kind: type[R], **equal: object) -> R | None:
         return next(iter(self.find(kind, **equal)), None)
 
@@ -182,7 +196,12 @@ class Edit(Reader):
             for ids in batches([record.id for record in records if isinstance(record, kind)]):
                 self.delete(table, table.c.id.in_(ids))
         self.queue_vectors(records)
+        self.new_epoch()
+
+    def new_epoch(self) -> None:
+        """Makes every cache of this customer start afresh."""
         self.set_account(epoch=new_id())
+        self.delete(tables.saved_corpora)
 
     def insert(self, table: sa.Table, **values: object) -> None:
         self.connection.execute(table.insert(), {"customer": self.customer, **values})
@@ -235,13 +254,17 @@ class Ledger:
                 connection.exec_driver_sql("PRAGMA journal_mode=WAL")
                 migrations.upgrade(self._engine)
         else:
-            with self.lock("migrations", poll=True):
+            with self.lock("migrations"):
                 migrations.upgrade(self._engine)
 
-    @contextmanager
-    def lock(self, name: str, *, poll: bool = False) -> Iterator[None]:
-        with self._named_errors(), self._locks.hold(name, poll):
-            yield
+    def lock(self, name: str) -> AbstractContextManager[None]:
+        return entered(self.alock(name))
+
+    @asynccontextmanager
+    async def alock(self, name: str) -> AsyncIterator[None]:
+        with self._named_errors():
+            async with self._locks.hold(name):
+                yield
 
     @contextmanager
     def connect(self) -> Iterator[sa.Connection]:
@@ -318,6 +341,7 @@ class Ledger:
 
     def close(self) -> None:
         self._closed = True
+        self._locks.close()
         self._engine.dispose()
 
     @contextmanager

@@ -190,6 +190,17 @@ index_queue = sa.Table(
     sqlite_autoincrement=True,
 )
 
+# A copy of what search builds from a customer's records. It goes whenever their epoch changes.
+saved_corpora = sa.Table(
+    "saved_corpora",
+    metadata,
+    Column("customer", sa.Text, primary_key=True),
+    Column("layout", sa.Text, nullable=False),
+    Column("version", sa.BigInteger, nullable=False),
+    Column("size", sa.Integer, nullable=False),  # in records
+    Column("packed", sa.LargeBinary, nullable=False),
+)
+
 # Purges that are not finished. The customer and scope are blanked once the rows are gone.
 purges = sa.Table(
     "purges",

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from datetime import datetime
-from typing import Literal
+from typing import Literal, cast
 
 import sqlalchemy as sa
 
@@ -70,7 +70,7 @@ def rename(connection: sa.Connection, customer: str, to: str) -> None:
 def merged_into(connection: sa.Connection, visitor: str) -> str | None:
     was_them = _table.c.about["visitor"].as_string() == pseudonym(visitor)
     query = sa.select(_table.c.customer).where(_table.c.deed == "merged", was_them)
-    return connection.scalar(query.order_by(_table.c.at.desc()).limit(1))
+    return cast(str | None, connection.scalar(query.order_by(_table.c.at.desc()).limit(1)))
 
 
 def latest(ledger: Ledger, customer: str | None, offset: int, limit: int) -> list[AuditEntry]:

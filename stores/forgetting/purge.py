@@ -178,6 +178,7 @@ def _remove(store: Store, purge_id: str, customer: str, scope: Scope) -> None:
                 actions.rewrite(edit, kept)
             else:
                 edit.delete(tables.actions, id=action.id)
+        edit.new_epoch()
         if scope.everything:
             edit.remove(traces.facts)
             edit.delete(tables.verdicts)
@@ -202,7 +203,7 @@ def _remove_facts(edit: Edit, traces: Traces) -> None:
         edit.update(before, after)
     corrections.drop(edit, traces.facts)
     corrections.reopen(edit, [fact for fact in traces.facts if fact.derived])
-    edit.set_account(epoch=new_id(), purges=tables.customers.c.purges + 1)
+    edit.set_account(purges=tables.customers.c.purges + 1)
 
 
 def _actions_reached(

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from datetime import datetime, timedelta
+from itertools import takewhile
 
 import sqlalchemy as sa
 
@@ -12,6 +13,8 @@ from najimi.stores.records import CaseChange, Change, Episode, Frozen, Message, 
 # Whoever queues, claims or renews a job has this long before others may take it. A job done twice
 # still takes effect once, because a verdict is concluded only while it is open.
 LEASE = timedelta(minutes=5)
+SHARED_LEASE = timedelta(seconds=8)
+"""Between workers, which renew theirs, and which a lock keeps from judging a message twice."""
 LONGEST_RETRY_DELAY = 900
 MOST_ATTEMPTS = 10
 MOST_ATTEMPTS_IN_AN_OUTAGE = 300  # about three days
@@ -43,22 +46,33 @@ class Job(Frozen):
         return self.verdict.outcome in OPEN
 
 
-def enqueue(edit: Edit, message: Message, asked: str | None) -> None:
+def lease(*, is_shared: bool) -> timedelta:
+    return min(LEASE, SHARED_LEASE) if is_shared else LEASE
+
+
+def _end_of_lease(edit: Edit) -> datetime:
+    return now() + lease(is_shared=edit.connection.dialect.name != "sqlite")
+
+
+def enqueue(
+    edit: Edit, message: Message, asked: str | None, reason: str = "", *, imported: bool = False
+) -> None:
+    """An import judges its own messages, and renews no lease."""
     edit.insert(
         _table,
         message_id=message.source_id,
         outcome="pending",
-        reason="",
+        reason=reason,
         changes=[],
         asked=asked,
         attempts=0,
-        due_at=now() + LEASE,
+        due_at=now() + LEASE if imported else _end_of_lease(edit),
     )
 
 
 def attach_episode(edit: Edit, message_id: str, episode: Episode) -> None:
     """Keep the turn's episode with its job, so that a crash before it is logged loses nothing."""
-    edit.set(_table, {"message_id": message_id}, episode=episode, due_at=now() + LEASE)
+    edit.set(_table, {"message_id": message_id}, episode=episode, due_at=_end_of_lease(edit))
 
 
 def find(reader: Reader, message_id: str) -> Job | None:
@@ -100,7 +114,7 @@ def conclude(
         changes=tuple(changes),
         case_changes=tuple(case_changes),
     )
-    due_at = now() + LEASE if job.episode else None
+    due_at = _end_of_lease(edit) if job.episode else None
     edit.set(_table, {"message_id": verdict.message_id}, **dict(verdict), asked=None, due_at=due_at)
     return verdict
 
@@ -136,6 +150,15 @@ def unjudged(reader: Reader, **equal: object) -> list[Message]:
     return reader.find(Message, _IS_UNJUDGED, **equal)
 
 
+def untried_up_to(reader: Reader, message_id: str) -> list[str]:
+    """The messages before this one that have had no attempt yet, oldest first, and then itself."""
+    pending = [row["message_id"] for row in reader.rows(_table, outcome="pending")]
+    if message_id not in pending or len(pending) == 1:
+        return [message_id]
+    in_order = [it.source_id for it in reader.find_all(Message, "source_id", pending)]
+    return [*takewhile(message_id.__ne__, in_order), message_id]
+
+
 def of(reader: Reader, message_ids: Sequence[str]) -> dict[str, Verdict]:
     return {
         row["message_id"]: Verdict.model_validate(row)
@@ -167,12 +190,14 @@ def waiting(ledger: Ledger, *, due_only: bool = False) -> list[Key]:
 
 def claim(ledger: Ledger, jobs: Sequence[Key]) -> list[Key]:
     """Lease those of the jobs that are due, and that no other worker has got first."""
-    won = _set_due(ledger, jobs, now() + LEASE, _table.c.due_at <= now())
+    won = _set_due(
+        ledger, jobs, now() + lease(is_shared=ledger.is_shared), _table.c.due_at <= now()
+    )
     return [job for job in jobs if job in won]
 
 
 def renew(ledger: Ledger, jobs: Sequence[Key]) -> None:
-    _set_due(ledger, jobs, now() + LEASE, _table.c.due_at.is_not(None))
+    _set_due(ledger, jobs, now() + lease(is_shared=ledger.is_shared), _table.c.due_at.is_not(None))
 
 
 def release(ledger: Ledger, jobs: Sequence[Key]) -> None:

@@ -1,26 +1,23 @@
-"""One customer's records, held in memory for search and kept current from the ledger."""
+"""One customer's records, as search needs them."""
 
 import threading
 from array import array
-from collections import OrderedDict, defaultdict
-from collections.abc import Iterator
-from contextlib import contextmanager
 from datetime import UTC, datetime
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from najimi.stores.case_records import Case
-from najimi.stores.db.ledger import TABLES, Ledger
 from najimi.stores.layers import validity
 from najimi.stores.passages import passages
 from najimi.stores.records import Fact, Message, Record, now
 from najimi.stores.search.keywords import KeywordIndex
+from najimi.stores.search.packing import pack, unpack
 from najimi.stores.search.record_arrays import Columns
+from najimi.stores.search.shelf import Shelf
 from najimi.stores.vectors.chroma import Vectors
-from najimi.stores.vectors.index import Index
-
-CACHED_CUSTOMERS = 1_000
+from najimi.stores.vectors.index import Embedded, Index
 
 
 class Corpus:
@@ -28,8 +25,9 @@ class Corpus:
         self.epoch = epoch
         self.version = 0
         self.lock = threading.Lock()
-        self.records: list[Record | None] = []
-        """By position. A record whose text changed moves to the end and leaves None."""
+        self.unsaved = 0
+        """How many records have been put since it was restored or saved."""
+        self.records = Shelf()
         self.keywords = KeywordIndex()
         self.columns = Columns()
         self.singled_out: dict[str, Fact] = {}
@@ -38,8 +36,8 @@ class Corpus:
         self.corrected: dict[str, Fact] = {}
         self.cases: dict[str, Case] = {}
         self.last_measured: tuple[object, dict[str, Vectors], NDArray[np.bool_]] | None = None
-        self._positions: dict[str, int] = {}
-        self._facts_from: dict[str, dict[str, Fact]] = defaultdict(dict)
+        self._facts_from: dict[str, list[str]] = {}
+        """Their ids, by the id of the message."""
         self._last_heard = datetime.min.replace(tzinfo=UTC)
         self._matrix: Vectors = np.zeros((0, 0), np.float32)
         self._owners = array("q")
@@ -48,7 +46,8 @@ class Corpus:
     def put(self, record: Record) -> None:
         if isinstance(record, Message) and record.reply_to:
             return  # The assistant's own replies only restate memory, and would outlive it.
-        position = self._positions.get(record.id)
+        self.unsaved += 1
+        position = self.records.positions.get(record.id)
         old = None if position is None else self.records[position]
         if isinstance(record, Fact):
             self._put_fact(record, old)
@@ -59,10 +58,9 @@ class Corpus:
                 self.records[position] = record
                 return
             self.records[position] = None
-        self._positions[record.id] = len(self.records)
+        position = self.records.append(record)
         if record.embedded:
-            self._without_vectors.append(len(self.records))
-        self.records.append(record)
+            self._without_vectors.append(position)
         self.last_measured = None
         self.columns.add(record)
         self.keywords.add(record.text if isinstance(record, Message) else record.document)
@@ -79,7 +77,34 @@ class Corpus:
         return validity.current(list(self.about_others.values()), self.present(clock), clock)
 
     def facts_from(self, message: Message) -> list[Fact]:
-        return list(self._facts_from.get(message.source_id, {}).values())
+        ids = self._facts_from.get(message.source_id, ())
+        return [cast(Fact, self.records[self.records.positions[key]]) for key in ids]
+
+    def pack(self, index: Index, at_hand: Embedded | None) -> bytes:
+        self._load_vectors(index, at_hand)
+        always_open = (self.singled_out, self.about_others, self.corrected, self.cases)
+        own = {
+            "always_open": [[self.records.positions[key] for key in it] for it in always_open],
+            "facts_from": self._facts_from,
+            "last_heard": self._last_heard.isoformat(),
+            "owners": self._owners.tobytes(),
+            "matrix": self._matrix[: len(self._owners)].tobytes(),
+        }
+        return pack(own | self.records.parts() | self.keywords.parts() | self.columns.parts())
+
+    def restore(self, packed: bytes) -> None:
+        parts = unpack(packed)
+        for each in (self.records, self.keywords, self.columns):
+            each.restore(parts)
+        self.singled_out, self.about_others, self.corrected, self.cases = (
+            {it.id: cast(Any, it) for at in positions if (it := self.records[at])}
+            for positions in parts["always_open"]
+        )
+        self._facts_from = parts["facts_from"]
+        self._last_heard = datetime.fromisoformat(parts["last_heard"])
+        self._owners.frombytes(parts["owners"])
+        if self._owners:
+            self._matrix = np.frombuffer(parts["matrix"], np.float32).reshape(len(self._owners), -1)
 
     def similarities(self, query: Vectors, index: Index) -> Vectors:
         """For each record, the cosine of its closest passage; -1 for one that has no vector."""
@@ -91,10 +116,10 @@ class Corpus:
         return best
 
     def _put_fact(self, fact: Fact, old: Record | None) -> None:
-        for key in old.source_ids if old else ():
-            self._facts_from[key].pop(fact.id, None)
-        for key in fact.source_ids:
-            self._facts_from[key][fact.id] = fact
+        for key in set(old.source_ids if old else ()):
+            self._facts_from[key].remove(fact.id)
+        for key in set(fact.source_ids):
+            self._facts_from.setdefault(key, []).append(fact.id)
         self.singled_out.pop(fact.id, None)
         if fact.slot or fact.pinned or fact.in_core or fact.doubt:
             self.singled_out[fact.id] = fact
@@ -105,10 +130,10 @@ class Corpus:
             self.about_others[fact.id] = fact
         self._last_heard = max(self._last_heard, validity.last_heard(fact))
 
-    def _load_vectors(self, index: Index) -> None:
+    def _load_vectors(self, index: Index, at_hand: Embedded | None = None) -> None:
         waiting = {at: passages(it) for at in self._without_vectors if (it := self.records[at])}
         vectors = index.vectors_of(
-            {k: text for each in waiting.values() for k, text in each.items()}
+            {k: text for each in waiting.values() for k, text in each.items()}, at_hand
         )
         rows = [(at, vectors[key]) for at, keys in waiting.items() for key in keys]
         if rows:
@@ -118,48 +143,3 @@ class Corpus:
             self._matrix[start:end] = [vector for _, vector in rows]
             self._owners.extend(at for at, _ in rows)
         self._without_vectors.clear()
-
-
-class Corpora:
-    """The most recently used corpora, within a bound."""
-
-    def __init__(self, ledger: Ledger, most_records: int) -> None:
-        self._ledger = ledger
-        self._most_records = most_records
-        self._cached: OrderedDict[str, Corpus] = OrderedDict()
-        self._lock = threading.Lock()
-
-    @contextmanager
-    def open(self, customer: str) -> Iterator[Corpus]:
-        """The customer's corpus as of the latest commit by any process, locked for this thread."""
-        if (stamp := self._ledger.stamp(customer)) is None:
-            self.drop(customer)
-            yield Corpus("")
-            return
-        epoch, version = stamp
-        with self._lock:
-            corpus = self._cached.pop(customer, None)
-            if corpus is None or corpus.epoch != epoch:
-                corpus = Corpus(epoch)
-            self._cached[customer] = corpus
-        with corpus.lock:
-            if corpus.version < version:
-                with self._ledger.read(customer) as reader:
-                    for kind in TABLES:
-                        for record in reader.changed(kind, since=corpus.version):
-                            corpus.put(record)
-                corpus.version = version
-                self._evict()
-            yield corpus
-
-    def drop(self, customer: str) -> None:
-        with self._lock:
-            self._cached.pop(customer, None)
-
-    def _evict(self) -> None:
-        with self._lock:
-            held = sum(len(corpus.records) for corpus in self._cached.values())
-            while len(self._cached) > 1 and (
-                held > self._most_records or len(self._cached) > CACHED_CUSTOMERS
-            ):
-                held -= len(self._cached.popitem(last=False)[1].records)

@@ -1,14 +1,17 @@
-"""Keyword search (BM25). It lives in memory only."""
+"""Keyword search (BM25)."""
 
 from array import array
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from najimi.stores.search.packing import Parts
 from najimi.text.terms import terms
 
 _K1 = 0.5
@@ -53,6 +56,28 @@ class KeywordIndex:
         self._postings: dict[str, array[int]] = {}  # document, count, document, count, ...
         self._lengths = array("i")
         self._total_length = 0
+        # Restored postings stay packed, in the order of their terms. Few are ever asked for.
+        self._packed_terms: list[str] = []
+        self._packed_ends = self._packed = memoryview(b"").cast("i")
+
+    def parts(self) -> Parts:
+        every = sorted({*self._packed_terms, *self._postings})
+        postings = [self._postings_of(term) for term in every]
+        ends = array("i", accumulate((len(it) // 4 for it in postings), initial=0))
+        return {
+            "terms": "\n".join(every),
+            "ends_of_postings": ends.tobytes(),
+            "postings": b"".join(postings),
+            "lengths": self._lengths.tobytes(),
+            "total_length": self._total_length,
+        }
+
+    def restore(self, parts: Parts) -> None:
+        self._packed_terms = parts["terms"].split("\n") if parts["terms"] else []
+        self._total_length = parts["total_length"]
+        self._packed_ends = parts["ends_of_postings"].cast("i")
+        self._packed = parts["postings"].cast("i")
+        self._lengths.frombytes(parts["lengths"])
 
     def add(self, text: str) -> None:
         found, document = terms(text), len(self._lengths)
@@ -65,11 +90,17 @@ class KeywordIndex:
         self._total_length += len(found)
 
     def match(self, wanted: Collection[str]) -> Matches:
-        postings = [self._postings.get(term, b"") for term in wanted]
+        postings = [self._postings_of(term) for term in wanted]
         document, count = np.frombuffer(b"".join(postings), np.intc).reshape(-1, 2).T
-        term = np.repeat(np.arange(len(wanted)), np.array([len(it) // 2 for it in postings], int))
+        term = np.repeat(np.arange(len(wanted)), np.array([len(it) // 8 for it in postings], int))
         length = np.array(self._lengths)[document] * (
             len(self._lengths) / (self._total_length or 1)
         )
         strength = count * (_K1 + 1) / (count + _K1 * (1 - _B + _B * length))
         return Matches(len(wanted), len(self._lengths), term, document, strength)
+
+    def _postings_of(self, term: str) -> bytes:
+        added, at = bytes(self._postings.get(term, b"")), bisect_left(self._packed_terms, term)
+        if self._packed_terms[at : at + 1] != [term]:
+            return added
+        return self._packed[self._packed_ends[at] : self._packed_ends[at + 1]].tobytes() + added

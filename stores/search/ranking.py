@@ -141,8 +141,8 @@ def _lasting(record: Record, score: float, query: Query, settings: Settings) -> 
 def _in_context(corpus: Corpus, position: int) -> str:
     """An answer says little without its question."""
     question = int(corpus.columns.table.question[position])
-    asked, record = corpus.records[question], corpus.records[position]
-    lead = f"{asked.text[-120:]} " if asked and question != NONE else ""
+    asked, record = None if question == NONE else corpus.records[question], corpus.records[position]
+    lead = f"{asked.text[-120:]} " if asked else ""
     return f"{lead}{record.document if record else ''}"
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from najimi.stores.records import Layer, Message, Record
+from najimi.stores.search.packing import Parts
 from najimi.text.terms import terms
 
 LAYERS: tuple[Layer, ...] = get_args(Layer)
@@ -48,6 +49,24 @@ class Columns:
     def table(self) -> Table:
         self._table = self._table or Table(*map(np.array, self._columns))
         return self._table
+
+    def parts(self) -> Parts:
+        return {
+            "groups": self.groups,
+            "offset": self.offset.total_seconds(),
+            "speakers": [*self.speakers],
+            "threads": [*self._threads.items()],
+            "columns": b"".join(self._columns),
+        }
+
+    def restore(self, parts: Parts) -> None:
+        self.groups, self.offset = parts["groups"], timedelta(seconds=parts["offset"])
+        for name in parts["speakers"]:
+            self._number_of(name)
+        self._threads = dict(parts["threads"])
+        size = len(parts["columns"]) // len(self._columns)
+        for number, column in enumerate(self._columns):
+            column.frombytes(parts["columns"][number * size : (number + 1) * size])
 
     def add(self, record: Record) -> None:
         group, question, two_before, prompt = self.groups, NONE, NONE, NONE

@@ -14,7 +14,7 @@ from najimi.models.embedder import Embedder
 from najimi.stores.db import tables
 from najimi.stores.db.ledger import TABLES, Ledger, batches
 from najimi.stores.passages import passages, split
-from najimi.stores.records import Record, new_id
+from najimi.stores.records import Record
 from najimi.stores.vectors.chroma import Chroma, Vectors
 from najimi.stores.vectors.embedder_signature import Signature
 
@@ -44,7 +44,7 @@ class Index:
         self._lock = threading.RLock()
         self._syncing, self._ticks, self._synced_at = threading.Lock(), count(1), 0
         # The recall nodes and the judge all search with a turn's message, which is embedded once.
-        self.embed_query = lru_cache(maxsize=256)(self._embed_query)
+        self.embed_query = lru_cache(maxsize=2048)(self._embed_query)
 
     def signature(self) -> Signature:
         """The embedder's signature, once it is known to be the one that made the index."""
@@ -77,10 +77,13 @@ class Index:
     def vectors(self, records: Sequence[Record]) -> dict[str, Vectors]:
         return self.vectors_of({key: text for it in records for key, text in passages(it).items()})
 
-    def vectors_of(self, texts: Mapping[str, str]) -> dict[str, Vectors]:
+    def vectors_of(
+        self, texts: Mapping[str, str], at_hand: Embedded | None = None
+    ) -> dict[str, Vectors]:
         """The vectors of passages, by id. Any that Chroma lacks are made now."""
-        if not texts:
-            return {}
+        known = {key: at_hand[it] for key, it in texts.items() if it in at_hand} if at_hand else {}
+        if not (texts := {key: it for key, it in texts.items() if key not in known}):
+            return known
         self.signature()  # Another process may have changed the embedder since.
         with self._lock:
             found = self._chroma.get(list(texts)) if self._chroma.claim() else {}
@@ -88,7 +91,7 @@ class Index:
         made = self.embed_texts(missing.values())
         if made and not self._syncing.locked():  # A search does not wait for writers.
             self.catch_up(made)
-        return found | {key: made[text] for key, text in missing.items()}
+        return known | found | {key: made[text] for key, text in missing.items()}
 
     def catch_up(self, embedded: Embedded | None = None) -> None:
         """`sync`, for callers whose write is already safe in the ledger."""
@@ -199,7 +202,7 @@ class Index:
             with self._ledger.edit(customer, create=False) as edit:
                 records = edit.everything()
                 edit.queue_vectors(it for it in records if not held.issuperset(passages(it)))
-                edit.set_account(epoch=new_id())
+                edit.new_epoch()
             wanted.update(*map(passages, records))
             self._drain()  # Not `sync`, whose holder may be waiting for our lock.
             if on_progress:

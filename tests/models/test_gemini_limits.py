@@ -32,6 +32,11 @@ def clock(gemini, monkeypatch):
     gemini.free_tier_clock = now = lambda: time.monotonic() + sum(waited)
     fast = SimpleNamespace(monotonic=now, sleep=waited.append)
     monkeypatch.setattr(deadline, "time", fast)
+
+    async def sleep(seconds):
+        waited.append(seconds)
+
+    monkeypatch.setattr(deadline, "sleep", sleep)
     monkeypatch.setattr("najimi.packs.router.time", fast)
     return fast
 

@@ -5,6 +5,7 @@ import json
 import pytest
 from gemini_server import GeminiServer, cut_off
 
+from najimi.concurrency import finish
 from najimi.errors import ModelError
 from najimi.models.chat import Chat
 from najimi.nodes.judge.proposal import Nearby, ToJudge
@@ -28,7 +29,7 @@ def test_customer_text_and_memories_reach_the_model_as_json_data(server):
 
     server.generated.add(answer)
     case = ToJudge(message, (Nearby("address", "Sendai", "I live in Sendai."),), asked="Where to?")
-    (operation,) = propose(Chat(None, server.settings()), case).operations
+    (operation,) = finish(propose(Chat(None, server.settings()), case)).operations
 
     assert (operation.action, operation.target, operation.value) == ("update", 0, "神戸")
     ((instructions, data),) = seen
@@ -45,4 +46,4 @@ def test_customer_text_and_memories_reach_the_model_as_json_data(server):
 def test_an_unusable_answer_is_a_failure_and_not_a_discard(server, answer):
     server.generated.add(answer)
     with pytest.raises(ModelError):
-        propose(Chat(None, server.settings()), ToJudge("I'm Mika."))
+        finish(propose(Chat(None, server.settings()), ToJudge("I'm Mika.")))

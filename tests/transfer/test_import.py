@@ -5,7 +5,7 @@ import pytest
 
 from najimi import InputError
 from najimi.scripts.disk import found_on_disk
-from najimi.transfer import importing
+from najimi.transfer import backlog
 
 CLEAN = """\
 user_id,id,role,content,at,thread
@@ -80,8 +80,9 @@ def test_bad_rows_are_reported_by_line_and_the_rest_goes_in(memory, file):
 
 
 def test_an_import_resumes_and_takes_nothing_twice(memory, model, file, monkeypatch):
-    monkeypatch.setattr(importing, "FAILURES_IN_A_ROW", 1)
-    lines = [{"role": "user", "content": text} for text in ("My name is Bo.", "ok", "ok")]
+    monkeypatch.setattr(backlog, "FAILURES_IN_A_ROW", 1)
+    texts = ("My name is Bo.", "ok", "ok")
+    lines = [{"role": "user", "content": it, "thread": str(n)} for n, it in enumerate(texts)]
     path = file("in.jsonl", "\n".join(map(json.dumps, lines)) + "\n{broken")
     model.verdicts.extend([model.judge, RuntimeError("down")])
     first, second, third = (memory.import_file(path, "u") for _ in range(3))

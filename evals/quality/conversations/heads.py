@@ -38,7 +38,7 @@ class Refit:
     data: Path
     out: Path
 
-    def in_one_call(self, model: LargeModel) -> Result:
+    async def in_one_call(self, model: LargeModel) -> Result:
         raise InputError("Only a local model has heads. Add --model local.")
 
     def in_steps(self, model: SmallModel) -> Result:

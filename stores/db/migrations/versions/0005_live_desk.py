@@ -1,4 +1,4 @@
-"""Add holds on threads, operators' keys, the audit log, deliveries, and the overview's counts."""
+"""Add holds, operators' keys, the audit log, deliveries, the overview's counts, saved corpora."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -70,3 +70,11 @@ def upgrade() -> None:
     )
     op.create_index("deliveries_by_due", "deliveries", ["due_at"])
     op.create_index("deliveries_by_lane", "deliveries", ["lane"])
+    op.create_table(
+        "saved_corpora",
+        sa.Column("customer", sa.Text, primary_key=True),
+        sa.Column("layout", sa.Text, nullable=False),
+        sa.Column("version", sa.BigInteger, nullable=False),
+        sa.Column("size", sa.Integer, nullable=False),
+        sa.Column("packed", sa.LargeBinary, nullable=False),
+    )

@@ -1,0 +1,195 @@
+"""Taking one message through the graph."""
+
+import threading
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import Future
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from najimi import inputs
+from najimi.concurrency import in_thread
+from najimi.errors import StoreError
+from najimi.graph.admission import Admission
+from najimi.graph.build import Runner, turn_graph
+from najimi.graph.judging import Judging
+from najimi.models import usage
+from najimi.nodes import Services
+from najimi.nodes.respond import listener
+from najimi.nodes.state import NO_TASK, State
+from najimi.nodes.understanding.commands import Reading
+from najimi.stores.checkpoints.threads import thread_config
+from najimi.stores.forgetting import purge
+from najimi.stores.incoming import Admitted, Decided, Incoming
+from najimi.stores.layers.attachments import Attachment
+from najimi.stores.queues import verdicts
+from najimi.stores.queues.actions import Action
+from najimi.stores.records import Hit, Verdict
+
+SECONDS_TO_FINISH = 60
+OnText = Callable[[str], object] | None
+
+
+@dataclass(frozen=True)
+class Turn:
+    id: str
+    """The id of the customer's message, as it appears in `source_ids`."""
+    reply: str
+    workflow: str | None
+    recalled: list[Hit]
+    """What the reply's prompt held."""
+    action: Action | None
+    """The action or hand-over that this turn asked about, ran or made."""
+    step: dict[str, Any] = field(repr=False)
+    """How far the workflow got, for debugging."""
+    _first_verdict: Future[Verdict] = field(repr=False)
+    _latest_verdict: Callable[[], Verdict] = field(repr=False)
+    details: dict[str, Any] = field(default_factory=dict)
+    """Of the task that this turn moved or finished, as JSON values. A date is ISO text."""
+    reading: Reading | None = field(default=None, repr=False)
+    """What `understand` made of the message."""
+    tokens: tuple[int, int] = field(default=(0, 0), repr=False, compare=False)
+    """In and out, for this turn's reading and reply. The judge's come later, and are not here."""
+    said: str = field(default="", repr=False)
+    """The customer's message as the assistant saw it, with its secrets masked."""
+
+    def verdict(self, timeout: float | None = None) -> Verdict:
+        """Wait for the judge. After `failed`, ask again later to see how the retry went."""
+        verdict = self._first_verdict.result(timeout)
+        if verdict.outcome == "failed":
+            with suppress(StoreError):
+                return self._latest_verdict()
+        return verdict
+
+
+class Turns:
+    """Its coroutines are run through `najimi.concurrency`."""
+
+    def __init__(self, services: Services, judging: Judging) -> None:
+        self._services, self._store, self._judging = services, services.store, judging
+        # The run stops at the reply, and the judge's nodes carry on in the background.
+        build = partial(turn_graph, lambda _: services, lambda _, arrival: arrival, in_studio=False)
+        self.graph = Runner(build, self._store.checkpoints)
+        self._under_way, self._changed = 0, threading.Condition()
+
+    async def answer(
+        self,
+        user: str,
+        text: str,
+        thread: str = "default",
+        at: datetime | str | None = None,
+        *,
+        message_id: str | None = None,
+        on_text: OnText = None,
+        off_the_record: bool = False,
+        attachments: Sequence[Attachment | str | Path] = (),
+        workflow: str | None = None,
+        details: Mapping[str, Any] | None = None,
+    ) -> Turn:
+        """See `Assistant.send`."""
+        is_new_thread = False
+
+        def admit() -> Admitted:
+            nonlocal is_new_thread
+            incoming = Incoming.to_answer(
+                *(text, thread, at, message_id),
+                off_the_record=off_the_record,
+                attachments=[
+                    it if isinstance(it, Attachment) else Attachment.read(it) for it in attachments
+                ],
+                workflow=workflow,
+                details={} if details is None else details,
+            )
+            is_new_thread = not (so_far := self._store.checkpoints.read(user, thread))
+            return Admission(self._services, user).admit_to_thread(incoming, so_far)
+
+        self._count(1)
+        try:
+            async with self._store.customer_alock(inputs.identifier(user)):
+                turn = await self.run(user, thread, admit, on_text)
+                if is_new_thread:
+                    await in_thread(purge.drop_if_erased, self._store, user, thread)
+                return turn
+        finally:
+            self._count(-1)
+
+    async def run(
+        self,
+        user: str,
+        thread: str,
+        admit: Callable[[], Admitted | Decided],
+        on_text: OnText = None,
+    ) -> Turn:
+        """Hold the customer's lock."""
+        with usage.metered() as meter, self._services.tracing.span("turn") as annotate:
+            arrival = await in_thread(admit)
+            key = arrival.message.source_id if isinstance(arrival, Admitted) else arrival.turn_id
+            with self._judging.expecting((user, key)):
+                state = await self._through_the_graph(user, thread, arrival, on_text)
+            annotate("gen_ai.usage.input_tokens", meter.tokens[0])
+            annotate("gen_ai.usage.output_tokens", meter.tokens[1])
+        said = arrival.message.text if isinstance(arrival, Admitted) else ""
+        return replace(self._turn(user, state), tokens=meter.tokens, said=said)
+
+    def close(self) -> None:
+        """Waits for those whose caller has stopped listening."""
+        with self._changed:
+            self._changed.wait_for(lambda: not self._under_way, SECONDS_TO_FINISH)
+
+    def _count(self, more: int) -> None:
+        with self._changed:
+            self._under_way += more
+            self._changed.notify_all()
+
+    async def _through_the_graph(
+        self, user: str, thread: str, arrival: Admitted | Decided, on_text: OnText
+    ) -> State:
+        failures: list[Exception] = []
+
+        def tell(piece: str) -> None:
+            """A caller's failure must not cut the turn short."""
+            try:
+                if on_text and not failures:
+                    on_text(piece)
+            except Exception as error:
+                failures.append(error)
+
+        before = listener.set(tell)
+        try:
+            state = await self.graph.run(
+                {"messages": []},
+                # The recall nodes need the processor, not each other. More threads only contend.
+                config=thread_config(user, thread) | {"max_concurrency": 1},
+                context=arrival,
+                durability="exit",
+            )
+        finally:
+            listener.reset(before)
+        if state["repeated"] and state["reply"]:
+            tell(state["reply"])
+        if failures:
+            self._judging.submit(user, state["message_id"])
+            raise failures[0]
+        return state
+
+    def _turn(self, user: str, state: State) -> Turn:
+        def latest() -> Verdict:
+            with self._store.ledger.read(user) as reader:
+                job = verdicts.find(reader, key)
+            return job.verdict if job else verdicts.purged(key)
+
+        key, task = state["message_id"], state.get("task") or NO_TASK
+        step = {**(state["handling"] or {}), "waiting_for": task["waiting_for"]}
+        seen = (state["reply"], state["workflow"], state["shown"], state["action"])
+        return Turn(
+            key,
+            *seen,
+            step,
+            self._judging.submit(user, key),
+            latest,
+            state["details"],
+            state["reading"],
+        )

@@ -1,0 +1,115 @@
+"""Judging a past conversation in one call. Each message's part then meets the usual checks."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from pydantic import BaseModel, Field
+
+from najimi.models.interpreter import LargeModel, SmallModel
+from najimi.models.prompts import as_data
+from najimi.nodes import Services
+from najimi.nodes.judge import one_call
+from najimi.nodes.judge.case_checks import check_notes
+from najimi.nodes.judge.checks import CheckedProposal, check
+from najimi.nodes.judge.exchange import Exchange, facts_near
+from najimi.nodes.judge.proposal import CaseNote, KnownCase, Nearby, Proposal, ToJudge
+from najimi.stores.passages import split
+from najimi.stores.records import Hit, Message
+from najimi.stores.vectors.chroma import Vectors
+from najimi.text.mail import new_lines
+
+MOST_NEARBY = 24
+MOST_PRECEDENTS = 6
+NOTHING = Proposal(reason="Read in its conversation, it holds nothing to keep.", operations=[])
+
+INSTRUCTIONS = f"""\
+{one_call.INSTRUCTIONS}
+
+This time you are given a whole `conversation`. Take each of the customer's messages as \
+`new_message`, and each of support's as `support_wrote`. Give a part for each message that holds \
+something, and quote only that message in it. Leave out a fact that a later message takes back. \
+For a case or a promise that begins in this conversation, give null."""
+
+Precedents = Callable[[Services, Vectors], Sequence[tuple[str, bool]]]
+
+
+class Part(Proposal):
+    message: int = Field(description="The number of the message.")
+
+
+class Parts(BaseModel):
+    parts: list[Part]
+
+
+@dataclass(frozen=True)
+class WhatToKeepOfAll:
+    said: Sequence[Message]
+    known: ToJudge
+    nearby: Sequence[Hit]
+
+    @classmethod
+    def about(
+        cls, said: Sequence[Message], services: Services, precedents_of: Precedents
+    ) -> "WhatToKeepOfAll":
+        theirs = [it for it in said if it.role == "user" and it.text]
+        vectors = services.store.embedder.queries([split(it.text)[0] for it in theirs])
+        each = (facts_near(services.store, *it) for it in zip(theirs, vectors, strict=True))
+        best_last = sorted((hit for hits in each for hit in hits), key=lambda it: it.score)
+        found = {hit.id: hit for hit in best_last}.values()
+        nearby = sorted(found, key=lambda it: -it.score)[:MOST_NEARBY]
+        precedents = {it: None for one in vectors for it in precedents_of(services, one)}
+        known = ToJudge(
+            message="",
+            nearby=tuple(Nearby(it.slot, it.value or it.text, it.text, it.about) for it in nearby),
+            slots=services.pack.slots,
+            precedents=tuple(precedents)[:MOST_PRECEDENTS],
+            cases=Exchange.around(services.store, (theirs or said)[0]).cases(services.store),
+        )
+        return cls(said, known, nearby)
+
+    async def in_one_call(self, model: LargeModel) -> dict[int, Proposal] | None:
+        lines = [
+            {"number": n, "customer" if it.role == "user" else "support": new_lines(it.text)}
+            for n, it in enumerate(self.said)
+        ]
+        asked = as_data(INSTRUCTIONS, **one_call.what_is_known(self.known), conversation=lines)
+        proposals: dict[int, Proposal] = {}
+        for part in (await model.aask(asked, Parts)).parts:
+            if (first := proposals.setdefault(part.message, part)) is not part:
+                first.operations += part.operations
+                first.case_notes += part.case_notes
+        # A part for no message has been misnumbered, and what it holds would be lost.
+        return proposals if proposals.keys() <= set(range(len(self.said))) else None
+
+    def in_steps(self, model: SmallModel) -> None:
+        """A small model reads one message at a time."""
+
+    def checked(self, message: Message, part: Proposal, services: Services) -> CheckedProposal:
+        """Call it once the messages before have been written, so that their cases are there."""
+        exchange = Exchange.around(services.store, message)
+        given = replace(self.known, cases=self._cases_by_now(exchange, services))
+        opens = any(it.kind == "problem" and it.case is None for it in part.case_notes)
+        notes = [self._renumbered(it, given, opens) for it in part.case_notes]
+        text = exchange.judged.text if message.role == "user" else ""
+        return check(part, text, self.nearby, check_notes(notes, given, exchange))
+
+    def _cases_by_now(self, exchange: Exchange, services: Services) -> tuple[KnownCase, ...]:
+        """Those that were shown keep their numbers."""
+        with services.store.corpora.open(exchange.judged.customer) as corpus:
+            now = dict(corpus.cases)
+        shown = [now.pop(it.case.id, it.case) for it in self.known.cases]
+        cases = [*shown, *filter(exchange.is_here, now.values())]
+        return tuple(KnownCase(it, here=exchange.is_here(it), related=False) for it in cases)
+
+    def _renumbered(self, note: CaseNote, given: ToJudge, opens_a_case: bool) -> CaseNote:
+        here = [n for n, it in enumerate(given.cases) if it.here]
+        case = note.case
+        if case is None and not opens_a_case:
+            case = max(here, key=lambda n: given.cases[n].case.at, default=None)
+        shown = dict(enumerate(it.id for _, it in self.known.promises))
+        meant = [
+            number
+            for number, (its_case, it) in enumerate(given.promises)
+            if (its_case == case if note.promise is None else it.id == shown.get(note.promise))
+        ]
+        return note.model_copy(update={"case": case, "promise": meant[-1] if meant else None})

@@ -16,6 +16,7 @@ from najimi.cli import (
     evaluate,
     evaluate_conversations,
     evaluate_desk,
+    evaluate_runtimes,
     forget,
     memory,
     pack,
@@ -54,6 +55,7 @@ app.add_typer(team.operators, name="operators")
 app.command()(team.audit)
 evaluate.app.add_typer(evaluate_desk.app)
 evaluate.app.add_typer(evaluate_conversations.app)
+evaluate.app.add_typer(evaluate_runtimes.app)
 app.add_typer(evaluate.app, name="eval")
 
 

@@ -13,7 +13,7 @@ from najimi.nodes import Services
 from najimi.nodes.consolidation import consolidate
 from najimi.nodes.learning import review
 from najimi.stores.forgetting import purge, retention
-from najimi.stores.queues import deliveries
+from najimi.stores.queues import deliveries, repeats
 from najimi.stores.records import now
 
 log = logging.getLogger(__name__)
@@ -51,6 +51,7 @@ class Upkeep:
             *self._more_chores,
             self._services.tally_tokens,
             self._store.corpora.save_those_in_use,
+            self._drop_old_requests,
             self._consolidate,
             self._review,
             self._sweep,
@@ -82,6 +83,9 @@ class Upkeep:
 
     def _finish_purges(self) -> None:
         purge.finish(self._store)
+
+    def _drop_old_requests(self) -> None:
+        repeats.drop_old(self._store.ledger)
 
     def _consolidate(self) -> None:
         if after := self._services.settings.consolidate_after:

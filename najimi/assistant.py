@@ -209,10 +209,12 @@ class Assistant:
     def _carry_out(self, action: Action) -> Turn:
         """The first turn runs the action, if it may run, and any others only tell of it."""
         admission = Admission(self.services, action.customer)
-        told = []
-        for thread in (action.thread, *action.also_in):
-            admit = partial(admission.decided, action, thread, new_id())
-            told.append(finish(self.turns.run(action.customer, thread, admit)))
+
+        def tell(thread: str) -> Turn:
+            decided = admission.decided(action, thread, new_id())
+            return finish(self.turns.run(action.customer, thread, lambda _: decided))
+
+        told = [tell(thread) for thread in (action.thread, *action.also_in)]
         return told[0]
 
     def _finish_what_was_agreed(self) -> None:

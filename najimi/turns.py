@@ -10,6 +10,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from langchain_core.runnables import RunnableConfig
+
 from najimi import inputs
 from najimi.concurrency import in_thread
 from najimi.errors import StoreError
@@ -21,7 +23,6 @@ from najimi.nodes import Services
 from najimi.nodes.respond import listener
 from najimi.nodes.state import NO_TASK, State
 from najimi.nodes.understanding.commands import Reading
-from najimi.stores.checkpoints.threads import thread_config
 from najimi.stores.forgetting import purge
 from najimi.stores.incoming import Admitted, Decided, Incoming
 from najimi.stores.layers.attachments import Attachment
@@ -90,10 +91,8 @@ class Turns:
         details: Mapping[str, Any] | None = None,
     ) -> Turn:
         """See `Assistant.send`."""
-        is_new_thread = False
 
-        def admit() -> Admitted:
-            nonlocal is_new_thread
+        def admit(so_far: Mapping[str, Any]) -> Admitted:
             incoming = Incoming.to_answer(
                 *(text, thread, at, message_id),
                 off_the_record=off_the_record,
@@ -103,16 +102,12 @@ class Turns:
                 workflow=workflow,
                 details={} if details is None else details,
             )
-            is_new_thread = not (so_far := self._store.checkpoints.read(user, thread))
             return Admission(self._services, user).admit_to_thread(incoming, so_far)
 
         self._count(1)
         try:
             async with self._store.customer_alock(inputs.identifier(user)):
-                turn = await self.run(user, thread, admit, on_text)
-                if is_new_thread:
-                    await in_thread(purge.drop_if_erased, self._store, user, thread)
-                return turn
+                return await self.run(user, inputs.identifier(thread, "thread"), admit, on_text)
         finally:
             self._count(-1)
 
@@ -120,15 +115,18 @@ class Turns:
         self,
         user: str,
         thread: str,
-        admit: Callable[[], Admitted | Decided],
+        admit: Callable[[Mapping[str, Any]], Admitted | Decided],
         on_text: OnText = None,
     ) -> Turn:
-        """Hold the customer's lock."""
+        """Hold the customer's lock. `admit` is given the thread's values so far."""
         with usage.metered() as meter, self._services.tracing.span("turn") as annotate:
-            arrival = await in_thread(admit)
+            so_far, config = await in_thread(self._store.checkpoints.read_for_a_run, user, thread)
+            arrival = await in_thread(admit, so_far)
             key = arrival.message.source_id if isinstance(arrival, Admitted) else arrival.turn_id
             with self._judging.expecting((user, key)):
-                state = await self._through_the_graph(user, thread, arrival, on_text)
+                state = await self._through_the_graph(user, config, arrival, on_text)
+            if not so_far:
+                await in_thread(purge.drop_if_erased, self._store, user, thread)
             annotate("gen_ai.usage.input_tokens", meter.tokens[0])
             annotate("gen_ai.usage.output_tokens", meter.tokens[1])
         said = arrival.message.text if isinstance(arrival, Admitted) else ""
@@ -145,7 +143,7 @@ class Turns:
             self._changed.notify_all()
 
     async def _through_the_graph(
-        self, user: str, thread: str, arrival: Admitted | Decided, on_text: OnText
+        self, user: str, config: RunnableConfig, arrival: Admitted | Decided, on_text: OnText
     ) -> State:
         failures: list[Exception] = []
 
@@ -162,7 +160,7 @@ class Turns:
             state = await self.graph.run(
                 {"messages": []},
                 # The recall nodes need the processor, not each other. More threads only contend.
-                config=thread_config(user, thread) | {"max_concurrency": 1},
+                config=config | {"max_concurrency": 1},
                 context=arrival,
                 durability="exit",
             )

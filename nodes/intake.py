@@ -22,7 +22,7 @@ from najimi.nodes.understanding.describing import describe
 from najimi.nodes.understanding.forms import commands_of
 from najimi.stores.incoming import Admitted, Decided
 from najimi.stores.layers import short_term, transcript
-from najimi.stores.queues import actions, repeats
+from najimi.stores.queues import actions, repeats, verdicts
 from najimi.stores.records import Message
 from najimi.text.language import language_of
 from najimi.text.mail import new_lines
@@ -30,6 +30,7 @@ from najimi.text.other_languages import other_language
 
 log = logging.getLogger(__name__)
 
+MOST_UNJUDGED = 50
 HANDLED = {
     "en": "I have already handled this message.",
     "ja": "このメッセージには対応済みです。",
@@ -100,7 +101,8 @@ def _open_turn(
 ) -> State:
     with services.store.ledger.edit(customer) as edit:
         transcript.touch_thread(edit, new["thread"], in_studio=in_studio)
-        new["life"] = edit.life()
+        new["life"], new["stamp"] = edit.life(), edit.stamp()
+        new["unjudged"] = verdicts.unjudged(edit)[-MOST_UNJUDGED:]
         new["policy_at"] = transcript.for_policy(edit, new["at"], services.settings.timezone)
     earlier = [message for message in state["messages"] if message.id != opening.id]
     # A run that broke off leaves its message behind, perhaps unmasked or somebody else's.
@@ -108,10 +110,9 @@ def _open_turn(
     window = [message for message in earlier if message not in unanswered]
     update = extend_window(state | {"messages": window}, [opening], services.settings.window)
     update["messages"] += removals(unanswered)
+    new["other_language"] = other_language(new["text"])
     update["language"] = (
-        "en"
-        if other_language(new["text"])
-        else language_of(new["text"]) or state.get("language", "en")
+        "en" if new["other_language"] else language_of(new["text"]) or state.get("language", "en")
     )
     update["off_the_record"] = state.get("off_the_record", False)
     return NEW_TURN | update | {"customer": customer, "incoming": new, "message_id": new["id"]}

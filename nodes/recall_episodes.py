@@ -2,7 +2,7 @@
 
 from najimi.nodes import Services
 from najimi.nodes.recall.cases import with_those_in_hand
-from najimi.nodes.recall.search import about_the_past, relevant
+from najimi.nodes.recall.search import about_the_past, corpus_of, relevant
 from najimi.nodes.state import State, in_window, recall, sent_at
 from najimi.stores.case_records import Case
 from najimi.stores.layers import episodes
@@ -37,7 +37,7 @@ def recall_episodes(state: State, services: Services) -> State:
 
     at, found = sent_at(state), relevant(state, services, "episodic", MOST_CASES, _is_case)
     tasks = relevant(state, services, "episodic", 2 * MOST_EPISODES, is_past_task)
-    with services.store.corpora.open(state["customer"]) as corpus:
+    with corpus_of(state, services) as corpus:
         every_case = list(corpus.cases.values())
     if not (tasks or found) and about_the_past(state):
         # "What did we talk about last time?" shares no meaning with its answer.

@@ -2,7 +2,7 @@
 
 from najimi.nodes import Services
 from najimi.nodes.judge import doubts
-from najimi.nodes.recall.search import relevant
+from najimi.nodes.recall.search import corpus_of, relevant
 from najimi.nodes.state import DoubtToRaise, State, recall, sent_at
 from najimi.stores.layers import profile, subjects
 from najimi.stores.records import Hit
@@ -15,7 +15,7 @@ FAINT = 0.05
 
 def recall_profile(state: State, services: Services) -> State:
     """A fact that is there only for being in the core, or linked to a hit, has a score of 0."""
-    with services.store.corpora.open(state["customer"]) as corpus:
+    with corpus_of(state, services) as corpus:
         current = corpus.current(sent_at(state))
         doubt = doubts.next_question(corpus.singled_out.values(), current, state["language"])
         about_others = corpus.true_of_others(sent_at(state))

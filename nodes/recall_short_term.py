@@ -1,9 +1,9 @@
 """Recall what left the window, and what has been said that the judge has yet to see."""
 
 from najimi.nodes import Services
+from najimi.nodes.recall.search import corpus_of
 from najimi.nodes.state import State, in_window, recall
 from najimi.stores.db.ledger import Reader
-from najimi.stores.queues import verdicts
 from najimi.stores.records import Fact, Hit, Message
 from najimi.text.folding import fold
 
@@ -11,11 +11,12 @@ MOST_UNJUDGED = 8
 
 
 def recall_short_term(state: State, services: Services) -> State:
-    with services.store.corpora.open(state["customer"]) as corpus:
+    with corpus_of(state, services) as corpus:
         corrected = [*corpus.corrected.values()]
-    with services.store.ledger.read(state["customer"]) as reader:
-        unjudged = verdicts.unjudged(reader)
-        mistaken = _holding(corrected, state, reader) if corrected else set()
+    unjudged, mistaken = state["incoming"].get("unjudged", []), set[str]()
+    if corrected:
+        with services.store.ledger.read(state["customer"]) as reader:
+            mistaken = _holding(corrected, state, reader)
     shown = in_window(state)
     hits = {
         line["message_id"]: Hit(

@@ -53,6 +53,11 @@ class NewMessage(TypedDict):
     """What would show a second delivery of it to be one."""
     life: NotRequired[str | None]
     """`Reader.life` when the turn began."""
+    stamp: NotRequired[tuple[str, int] | None]
+    """The customer's epoch and version then, which spares each search a look at the ledger."""
+    unjudged: NotRequired[list[Message]]
+    """As of that stamp, so that a verdict reached meanwhile cannot hide a message from recall."""
+    other_language: NotRequired[str | None]
     policy_at: NotRequired[datetime]
     """The same moment, in a zone that the customer cannot move."""
 

@@ -129,6 +129,11 @@ class Pack:
 
     def as_it_was(self, definition: object, scope: Iterable[str] = ()) -> Workflow | None:
         """The workflow that a task began with; None if the pack no longer has what it needs."""
+        # Nearly always it is still the pack's own, which has been checked already.
+        if same := next(
+            (it for it in self.workflows.values() if it.definition == definition), None
+        ):
+            return same
         surroundings = Surroundings(
             self.details, self.tools, {*self.constants, *scope}, (), self.actions
         )

@@ -79,7 +79,7 @@ class Store:
 
     def search(self, customer: str, query: Query) -> list[Hit]:
         rerank = self._reranker.scores if self.settings.preset == "accurate" else None
-        with self.corpora.open(customer) as corpus:
+        with self.corpora.open(customer, query.stamp) as corpus:
             return search(corpus, self.index, query, self.settings, rerank)
 
     @cached_property

@@ -1,5 +1,6 @@
 """Models that take no time, for benchmarks of Najimi's own cost. They say nothing of quality."""
 
+import asyncio
 import json
 import time
 import zlib
@@ -9,7 +10,8 @@ from typing import Any
 import numpy as np
 from langchain_core.embeddings import Embeddings
 from langchain_core.language_models import SimpleChatModel
-from langchain_core.messages import BaseMessage
+from langchain_core.messages import AIMessage, BaseMessage
+from langchain_core.outputs import ChatGeneration, ChatResult
 
 from najimi.stores.vectors.chroma import Vectors
 
@@ -41,6 +43,13 @@ class InstantModel(SimpleChatModel):
 
     def _call(self, messages: list[BaseMessage], *_: Any, **__: Any) -> str:
         time.sleep(self.delay)
+        return self.answer(messages)
+
+    async def _agenerate(self, messages: list[BaseMessage], *_: Any, **__: Any) -> ChatResult:
+        await asyncio.sleep(self.delay)  # As a hosted model's async client would wait.
+        return ChatResult(generations=[ChatGeneration(message=AIMessage(self.answer(messages)))])
+
+    def answer(self, messages: list[BaseMessage]) -> str:
         given = messages[-1].text
         if given.startswith('["'):
             return " ".join(json.loads(given))

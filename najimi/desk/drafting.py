@@ -13,9 +13,11 @@ from najimi.nodes.reply.prompt import HowToReply
 from najimi.nodes.reply.reply_guard import ReplyGuard
 from najimi.nodes.state import NewMessage, State
 from najimi.stores.layers import short_term, transcript
+from najimi.stores.queues import verdicts
 from najimi.stores.records import Message, now
 from najimi.text.language import language_of
 from najimi.text.mail import new_lines
+from najimi.text.other_languages import other_language
 
 LOOKED_BACK = 20
 
@@ -42,6 +44,7 @@ def _as_a_turn(services: Services, customer: str, thread: str) -> State:
     with services.store.ledger.read(customer) as reader:
         said = _to_answer(transcript.latest(reader, thread, LOOKED_BACK))
         at = transcript.localiser(reader, services.settings.timezone)(now())
+        unjudged = verdicts.unjudged(reader)
     if not said:
         raise InputError("The customer has written nothing in this thread to answer.")
     so_far = short_term.on_the_record(services.store.checkpoints.read(customer, thread))
@@ -49,7 +52,7 @@ def _as_a_turn(services: Services, customer: str, thread: str) -> State:
     others = (
         turn for turn in short_term.turns(so_far.get("messages", [])) if turn[0].id not in ids
     )
-    embedded = embed(text, services)
+    new = NewMessage(id=ids[-1], text=text, at=at, thread=thread, embedded=embed(text, services))
     return NEW_TURN | State(
         customer=customer,
         messages=[*(it for turn in others for it in turn), HumanMessage(text, id=ids[-1])],
@@ -57,7 +60,7 @@ def _as_a_turn(services: Services, customer: str, thread: str) -> State:
         language=language_of(text) or so_far.get("language", "en"),
         off_the_record=False,
         message_id=ids[-1],
-        incoming=NewMessage(id=ids[-1], text=text, at=at, thread=thread, embedded=embedded),
+        incoming=new | {"unjudged": unjudged, "other_language": other_language(text)},
     )
 
 

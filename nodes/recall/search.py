@@ -3,6 +3,7 @@
 import logging
 import re
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from dataclasses import replace
 
 import numpy as np
@@ -12,6 +13,7 @@ from najimi.nodes import Services
 from najimi.nodes.state import State, sent_at
 from najimi.stores.layers import short_term
 from najimi.stores.records import OF_RELEVANCE, Hit, Layer, Record
+from najimi.stores.search.corpus import Corpus
 from najimi.stores.search.ranking import RELEVANT, Query
 from najimi.text.terms import terms
 
@@ -39,6 +41,10 @@ def about_the_past(state: State) -> bool:
     return bool(_ABOUT_THE_PAST.search(state["incoming"]["text"]))
 
 
+def corpus_of(state: State, services: Services) -> AbstractContextManager[Corpus]:
+    return services.store.corpora.open(state["customer"], state["incoming"].get("stamp"))
+
+
 def relevant(
     state: State,
     services: Services,
@@ -59,6 +65,7 @@ def relevant(
         layers=[layer],
         accept=accept,
         explain=True,
+        stamp=state["incoming"].get("stamp"),
     )
     try:
         if state["incoming"]["embedded"]:

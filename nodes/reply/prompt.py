@@ -16,7 +16,6 @@ from najimi.nodes.state import State, sent_at
 from najimi.stores.layers import short_term
 from najimi.stores.records import Hit
 from najimi.text.length import count_tokens, within_tokens
-from najimi.text.other_languages import other_language
 from najimi.text.quoting import quote
 from najimi.text.secrets import holds_secret
 from najimi.text.sentences import asks_for_something, question_in, sentences
@@ -266,7 +265,7 @@ def _directions(state: State, hits: Sequence[Hit]) -> list[str]:
     if holds_secret(state["incoming"]["text"]):
         lines.append("A secret was removed from the message. Ask the customer not to send one.")
     language = reply_language(state)
-    if not values_of(hits, "language") and (other := other_language(state["incoming"]["text"])):
+    if not values_of(hits, "language") and (other := state["incoming"].get("other_language")):
         lines.append(f"Reply in {other} only.")
     elif language == "ja" or language != state["language"]:
         lines.append(ONLY_IN[language])

@@ -106,12 +106,11 @@ class InPostgres:
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
         with ledger.lock("checkpoint tables"), ledger.connect() as connection:
-            # Its indexes are built concurrently, which no transaction may contain.
-            _on(connection.execution_options(isolation_level="AUTOCOMMIT")).setup()
+            _on(connection).setup()
 
     @contextmanager
     def open(self) -> Iterator[BaseCheckpointSaver[str]]:
-        with self._ledger.transaction() as connection:
+        with self._ledger.connect() as connection:
             yield _on(connection)
 
     def latest_id(self, key: str) -> str | None:
@@ -119,8 +118,8 @@ class InPostgres:
             return cast(str | None, connection.scalar(sa.text(_LATEST_ID), {"key": key}))
 
     def keep_only(self, key: str, saved: Saved | None) -> None:
-        with self.open() as saver:
-            saver.delete_thread(key)
+        with self._ledger.transaction() as connection:
+            (saver := _on(connection)).delete_thread(key)
             if saved:
                 versions = saved[0]["channel_versions"]
                 kept = {name: versions[name] for name in saved[0]["channel_values"]}

@@ -29,6 +29,7 @@ SHORT_TERM_CHANNELS = (
 )
 _WORTH_KEEPING = ("messages", "summary", "off_the_record", "forgetting")
 PRIVATE_THREADS = 1000
+_JUST_READ = "najimi_just_read"
 
 
 def thread_key(customer: str, thread: str) -> str:
@@ -52,9 +53,13 @@ class Threads(Checkpointer):
         self._private: OrderedDict[str, tuple[str | None, CheckpointTuple]] = OrderedDict()
 
     def read(self, customer: str, thread: str) -> dict[str, Any]:
-        checkpoint = self.get(thread_config(customer, thread))
-        values = checkpoint["channel_values"] if checkpoint else {}
-        return {name: values[name] for name in SHORT_TERM_CHANNELS if name in values}
+        return _short_term(self.get_tuple(thread_config(customer, thread)))
+
+    def read_for_a_run(self, customer: str, thread: str) -> tuple[dict[str, Any], RunnableConfig]:
+        """With the run's config, through which the graph is spared a second read."""
+        found = self.get_tuple(config := thread_config(customer, thread))
+        config["configurable"][_JUST_READ] = [found]
+        return _short_term(found), config
 
     def is_off_the_record(self, customer: str, thread: str) -> bool:
         return bool(self.read(customer, thread).get("off_the_record"))
@@ -88,6 +93,8 @@ class Threads(Checkpointer):
                 self._private.pop(key, None)
 
     def get_tuple(self, config: RunnableConfig) -> CheckpointTuple | None:
+        if just_read := config["configurable"].get(_JUST_READ):
+            return cast(CheckpointTuple | None, just_read.pop())
         on_disk, key = super().get_tuple(config), config["configurable"]["thread_id"]
         if not _is_a_customers(config):
             return on_disk
@@ -130,9 +137,7 @@ class Threads(Checkpointer):
         public = short_term.on_the_record(values)
         saved = config_of(key)
         saved["configurable"]["checkpoint_id"] = checkpoint["id"]
-        worth_keeping = any(
-            map(public.get, ("messages", "summary", "off_the_record", "forgetting"))
-        )
+        worth_keeping = any(map(public.get, _WORTH_KEEPING))
         on_disk = ({**checkpoint, "channel_values": public}, metadata)
         self.saver.keep_only(key, cast(Saved, on_disk) if worth_keeping else None)
         self._private.pop(key, None)
@@ -147,6 +152,11 @@ class Threads(Checkpointer):
         """A customer's next turn always starts afresh, so half a turn is never kept."""
         if not _is_a_customers(config):
             super().put_writes(config, *args, **kwargs)
+
+
+def _short_term(found: CheckpointTuple | None) -> dict[str, Any]:
+    values = found.checkpoint["channel_values"] if found else {}
+    return {name: values[name] for name in SHORT_TERM_CHANNELS if name in values}
 
 
 def _is_a_customers(config: RunnableConfig) -> bool:

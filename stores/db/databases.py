@@ -11,6 +11,7 @@ import sqlalchemy as sa
 from pydantic_core import from_json, to_json
 from sqlalchemy.dialects import postgresql, sqlite
 
+from najimi.concurrency import THREADS
 from najimi.errors import InputError
 from najimi.stores.db import page_gaps
 
@@ -35,7 +36,8 @@ def engine_for(place: Path | str) -> sa.Engine:
         if not place.startswith("postgres"):
             raise ValueError
         url = sa.make_url(place).set(drivername="postgresql+psycopg")
-        return sa.create_engine(url, pool_size=40, connect_args={"connect_timeout": 5}, **_COMMON)
+        how = {"pool_size": THREADS, "isolation_level": "AUTOCOMMIT"}
+        return sa.create_engine(url, connect_args={"connect_timeout": 5}, **how, **_COMMON)
     except (sa.exc.ArgumentError, ValueError):
         raise InputError("database_url must look like postgresql://user@host/name.") from None
     except ImportError:

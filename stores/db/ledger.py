@@ -57,7 +57,7 @@ _NEXT_VERSION = (
     tables.customers.update()
     .where(_IS_WHO)
     .values(version=tables.customers.c.version + 1)
-    .returning(tables.customers.c.version)
+    .returning(tables.customers)
 )
 _META = sa.select(tables.meta.c.value).where(tables.meta.c.key == sa.bindparam("key"))
 _CHANGED = {
@@ -153,6 +153,10 @@ class Reader:
         """The customer's version, epoch and time zone; None for a customer we do not know."""
         return self.connection.execute(_ACCOUNT, {"who": self.customer}).mappings().first()
 
+    def stamp(self) -> tuple[str, int] | None:
+        account = self.account()
+        return None if account is None else (account["epoch"], account["version"])
+
     def life(self) -> str | None:
         """It changes with every purge, so slow work can tell that what it read may be gone."""
         account = self.account()
@@ -168,12 +172,15 @@ class Edit(Reader):
     def __init__(self, connection: sa.Connection, customer: str, create: bool) -> None:
         super().__init__(connection, customer)
         # Writing first takes the lock, so that what is read below cannot change before the commit.
-        version = connection.scalar(_NEXT_VERSION, {"who": customer})
-        if version is None and create:
+        account = connection.execute(_NEXT_VERSION, {"who": customer}).mappings().first()
+        if account is None and create:
             new = {"id": customer, "version": 0, "epoch": new_id(), "born": new_id()}
             connection.execute(insert(connection, tables.customers).on_conflict_do_nothing(), new)
-            version = connection.scalar(_NEXT_VERSION, {"who": customer})
-        self._version: int = version or 1
+            account = connection.execute(_NEXT_VERSION, {"who": customer}).mappings().first()
+        self._account, self._version = account, account["version"] if account else 1
+
+    def account(self) -> sa.RowMapping | None:
+        return self._account or super().account()
 
     def add(self, records: Sequence[Record]) -> None:
         for kind, table in TABLES.items():
@@ -188,6 +195,11 @@ class Edit(Reader):
     def amend(self, record: Record, **values: object) -> None:
         """Change columns that the index does not depend on."""
         self.set(TABLES[type(record)], {"id": record.id}, **values, version=self._version)
+
+    def amend_each(self, kind: type[Record], column: str, by_id: Mapping[str, object]) -> None:
+        fixed = {"version": self._version}
+        if rows := [fixed | {column: it} | self._bound({"id": key}) for key, it in by_id.items()]:
+            self.connection.execute(_update(TABLES[kind], _shape({"id": ""})), rows)
 
     def remove(self, records: Sequence[Record]) -> None:
         if not records:
@@ -215,6 +227,7 @@ class Edit(Reader):
         return self.connection.execute(statement).rowcount
 
     def set_account(self, **values: object) -> None:
+        self._account = None
         self.connection.execute(
             tables.customers.update().filter_by(id=self.customer).values(values)
         )
@@ -244,6 +257,10 @@ class Ledger:
         self.is_shared = isinstance(place, str)
         self._engine = engine_for(place)
         self.name = str(place) if isinstance(place, Path) else f"at {self._engine.url.host}"
+        # On PostgreSQL a read needs no transaction, which would cost two more round trips.
+        self._writing = self._engine
+        if self.is_shared:
+            self._writing = self._engine.execution_options(isolation_level="READ COMMITTED")
         self._locks = Locks(self._engine if self.is_shared else None)
         # SQLite has one writer, and waits for it by sleeping; threads do better in a queue.
         self._writer = nullcontext() if self.is_shared else threading.Lock()
@@ -255,7 +272,7 @@ class Ledger:
                 migrations.upgrade(self._engine)
         else:
             with self.lock("migrations"):
-                migrations.upgrade(self._engine)
+                migrations.upgrade(self._writing)
 
     def lock(self, name: str) -> AbstractContextManager[None]:
         return entered(self.alock(name))
@@ -273,7 +290,7 @@ class Ledger:
 
     @contextmanager
     def transaction(self) -> Iterator[sa.Connection]:
-        with self._writer, self.connect() as connection, connection.begin():
+        with self._writer, self._named_errors(), self._writing.begin() as connection:
             yield connection
 
     @contextmanager

@@ -104,6 +104,5 @@ class _Session:
         if self._connection is None or self._connection.invalidated:
             self.close()
             self._connection = self._engine.connect()
-            self._connection.execution_options(isolation_level="AUTOCOMMIT")
             self._connection.exec_driver_sql(_KEEP_ALIVE)
         return bool(self._connection.scalar(statement, {"key": key}))

@@ -77,11 +77,9 @@ def reinforce(edit: Edit, hits: Sequence[Hit], at: datetime, scale: float) -> No
     """Note that these memories were used, which slows their fading."""
     kinds: tuple[type[Fading], ...] = (Fact, Episode, Case)
     for kind in kinds:
-        for record in edit.find_all(
-            kind, "id", [hit.id for hit in hits if hit.layer == kind.layer]
-        ):
-            if decay.fades(record):
-                edit.amend(record, use=decay.reinforced(record, at, scale))
+        used = edit.find_all(kind, "id", [hit.id for hit in hits if hit.layer == kind.layer])
+        uses = {it.id: decay.reinforced(it, at, scale) for it in used if decay.fades(it)}
+        edit.amend_each(kind, "use", uses)
 
 
 def compact(store: Store, customer: str, thread: str) -> list[str]:

@@ -5,7 +5,7 @@ its days is stretched to `scale` real ones.
 """
 
 import math
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from najimi.stores.layers.slots import find_slot
 from najimi.stores.records import Fact, Fading, Record, Use
@@ -13,6 +13,7 @@ from najimi.stores.records import Fact, Fading, Record, Use
 PROMOTE_AT = 0.7
 DEMOTE_BELOW = 0.3
 PRUNE_BELOW = 0.05
+SECONDS_A_DAY = 86_400
 _KEPT_ACCESSES = 20
 
 
@@ -59,7 +60,8 @@ def has_faded(record: Record, at: datetime, scale: float) -> bool:
 def _importance(record: Fading, at: datetime, scale: float) -> float:
     # Saying a thing counts as an access to it.
     accesses = (record.at, *(record.use.accesses if record.use else ()))
-    frequency = sum(math.exp(-0.1 * _days(access, at, scale)) for access in accesses)
+    rate = -0.1 / (scale * SECONDS_A_DAY)
+    frequency = sum([math.exp(rate * max((at - it).total_seconds(), 0)) for it in accesses])
     recency = math.exp(-0.1 * _days(record.at, at, scale))
     return 0.4 * record.importance + 0.3 * frequency / (1 + frequency) + 0.3 * recency
 
@@ -73,4 +75,4 @@ def _long_lived(record: Fading, importance: float, scale: float) -> bool:
 
 
 def _days(start: datetime, end: datetime, scale: float) -> float:
-    return max((end - start) / timedelta(days=scale), 0)
+    return max((end - start).total_seconds() / (scale * SECONDS_A_DAY), 0)

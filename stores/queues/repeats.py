@@ -3,13 +3,20 @@
 import hashlib
 from datetime import timedelta
 
+import sqlalchemy as sa
+
 from najimi.stores.db import tables
-from najimi.stores.db.databases import insert
 from najimi.stores.db.ledger import Ledger
 from najimi.stores.records import now
 
 KEPT_FOR = timedelta(days=1)
 _table = tables.requests
+_WHEN = sa.select(_table.c.at).where(_table.c.key == sa.bindparam("key"))
+# As text, since SQLAlchemy would compile its own form of this afresh each time.
+_NOTE = sa.text(
+    "INSERT INTO requests (key, at) VALUES (:key, :at)"
+    " ON CONFLICT (key) DO UPDATE SET at = excluded.at"
+).bindparams(sa.bindparam("at", type_=tables.Instant))
 
 
 def digest(request: object) -> str:
@@ -21,13 +28,17 @@ def turn(customer: str, message_id: str, *text: str) -> object:
 
 
 def seen(ledger: Ledger, request: object) -> bool:
-    query = _table.select().where(_table.c.key == digest(request), _table.c.at >= now() - KEPT_FOR)
     with ledger.connect() as connection:
-        return connection.scalar(query) is not None
+        at = connection.scalar(_WHEN, {"key": digest(request)})
+    return at is not None and at >= now() - KEPT_FOR
 
 
 def note(ledger: Ledger, *requests: object) -> None:
     with ledger.transaction() as connection:
-        connection.execute(_table.delete().where(_table.c.at < now() - KEPT_FOR))
         rows = [{"key": digest(request), "at": now()} for request in requests]
-        connection.execute(insert(connection, _table).on_conflict_do_nothing(), rows)
+        connection.execute(_NOTE, rows)
+
+
+def drop_old(ledger: Ledger) -> None:
+    with ledger.transaction() as connection:
+        connection.execute(_table.delete().where(_table.c.at < now() - KEPT_FOR))

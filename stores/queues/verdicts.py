@@ -30,6 +30,12 @@ _IS_UNJUDGED = tables.messages.c.source_id.in_(
         _table.c.customer == sa.bindparam("is_customer"), _table.c.outcome.in_(OPEN)
     )
 )
+_JOB = sa.select(_table, *(it for it in tables.messages.c if it.name != "customer")).where(
+    _table.c.customer == sa.bindparam("customer"),
+    _table.c.message_id == sa.bindparam("key"),
+    tables.messages.c.customer == _table.c.customer,
+    tables.messages.c.source_id == _table.c.message_id,
+)
 
 
 class Job(Frozen):
@@ -77,11 +83,11 @@ def attach_episode(edit: Edit, message_id: str, episode: Episode) -> None:
 
 def find(reader: Reader, message_id: str) -> Job | None:
     """None when the message was never queued, or has been purged since."""
-    rows = reader.rows(_table, message_id=message_id)
-    message = reader.first(Message, source_id=message_id)
-    if not rows or message is None:
+    found = reader.connection.execute(_JOB, {"customer": reader.customer, "key": message_id})
+    if (row := found.mappings().first()) is None:
         return None
-    return Job.model_validate({**rows[0], "message": message, "verdict": rows[0]})
+    whole = dict(row)
+    return Job.model_validate({**whole, "message": whole, "verdict": whole})
 
 
 def purged(message_id: str) -> Verdict:

@@ -43,9 +43,11 @@ class Corpora:
         self._lock = threading.Lock()
 
     @contextmanager
-    def open(self, customer: str) -> Iterator[Corpus]:
-        """The customer's corpus as of the latest commit by any process, locked for this thread."""
-        if (stamp := self._ledger.stamp(customer)) is None:
+    def open(self, customer: str, stamp: tuple[str, int] | None = None) -> Iterator[Corpus]:
+        """Locked for this thread, and as of `stamp` or else the latest commit by any process."""
+        if not (stamp and (cached := self._cached.get(customer)) and cached.epoch == stamp[0]):
+            stamp = self._ledger.stamp(customer)
+        if stamp is None:
             self.drop(customer)
             yield Corpus("")
             return

@@ -51,6 +51,8 @@ class Query:
     explain: bool = False
     without: Collection[str] = ()
     """Signals to leave out, to measure what they add."""
+    stamp: tuple[str, int] | None = None
+    """If memory as of then is recent enough."""
 
 
 def search(

@@ -1,15 +1,13 @@
 """Many customers at once on two workers, while a worker, PostgreSQL and Chroma are each killed."""
 
 import asyncio
-import os
 import random
 import re
 import secrets
 import ssl
-import sys
 import time
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -18,10 +16,11 @@ from typing import Any
 
 import httpx
 
-from najimi.assistant import Assistant
+from najimi.evals.harness import worker
+from najimi.evals.harness.baseline import ratio, result_of
 from najimi.evals.harness.instant import InstantEmbeddings, InstantModel
-from najimi.evals.harness.results import Plot, Result, Run, Table, percentile
-from najimi.evals.harness.servers import Service, free_port, running
+from najimi.evals.harness.results import Cell, Plot, Result, Run, Table, percentile
+from najimi.evals.harness.servers import Service, running
 from najimi.memory import Memory
 from najimi.stores.queues import verdicts
 
@@ -38,7 +37,7 @@ class _Tally:
     chroma_is_down: bool = False
 
 
-def evaluate(run: Run, customers: int, turns: int) -> Result:
+def evaluate(run: Run, customers: int, turns: int, baseline: Path | None = None) -> Result:
     each, key, tally = max(turns // customers, 2), secrets.token_hex(16), _Tally()
     with running() as servers, TemporaryDirectory() as folder, ExitStack() as stack:
         shared = {
@@ -48,10 +47,10 @@ def evaluate(run: Run, customers: int, turns: int) -> Result:
             # The cache fills halfway, so that any growth after that is a leak.
             "NAJIMI_CACHED_RECORDS": str(turns * 6 // 10),
         }
-        workers = [_worker(Path(folder) / name, shared) for name in "ab"]
-        for worker in workers:
-            worker.start()
-            stack.callback(worker.stop)
+        workers = [worker.at(Path(folder) / name, MODEL_SECONDS, shared) for name in "ab"]
+        for each_worker in workers:
+            each_worker.start()
+            stack.callback(each_worker.stop)
         started = time.perf_counter()
         victims = [workers[0], servers.postgres, servers.chroma]
         asyncio.run(_drive(run, tally, workers, victims, key, customers, each))
@@ -84,24 +83,24 @@ def evaluate(run: Run, customers: int, turns: int) -> Result:
         **{name: tally.counts[name] for name in ("retries", "replies with Chroma down", *faults)},
         **{f"MB after {done} turns": size for done, size in tally.megabytes[1::2]},
     }
+    rows: list[list[Cell]] = [[*row] for row in figures.items()]
+    if baseline:
+        asked = ("load", "--customers", customers, "--turns", turns)
+        theirs = {name: it for name, it in result_of(baseline, *asked).tables[0].rows}
+        rows = [[name, it, theirs.get(name), ratio(it, theirs.get(name))] for name, it in rows]
     done, sizes = zip(*tally.megabytes, strict=True)
     return Result(
         name="load",
         method=f"{customers} customers at once, on two workers chosen at random, with a model that"
         f" takes {MODEL_SECONDS} s a call. A turn's time includes its retries. Memory is that of"
         " the worker that was not killed, whose cache is sized to fill halfway.",
-        tables=[Table(headings=["Measure", "Value"], rows=[[*row] for row in figures.items()])],
+        tables=[
+            Table(headings=["Measure", "Value", "Baseline", "Ratio"][: len(rows[0])], rows=rows)
+        ],
         plots=[
             Plot(title="Resident MB", kind="lines", x=[*map(float, done)], series={"MB": [*sizes]})
         ],
         failures=[f"{tally.counts[name]} {name}." for name in faults if tally.counts[name]],
-    )
-
-
-def _worker(folder: Path, shared: Mapping[str, str]) -> Service:
-    port = free_port()
-    return Service(
-        [sys.executable, "-m", __name__, folder, port], port, env={**os.environ, **shared}
     )
 
 
@@ -145,10 +144,7 @@ async def _drive(
         for tenth in range(1, 11):
             while len(tally.seconds) < customers * each * tenth // 10:
                 await asyncio.sleep(0.1)
-            pages = Path(f"/proc/{workers[1].process.pid}/statm").read_text().split()[1]
-            tally.megabytes.append(
-                (len(tally.seconds), int(pages) * os.sysconf("SC_PAGESIZE") >> 20)
-            )
+            tally.megabytes.append((len(tally.seconds), worker.size_of(workers[1]).megabytes))
             if tenth in (2, 4, 6):
                 await asyncio.to_thread((victim := victims[tenth // 2 - 1]).stop)
                 tally.chroma_is_down = victim is victims[-1]
@@ -176,10 +172,3 @@ def _audit(memory: Memory, customer: int, each: int) -> Iterator[str]:
         (it, 1) for it in wanted[::5]
     ):
         yield "facts lost or doubled"
-
-
-if __name__ == "__main__":
-    from najimi.server.app import serve
-
-    with Assistant.open(sys.argv[1], InstantModel(delay=MODEL_SECONDS), InstantEmbeddings()) as one:
-        serve(one, "127.0.0.1", int(sys.argv[2]))

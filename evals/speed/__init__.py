@@ -1,5 +1,6 @@
 """Najimi's own cost, beside mem0's and LangGraph's SqliteStore's."""
 
+import json
 import multiprocessing
 from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor
@@ -7,6 +8,7 @@ from importlib.metadata import version
 from itertools import chain
 from pathlib import Path
 
+from najimi.evals.harness.baseline import output_of
 from najimi.evals.harness.results import Plot, Result, Run, Table
 from najimi.evals.speed import trials
 from najimi.evals.speed.systems import SYSTEMS
@@ -16,9 +18,19 @@ from najimi.settings import scratch_folder
 
 # Qdrant's local mode is not meant for more, and takes seconds a search beyond it.
 _MOST_IN_QDRANT = 20_000
+_THEIRS = """import json, pathlib
+from najimi.evals.speed.trials import search
+print(json.dumps(search(pathlib.Path.cwd(), %s)))"""
 
 
-def evaluate(run: Run, memories: int, largest: int, peers: bool, embeddings: str | None) -> Result:
+def evaluate(
+    run: Run,
+    memories: int,
+    largest: int,
+    peers: bool,
+    embeddings: str | None,
+    baseline: Path | None = None,
+) -> Result:
     """The other sizes follow from `memories`, so that a small run is small throughout."""
 
     def table(
@@ -45,12 +57,20 @@ def evaluate(run: Run, memories: int, largest: int, peers: bool, embeddings: str
             "Whole search", "Embedding, ms|Search, ms|Ratio", trials.whole_search, [(embeddings,)]
         ),
         table(
-            "Turns", "Turn|Reply, ms|With verdict, ms", trials.turns, [(max(memories // 100, 20),)]
+            "Turns",
+            "Turn|Reply, ms|With verdict, ms|Bare graph, ms|Bare and saved once, ms",
+            trials.turns,
+            [(max(memories // 100, 20),)],
         ),
         table(
             "Footprint", "Customers|Peak MB|Open files", trials.many_customers, [(memories // 10,)]
         ),
     ]
+    if baseline:
+        # Its own search trial alone: the rest of its evaluation would take as long again.
+        case = f"'Najimi', {memories // 2}, {memories // 2}"
+        theirs = run.map("Baseline", lambda it: output_of(baseline, "-c", _THEIRS % it), [case])
+        tables[0].rows += [["The baseline", *row[1:]] for row in json.loads(theirs[0])]
     versions = f" mem0 {version('mem0ai')}, infer=False, threshold=0." if peers else ""
     return Result(
         name="speed",

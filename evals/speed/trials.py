@@ -13,6 +13,7 @@ from najimi.assistant import Assistant
 from najimi.evals.harness.instant import InstantEmbeddings, InstantModel
 from najimi.evals.harness.results import Cell
 from najimi.evals.speed import workload
+from najimi.evals.speed.bare_graph import bare_turn
 from najimi.evals.speed.systems import SYSTEMS, Najimi, System
 from najimi.evals.speed.workload import EACH, milliseconds
 from najimi.models.choice import embedder_name
@@ -75,17 +76,21 @@ def whole_search(folder: Path, embeddings: str | None) -> Rows:
 
 
 def turns(folder: Path, count: int) -> Rows:
-    replied, judged = [], []
+    """The bare graphs take their turns in between, so that all meet the machine in one state."""
+    bare = [bare_turn(folder, InstantModel(), it) for it in (None, "exit")]
+    spent: list[list[float]] = []
     with Assistant.open(folder, InstantModel(), InstantEmbeddings(), preset="default") as assistant:
         for number, text in enumerate(workload.texts("turns", count + 10)):
             started = time.perf_counter()
             turn = assistant.send("c0", text.replace("I", "My", 1) if number % 5 == 0 else text)
-            replied.append(1000 * (time.perf_counter() - started))
+            replied = 1000 * (time.perf_counter() - started)
             turn.verdict()
-            judged.append(1000 * (time.perf_counter() - started))
+            judged = 1000 * (time.perf_counter() - started)
+            spent.append([replied, judged, *(milliseconds(it, [text]) for it in bare)])
     return [
-        [turn, *(round(statistics.median(it[turn - 5 : turn + 10]), 1) for it in (replied, judged))]
+        [turn, *(round(statistics.median(it), 1) for it in zip(*near, strict=True))]
         for turn in (10, count)
+        for near in [spent[turn - 5 : turn + 10]]
     ]
 
 

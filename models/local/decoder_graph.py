@@ -61,6 +61,9 @@ class _Decoder:
         graph = self.graph
         hidden = graph.input("vectors", np.float32, [1, "tokens", self.config["hidden_size"]])
         wanted = graph.input("wanted", np.int64, ["positions"])
+        # For a reading alone, the layers above it get a single token, and their work is void.
+        onward = graph.input("onward", np.int64, ["onward_tokens"])
+        scored = graph.input("scored", np.int64, ["scored_positions"])
         placement = [
             graph.input("last_position", np.int32, [1]),
             graph.input("length", np.int32, []),
@@ -71,16 +74,18 @@ class _Decoder:
             if layer == int(self.layers * _READING_DEPTH):
                 reading = graph.output("reading", [1, "positions", self.config["hidden_size"]])
                 graph.op("Gather", hidden, wanted, axis=1, outputs=[reading])
+                hidden = graph.op("Gather", hidden, onward, axis=1)
             if layer == self.layers - 1:
                 # Past the last attention, no position depends on another.
-                hidden = graph.op("Gather", hidden, wanted, axis=1)
+                hidden = graph.op("Gather", hidden, scored, axis=1)
             hidden = graph.op("Add", hidden, self.feed_forward(hidden, layer))
 
         tied = "lm_head.weight" not in self.checkpoint
         head = self.checkpoint["model.embed_tokens.weight" if tied else "lm_head.weight"]
         head /= self.config.get("logits_scaling", 1)
         logits = self.linear(self.normalize(hidden, "model.norm"), head, bits=8)
-        graph.op("Identity", logits, outputs=[graph.output("logits", [1, "positions", len(head)])])
+        shape = [1, "scored_positions", len(head)]
+        graph.op("Identity", logits, outputs=[graph.output("logits", shape)])
 
     def attention(self, hidden: str, layer: int, placement: list[str]) -> str:
         graph, name = self.graph, f"model.layers.{layer}"

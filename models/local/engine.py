@@ -73,34 +73,46 @@ class Engine:
         chunk = _URGENT_CHUNK if job.urgent else _BACKGROUND_CHUNK
         while True:
             with self._scheduler.step(job), self._state_lock:
-                start = self._restore(tokens[:first_wanted], static)
+                # A static prefix is computed in every layer, since it is saved for any use.
+                whole = not self._knows(static) or output == "logits"
+                start = self._restore(tokens[:first_wanted], whole=whole)
                 finishing = start + chunk >= first_wanted
                 end = len(tokens) if finishing else start + chunk
-                result = self._forward(tokens[start:end], count if finishing else 0, output)
-                self._tree.add(self._held, self._states, static_length)
-                if static and start <= static_length <= end and static not in self._files:
+                result = self._forward(tokens[start:end], count if finishing else 0, output, whole)
+                self._tree.add(self._held, self._states, static_length, whole=whole)
+                if whole and static and start <= static_length <= end and static not in self._files:
                     self._files.save(static, self._states[:static_length])
             if finishing:
                 return result
 
-    def _restore(self, tokens: Sequence[int], static: Sequence[int]) -> int:
-        """Put the longest known prefix of `tokens` in the buffer, and return its length."""
-        known = self._tree.find(tokens)
-        if len(known) < len(static) and (saved := self._files.load(static)) is not None:
+    def _knows(self, static: Sequence[int]) -> bool:
+        if len(self._tree.find(static)) == len(static):
+            return True
+        if (saved := self._files.load(static)) is not None:
             self._tree.add(static, saved, len(static))
-            known = self._tree.find(tokens)
-        in_place = shared_length([self._held, tokens[: len(known)]])
+        return saved is not None
+
+    def _restore(self, tokens: Sequence[int], *, whole: bool) -> int:
+        """Put the longest known prefix of `tokens` in the buffer, and return its length."""
+        known = self._tree.find(tokens, whole=whole)
+        usable = self._held[: self._whole_length] if whole else self._held
+        in_place = shared_length([usable, tokens[: len(known)]])
+        self._whole_length = len(known) if whole else min(self._whole_length, in_place)
         del self._held[in_place:]
         for position in range(in_place, len(known)):
             self._states[position] = known[position]
             self._held.append(tokens[position])
         return len(known)
 
-    def _forward(self, tokens: Sequence[int], count: int, output: Output) -> Floats:
+    def _forward(self, tokens: Sequence[int], count: int, output: Output, whole: bool) -> Floats:
         length = len(self._held) + len(tokens)
+        positions = np.arange(len(tokens), dtype=np.int64)
+        wanted = positions[len(tokens) - count :]
         inputs = {
             "vectors": self._model.token_vectors([list(tokens)]),
-            "wanted": np.arange(len(tokens) - count, len(tokens), dtype=np.int64),
+            "wanted": wanted,
+            "onward": positions if whole else positions[-1:],
+            "scored": wanted if output == "logits" else wanted[:0],
             "last_position": np.array([length - 1], np.int32),
             "length": np.array(length, np.int32),
         }
@@ -113,6 +125,7 @@ class Engine:
         except RuntimeError as error:
             raise ModelError(f"The local model failed: {error}") from error
         self._held += tokens
+        self._whole_length = length if whole else self._whole_length
         self.tokens_computed += len(tokens)
         usage.count(len(tokens), 0)
         return np.array(self._binding.get_outputs()[_OUTPUTS.index(output)].numpy()[0])
@@ -131,6 +144,8 @@ class Engine:
         self._binding = binding
         self._states = np.moveaxis(buffer, -2, 0)  # The same memory, indexed by position.
         self._held: list[int] = []
+        self._whole_length = 0
+        """How many of those have their state in every layer."""
 
 
 def shared_length(sequences: Sequence[Sequence[int]]) -> int:

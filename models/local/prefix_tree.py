@@ -3,6 +3,7 @@
 from collections import OrderedDict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 from najimi.models.local.checkpoint import Floats
 
@@ -10,6 +11,8 @@ from najimi.models.local.checkpoint import Floats
 @dataclass(eq=False)
 class _Node:
     state: Floats
+    whole: bool
+    """False if only the layers up to the reading were computed."""
     static: bool = False
     children: dict[int, "_Node"] = field(default_factory=dict)
 
@@ -22,16 +25,21 @@ class PrefixTree:
         # so the first is a leaf.
         self._places: OrderedDict[_Node, tuple[dict[int, _Node], int]] = OrderedDict()
 
-    def find(self, tokens: Sequence[int]) -> list[Floats]:
+    def find(self, tokens: Sequence[int], *, whole: bool = True) -> list[Floats]:
         """The state of each token in the longest known prefix."""
-        return [node.state for node in self._path(tokens)]
+        return [it.state for it in takewhile(lambda it: it.whole or not whole, self._path(tokens))]
 
-    def add(self, tokens: Sequence[int], states: Floats, static_length: int) -> None:
+    def add(
+        self, tokens: Sequence[int], states: Floats, static_length: int, *, whole: bool = True
+    ) -> None:
         """Record a prompt. `states` has an entry for each token; the new ones are copied."""
         path = self._path(tokens)
+        for position, node in enumerate(path):
+            if whole and not node.whole:
+                node.state, node.whole = states[position].copy(), True
         for position in range(len(path), len(tokens)):
             siblings = path[-1].children if path else self._roots
-            node = siblings[tokens[position]] = _Node(states[position].copy())
+            node = siblings[tokens[position]] = _Node(states[position].copy(), whole)
             self._places[node] = (siblings, tokens[position])
             path.append(node)
         for node in path[:static_length]:

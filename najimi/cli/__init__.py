@@ -16,7 +16,7 @@ from najimi.cli import (
     evaluate,
     evaluate_conversations,
     evaluate_desk,
-    evaluate_runtimes,
+    evaluate_speed,
     forget,
     memory,
     pack,
@@ -55,7 +55,7 @@ app.add_typer(team.operators, name="operators")
 app.command()(team.audit)
 evaluate.app.add_typer(evaluate_desk.app)
 evaluate.app.add_typer(evaluate_conversations.app)
-evaluate.app.add_typer(evaluate_runtimes.app)
+evaluate.app.add_typer(evaluate_speed.app)
 app.add_typer(evaluate.app, name="eval")
 
 

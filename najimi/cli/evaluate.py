@@ -157,34 +157,6 @@ def patterns(
     measure(lambda run: evaluate(run, opener, paths), locals())
 
 
-@app.command()
-def speed(
-    memories: Annotated[int, Option(min=2000, help="The other sizes follow from it.")] = 100_000,
-    largest: Annotated[int, Option(min=0, help="One more store, of Najimi alone.")] = 0,
-    peers: Annotated[bool, Option(help="Also measure mem0 and SqliteStore.")] = True,
-    embeddings: Embeddings = None,
-    out: Out = OUT,
-    as_json: Json = False,
-) -> None:
-    """Measure search, import, the graph's own cost and the footprint."""
-    from najimi.evals.speed import evaluate
-
-    measure(lambda run: evaluate(run, memories, largest, peers, embeddings), locals())
-
-
-@app.command()
-def load(
-    customers: Annotated[int, Option(min=1)] = 200,
-    turns: Annotated[int, Option(min=10)] = 10_000,
-    out: Out = OUT,
-    as_json: Json = False,
-) -> None:
-    """Run two workers under load, killing each part once. It needs Linux and PostgreSQL."""
-    from najimi.evals.reliability.load import evaluate
-
-    measure(lambda run: evaluate(run, customers, turns), locals())
-
-
 def _recall_command(name: str, summary: str) -> None:
     def command(
         data: Annotated[Path, Option(metavar="PATH", help="The published file, or its folder.")],

@@ -1,0 +1,31 @@
+"""Another release of Najimi, installed beside this one, to measure against in the same run."""
+
+import subprocess
+from pathlib import Path
+
+from najimi.errors import InputError
+from najimi.evals.harness.results import Cell, Result
+from najimi.settings import scratch_folder
+
+
+def output_of(python: Path, *arguments: object, given: str = "") -> str:
+    """From an empty folder, so that Python cannot pick up this release from the current one."""
+    command = [str(python.absolute()), *map(str, arguments)]
+    try:
+        with scratch_folder() as folder:
+            ran = subprocess.run(command, input=given, capture_output=True, text=True, cwd=folder)
+    except OSError as error:
+        raise InputError(f"Cannot run {python}: {error.strerror}.") from None
+    if not ran.stdout:
+        raise InputError(f"{python} failed: {ran.stderr.strip().rpartition(chr(10))[2]}")
+    return ran.stdout
+
+
+def result_of(python: Path, *evaluation: object) -> Result:
+    return Result.model_validate_json(
+        output_of(python, "-m", "najimi", "eval", *evaluation, "--json")
+    )
+
+
+def ratio(ours: Cell, theirs: Cell) -> float | None:
+    return round(float(ours) / float(theirs), 2) if ours and theirs else None

@@ -1,0 +1,113 @@
+"""najimi eval speed, load, capacity, cost and runtimes"""
+
+import os
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option, Typer
+
+from najimi.cli.evaluate import OUT, Out, measure
+from najimi.cli.options import Embeddings, Json
+from najimi.errors import InputError
+
+app = Typer()
+
+Baseline = Annotated[
+    Path | None,
+    Option(metavar="PYTHON", exists=True, help="An interpreter with another release, to compare."),
+]
+Converted = Annotated[
+    Path | None, Option(metavar="PATH", exists=True, help="The default model, converted for it.")
+]
+
+
+@app.command()
+def speed(
+    memories: Annotated[int, Option(min=2000, help="The other sizes follow from it.")] = 100_000,
+    largest: Annotated[int, Option(min=0, help="One more store, of Najimi alone.")] = 0,
+    peers: Annotated[bool, Option(help="Also measure mem0 and SqliteStore.")] = True,
+    embeddings: Embeddings = None,
+    baseline: Baseline = None,
+    out: Out = OUT,
+    as_json: Json = False,
+) -> None:
+    """Measure search, import, the graph's own cost and the footprint."""
+    from najimi.evals.speed import evaluate
+
+    measure(lambda run: evaluate(run, memories, largest, peers, embeddings, baseline), locals())
+
+
+@app.command()
+def load(
+    customers: Annotated[int, Option(min=1)] = 200,
+    turns: Annotated[int, Option(min=10)] = 10_000,
+    baseline: Baseline = None,
+    out: Out = OUT,
+    as_json: Json = False,
+) -> None:
+    """Run two workers under load, killing each part once. It needs Linux and PostgreSQL."""
+    from najimi.evals.reliability.load import evaluate
+
+    measure(lambda run: evaluate(run, customers, turns, baseline), locals())
+
+
+@app.command()
+def capacity(
+    customers: Annotated[int, Option(min=2)] = 200,
+    rounds: Annotated[int, Option(min=1, help="Messages from each customer.")] = 6,
+    out: Out = OUT,
+    as_json: Json = False,
+) -> None:
+    """Run one worker with a slow model, at the usual load and at ten times it. It needs Linux."""
+    from najimi.evals.reliability.capacity import evaluate
+
+    measure(lambda run: evaluate(run, customers, rounds), locals())
+
+
+@app.command()
+def cost(
+    data: Annotated[Path, Option(metavar="PATH", help="The folder of the public sets.")],
+    limit: Annotated[int, Option(min=1, help="Conversations.")] = 40,
+    local: Annotated[bool, Option("--local", help="Time the local model instead.")] = False,
+    baseline: Baseline = None,
+    out: Out = OUT,
+    as_json: Json = False,
+) -> None:
+    """Count the tokens that a turn sends to a hosted model."""
+    from najimi.evals.speed.cost import evaluate
+
+    measure(lambda run: evaluate(run, data, limit, local, baseline), locals())
+
+
+@app.command()
+def runtimes(
+    python: Annotated[
+        Path | None,
+        Option(metavar="FILE", help="An interpreter that has the peers; else this one."),
+    ] = None,
+    onnxruntime_genai: Converted = None,
+    openvino_genai: Converted = None,
+    llama_cpp: Converted = None,
+    threads: Annotated[
+        int | None, Option(min=1, help="For the peers; else one for each processor.")
+    ] = None,
+    quick: Annotated[bool, Option("--quick", help="A few tokens, to check the set-up.")] = False,
+    out: Out = OUT,
+    as_json: Json = False,
+) -> None:
+    """Time the local model's runtime beside others."""
+    from shutil import which
+
+    from najimi.evals.speed.runtimes import evaluate
+
+    if not (found := which(python or sys.executable)):
+        raise InputError(f"Cannot run {python}.")
+    given = {
+        "onnxruntime-genai": onnxruntime_genai,
+        "openvino-genai": openvino_genai,
+        "llama-cpp-python": llama_cpp,
+    }
+    peers = {name: path for name, path in given.items() if path}
+    threads = threads or os.cpu_count() or 1
+    measure(lambda run: evaluate(run, Path(found), peers, threads, quick), locals())

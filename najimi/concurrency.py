@@ -16,15 +16,19 @@ from contextlib import AbstractAsyncContextManager, contextmanager
 from functools import cache, partial
 from queue import SimpleQueue
 from typing import Any, ParamSpec, TypeVar, cast
+from weakref import WeakKeyDictionary
 
 T = TypeVar("T")
 P = ParamSpec("P")
 
 THREADS = 24
 """For the ledger, the embedder and a pack's tools."""
+BUSY_AT_ONCE, SECONDS_OF_WORK = 2, 0.03
+"""More threads would only fight over the interpreter. One that takes longer is just waiting."""
 MOST_IDLE = 16
 
 _idle: "list[SimpleQueue[Callable[[], None]]]" = []
+_places = WeakKeyDictionary[asyncio.AbstractEventLoop, asyncio.Semaphore]()
 _blocking = contextvars.ContextVar("blocking", default=False)
 _starting = threading.Lock()
 
@@ -60,10 +64,11 @@ def start(work: Coroutine[Any, Any, T], context: contextvars.Context | None = No
 async def in_thread(work: Callable[P, T], *args: P.args, **options: P.kwargs) -> T:
     if is_blocking():
         return work(*args, **options)
-    context = contextvars.copy_context()
-    return await asyncio.get_running_loop().run_in_executor(
-        _pool(), lambda: context.run(work, *args, **options)
-    )
+    context, loop = contextvars.copy_context(), asyncio.get_running_loop()
+    async with _places.setdefault(loop, asyncio.Semaphore(BUSY_AT_ONCE)):
+        running = loop.run_in_executor(_pool(), lambda: context.run(work, *args, **options))
+        await asyncio.wait([running], timeout=SECONDS_OF_WORK)
+    return await running
 
 
 async def result_of(future: Future[T]) -> T:

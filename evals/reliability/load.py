@@ -86,7 +86,7 @@ def evaluate(run: Run, customers: int, turns: int, baseline: Path | None = None)
     rows: list[list[Cell]] = [[*row] for row in figures.items()]
     if baseline:
         asked = ("load", "--customers", customers, "--turns", turns)
-        theirs = {name: it for name, it in result_of(baseline, *asked).tables[0].rows}
+        theirs = {row[0]: row[1] for row in result_of(baseline, *asked).tables[0].rows}
         rows = [[name, it, theirs.get(name), ratio(it, theirs.get(name))] for name, it in rows]
     done, sizes = zip(*tally.megabytes, strict=True)
     return Result(

@@ -1,4 +1,4 @@
-"""What a turn costs on real conversations: tokens on a hosted model, or seconds on the local one."""
+"""A turn's cost on real conversations: tokens on a hosted model, or seconds on the local one."""
 
 import json
 import statistics

@@ -84,7 +84,7 @@ class _Decoder:
         head = self.checkpoint["model.embed_tokens.weight" if tied else "lm_head.weight"]
         head /= self.config.get("logits_scaling", 1)
         logits = self.linear(self.normalize(hidden, "model.norm"), head, bits=8)
-        shape = [1, "scored_positions", len(head)]
+        shape: list[int | str] = [1, "scored_positions", len(head)]
         graph.op("Identity", logits, outputs=[graph.output("logits", shape)])
 
     def attention(self, hidden: str, layer: int, placement: list[str]) -> str:

@@ -144,7 +144,7 @@ class Engine:
         self._binding = binding
         self._states = np.moveaxis(buffer, -2, 0)  # The same memory, indexed by position.
         self._held: list[int] = []
-        self._whole_length = 0
+        self._whole_length: int = 0
         """How many of those have their state in every layer."""
 
 

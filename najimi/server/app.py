@@ -1,5 +1,6 @@
 """The application, and running it."""
 
+import gc
 import logging
 import math
 import socket
@@ -137,6 +138,8 @@ def serve(assistant: Assistant, host: str, port: int) -> None:
     config = uvicorn.Config(
         app, access_log=False, log_level="warning", timeout_graceful_shutdown=60
     )
+    gc.freeze()  # The libraries make a million objects, which every collection would walk.
+    gc.set_threshold(20_000)
     try:
         uvicorn.Server(config).run([listener])
     finally:

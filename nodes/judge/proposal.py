@@ -56,34 +56,31 @@ class ToJudge:
         return [(n, it) for n, known in enumerate(self.cases) for it in known.case.open_promises]
 
 
+# The prompt explains most fields. A description here would be sent with every call as well.
 class Operation(BaseModel):
-    quote: str = Field(description="The words of the new message that state it, copied exactly.")
-    action: Literal["insert", "update", "delete", "repeat"] = Field(
-        description="insert: new, and compatible with every memory. update: the target is replaced"
-        " by this. delete: the target is no longer true and nothing replaces it. repeat: the"
-        " target already says this."
-    )
-    target: int | None = Field(default=None, description="The number of the memory acted on.")
-    slot: str | None = Field(default=None, description="A snake_case slot; null for a free fact.")
-    about: str | None = Field(default=None, description="Whom or what; null for the customer.")
+    quote: str
+    action: Literal["insert", "update", "delete", "repeat"]
+    target: int | None = None
+    slot: str | None = None
+    about: str | None = None
     many: bool = Field(default=False, description="Whether the slot holds several values at once.")
-    value: str = Field(default="", description="The bare value, in the message's own characters.")
+    value: str = ""
     adds_detail: bool = Field(
         default=False, description="For repeat: the message says all the target does, and more."
     )
-    confidence: float = Field(default=0.9, ge=0, le=1, description="Lower if the customer hedges.")
-    importance: float = Field(default=0.5, ge=0, le=1, description="How much it helps support.")
+    confidence: float = Field(default=0.9, ge=0, le=1)
+    importance: float = Field(default=0.5, ge=0, le=1)
 
 
 class CaseNote(BaseModel):
     kind: Literal[CustomersNote, SupportsNote]
-    quote: str = Field(description="The words that say it, copied exactly.")
-    case: int | None = Field(default=None, description="A known case's number; null for a new one.")
-    promise: int | None = Field(default=None, description="The number of the promise that ends.")
+    quote: str = Field(description="Copied exactly.")
+    case: int | None = None
+    promise: int | None = None
     subject: str | None = Field(default=None, description="For a problem, the thing that has it.")
 
 
 class Proposal(BaseModel):
     reason: str = Field(description="One short sentence on why.")
-    operations: list[Operation] = Field(description="Empty when nothing is worth keeping.")
+    operations: list[Operation]
     case_notes: list[CaseNote] = Field(default_factory=list)

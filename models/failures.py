@@ -16,6 +16,9 @@ _EXTRAS = {"local", "ollama"}
 _RETRY_DELAY = re.compile(r"""retryDelay['"]:\s*['"](\d+(?:\.\d+)?)s""")
 _BAD_KEY = re.compile(r"API_KEY_INVALID|API key (not valid|expired)")
 _FREE_MINUTE = re.compile(r"PerMinute\w{0,60}-FreeTier")
+_BROKEN = (
+    "ConnectionReset|RemoteProtocol|ReadError|IncompleteStream|ServerDisconnected|ClientPayload"
+)
 _NOT_IN_THIS_REGION = re.compile("location is not supported|not available in your (country|region)")
 
 
@@ -103,7 +106,7 @@ def _explain(name: str, error: Exception) -> ModelError:
         return ModelError(f"{name} rejected the request (HTTP {status}).")
     if "Timeout" in kinds:
         return timed_out(name)
-    if re.search(r"ConnectionReset|RemoteProtocol|ReadError|IncompleteStream", kinds):
+    if re.search(_BROKEN, kinds):
         return TransientError(f"The connection to {name} broke.")
     if re.search(r"Connect(ion)?Error", kinds):
         advice = (

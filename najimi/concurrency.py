@@ -23,7 +23,7 @@ P = ParamSpec("P")
 
 THREADS = 24
 """For the ledger, the embedder and a pack's tools."""
-BUSY_AT_ONCE, SECONDS_OF_WORK = 2, 0.03
+BUSY_AT_ONCE, SECONDS_OF_WORK = 3, 0.03
 """More threads would only fight over the interpreter. One that takes longer is just waiting."""
 MOST_IDLE = 16
 

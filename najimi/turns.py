@@ -119,13 +119,17 @@ class Turns:
         on_text: OnText = None,
     ) -> Turn:
         """Hold the customer's lock. `admit` is given the thread's values so far."""
+
+        def begin() -> tuple[Admitted | Decided, RunnableConfig, bool]:
+            so_far, config = self._store.checkpoints.read_for_a_run(user, thread)
+            return admit(so_far), config, not so_far
+
         with usage.metered() as meter, self._services.tracing.span("turn") as annotate:
-            so_far, config = await in_thread(self._store.checkpoints.read_for_a_run, user, thread)
-            arrival = await in_thread(admit, so_far)
+            arrival, config, is_new = await in_thread(begin)
             key = arrival.message.source_id if isinstance(arrival, Admitted) else arrival.turn_id
             with self._judging.expecting((user, key)):
                 state = await self._through_the_graph(user, config, arrival, on_text)
-            if not so_far:
+            if is_new:
                 await in_thread(purge.drop_if_erased, self._store, user, thread)
             annotate("gen_ai.usage.input_tokens", meter.tokens[0])
             annotate("gen_ai.usage.output_tokens", meter.tokens[1])

@@ -20,11 +20,15 @@ from najimi.stores.records import Hit
 async def understand(state: State, services: Services) -> State:
     if state["decided_action"]:
         return State()
-    update = await in_thread(tasks.without_the_stale, state, services)
-    state, text = state | update, state["incoming"]["text"]
     pending = state.get("forgetting")
     asked_to_erase = bool(pending and _is_timely(pending, state))
-    situation = await in_thread(_situation, state, services, asked_to_erase)
+
+    def take_stock() -> tuple[State, Situation]:
+        update = tasks.without_the_stale(state, services)
+        return update, _situation(state | update, services, asked_to_erase)
+
+    update, situation = await in_thread(take_stock)
+    state, text = state | update, state["incoming"]["text"]
     best = next((it for it in situation.shortlist if it.workflow in situation.closest[:1]), None)
     reading = await read(
         services.interpreter, situation, bool(best and services.router.is_example(text, best))

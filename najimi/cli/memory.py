@@ -44,7 +44,7 @@ def merge(
     into: Annotated[str, Option(metavar="ID", help="The customer's account.")],
     data_dir: DataDir = None,
 ) -> None:
-    """Move all that is held on a visitor to an account."""
+    """Move all that is held on a visitor to an account. This cannot be undone."""
     with open_memory(data_dir) as memory:
         memory.merge(visitor, into)
     show("Merged.")

@@ -123,7 +123,7 @@ def _show_understanding(report: "ImportReport") -> None:
     show(f"Customers {len(report.customers)}: {', '.join(some)}")
     if report.first_at and report.last_at:
         show(f"From {report.first_at:%Y-%m-%d %H:%M %z} to {report.last_at:%Y-%m-%d %H:%M %z}.")
-    else:
+    elif report.messages or report.facts:
         show("The rows have no times, so they would be dated now.")
     show(f"Judge calls {report.judge_calls}. This is a dry run, and nothing has changed.")
 

@@ -139,7 +139,6 @@ def serve(assistant: Assistant, host: str, port: int) -> None:
         app, access_log=False, log_level="warning", timeout_graceful_shutdown=60
     )
     gc.freeze()  # The libraries make a million objects, which every collection would walk.
-    gc.set_threshold(20_000)
     try:
         uvicorn.Server(config).run([listener])
     finally:

@@ -114,16 +114,19 @@ class Importer:
 
     def _survey(self, source: Source) -> tuple[int, ImportReport]:
         (reader, rows), total, times = self._read(source), 0, list[datetime]()
+        skipped = 0
         # A dry run asks no model, so it cannot hear a customer's wish for privacy.
         verbatim = self._judge is None or self._dry_run
         for row in rows:
-            total += 1
+            total, skipped = total + 1, skipped + (row.kind == "skipped")
             if row.user and row.user not in self._admissions:
                 self._admissions[row.user] = Admission(self._services, row.user, verbatim=verbatim)
             if row.kind != "export" and (at := row.fields.get("at")):
                 times = [min([*times, at]), max([*times, at])]
         if not total:
             raise InputError(f"{source.path} holds nothing to import.")
+        if skipped == total:
+            raise InputError(f"Every row of {source.path} is blank, deleted or a system's message.")
         reader.columns.check_all_were_found()
         return total, ImportReport(
             problems=[],

@@ -18,6 +18,7 @@ from langgraph.checkpoint.base import (
     empty_checkpoint,
 )
 
+from najimi.concurrency import in_thread
 from najimi.errors import InputError
 from najimi.stores.checkpoints.checkpointer import Checkpointer
 from najimi.stores.checkpoints.savers import Saved, Saver, config_of
@@ -102,6 +103,15 @@ class Threads(Checkpointer):
             return private._replace(checkpoint=copy_checkpoint(private.checkpoint))
         # Its parent is not kept, and LangGraph would go looking for it.
         return on_disk and on_disk._replace(parent_config=None)
+
+    async def aget_tuple(self, config: RunnableConfig) -> CheckpointTuple | None:
+        if config["configurable"].get(_JUST_READ):
+            return self.get_tuple(config)
+        return await in_thread(self.get_tuple, config)
+
+    async def aput_writes(self, config: RunnableConfig, *args: Any, **kwargs: Any) -> None:
+        if not _is_a_customers(config):
+            await in_thread(self.put_writes, config, *args, **kwargs)
 
     def put(
         self,

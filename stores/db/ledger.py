@@ -110,6 +110,7 @@ class Reader:
     def __init__(self, connection: sa.Connection, customer: str) -> None:
         self.connection = connection
         self.customer = customer
+        self._account: sa.RowMapping | None = None
 
     def rows(
         self, table: sa.Table, *where: sa.ColumnElement[bool], **equal: object
@@ -151,7 +152,10 @@ class Reader:
 
     def account(self) -> sa.RowMapping | None:
         """The customer's version, epoch and time zone; None for a customer we do not know."""
-        return self.connection.execute(_ACCOUNT, {"who": self.customer}).mappings().first()
+        if self._account is None:
+            found = self.connection.execute(_ACCOUNT, {"who": self.customer})
+            self._account = found.mappings().first()
+        return self._account
 
     def stamp(self) -> tuple[str, int] | None:
         account = self.account()
@@ -178,9 +182,6 @@ class Edit(Reader):
             connection.execute(insert(connection, tables.customers).on_conflict_do_nothing(), new)
             account = connection.execute(_NEXT_VERSION, {"who": customer}).mappings().first()
         self._account, self._version = account, account["version"] if account else 1
-
-    def account(self) -> sa.RowMapping | None:
-        return self._account or super().account()
 
     def add(self, records: Sequence[Record]) -> None:
         for kind, table in TABLES.items():

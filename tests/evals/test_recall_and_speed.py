@@ -78,3 +78,9 @@ def test_every_system_in_the_speed_benchmark_finds_its_hits(tmp_path, name):
 def test_a_trial_runs_in_a_process_of_its_own():
     ((customers, megabytes, files),) = speed._apart(trials.many_customers, 20)
     assert (customers, megabytes > 10, files < 100) == (20, True, True)
+
+
+def test_turns_are_timed_beside_a_bare_graph(tmp_path):
+    assert [(row[0], min(row[1:]) > 0, len(row)) for row in trials.turns(tmp_path, 10)] == [
+        (10, True, 5)
+    ] * 2

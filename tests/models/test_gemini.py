@@ -11,6 +11,7 @@ from langchain_google_genai import ChatGoogleGenerativeAI, GoogleGenerativeAIEmb
 from langgraph.graph import START, StateGraph
 from pydantic import BaseModel
 
+from najimi.concurrency import start
 from najimi.errors import ModelError
 from najimi.models import deadline, gemini
 from najimi.models.chat import Chat
@@ -40,20 +41,26 @@ def embedder(server):
     return Embedder(None, server.settings())
 
 
-@pytest.fixture(params=["stream", "ask", "documents", "query"])
+@pytest.fixture(params=["stream", "ask", "astream", "aask", "documents", "query"])
 def calls(request, server):
     """Each kind of call, with the script that answers it and a good answer."""
+
+    async def gathered(pieces):
+        return [it async for it in pieces]
 
     def call(**overrides):
         settings = server.settings(**overrides)
         return {
+            "astream": lambda: start(gathered(Chat(None, settings).astream(MESSAGES))).result(),
+            "aask": lambda: start(Chat(None, settings).aask(MESSAGES, Names)).result(),
             "stream": lambda: list(Chat(None, settings).stream(MESSAGES)),
             "ask": lambda: Chat(None, settings).ask(MESSAGES, Names),
             "documents": lambda: Embedder(None, settings).documents(["ミカ"]),
             "query": lambda: Embedder(None, settings).query("ミカ"),
         }[request.param]()
 
-    answers = {"stream": server.streamed, "ask": server.generated}.get(request.param)
+    scripts = {"stream": server.streamed, "ask": server.generated}
+    answers = scripts.get(request.param) or scripts.get(request.param[1:])
     if answers:
         answers.default = {"names": ["ミカ"]}
     return call, answers or server.embedded

@@ -4,7 +4,7 @@ import random
 
 import numpy as np
 import pytest
-from fakes import note, noted
+from fakes import command, note, noted
 
 from najimi import InputError
 from najimi.nodes.judge.policy import PASSED_OVER
@@ -58,3 +58,11 @@ def test_an_operators_correction_takes_the_verdicts_place(assistant):
     assistant.lessons.correct_verdict("u", turn.id, True, "The door is round the back")
     (judged,) = judged_messages(assistant.services)
     assert list(judged.memories.values()) == [5]
+
+
+@pytest.mark.parametrize(("write_policy", "calls"), [(True, 0), (False, 1)])
+def test_the_reading_can_spare_the_judge(open_assistant, model, write_policy, calls):
+    model.readings["Thanks!"] = [command("nothing_to_keep", "")]
+    turn = open_assistant(write_policy=write_policy).send("u", "Thanks!")
+    assert (turn.verdict().outcome, len(model.cases)) == ("discarded", calls)
+    assert turn.reading.commands == []

@@ -38,6 +38,8 @@ class Engine:
         self._model = ConvertedModel(folder, "chat")
         self.vocabulary = Vocabulary(self._model.tokenizer)
         self.markers: str = self._model.settings["format"]
+        self._whole_length = 0
+        """How many of the tokens in the buffer have their state in every layer."""
         self._clear_buffer()
         self.context = len(self._states)
         self.tokens_computed = 0
@@ -144,8 +146,7 @@ class Engine:
         self._binding = binding
         self._states = np.moveaxis(buffer, -2, 0)  # The same memory, indexed by position.
         self._held: list[int] = []
-        self._whole_length: int = 0
-        """How many of those have their state in every layer."""
+        self._whole_length = 0
 
 
 def shared_length(sequences: Sequence[Sequence[int]]) -> int:

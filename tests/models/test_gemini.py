@@ -1,7 +1,6 @@
 """The real Gemini client against a loopback server."""
 
 import gc
-import time
 from typing import TypedDict
 
 import gemini_server as script
@@ -161,7 +160,11 @@ def test_an_unfinished_stream_raises_after_its_pieces(server, step, pieces, caus
 def test_a_rate_limit_is_waited_out_for_as_long_as_it_asks(calls, monkeypatch):
     call, answers = calls
     waits = []
-    monkeypatch.setattr(time, "sleep", waits.append)
+
+    async def sleep(seconds):
+        waits.append(seconds)
+
+    monkeypatch.setattr(deadline, "sleep", sleep)
     answers.add(script.rate_limit(7.5))
     call()
     assert 7.5 in waits

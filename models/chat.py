@@ -144,9 +144,9 @@ class Chat:
                 chunks.append(chunk)
                 metadata.update(it for it in chunk.response_metadata.items() if it[1])
                 self._count(chunk)
-                if piece := storable(str(chunk.text)):
-                    blank = blank and not piece.strip()
-                    yield piece
+                piece = storable(str(chunk.text))
+                blank = blank and not piece.strip()
+                yield piece
         answers.check_ending(self.name, metadata)
         # Summed whole, since Gemini needs its thought signatures back with the results.
         if on_calls and tools and chunks and (whole := reduce(add, chunks)).tool_calls:

@@ -47,7 +47,7 @@ async def call(
 
 
 async def stream(name: str, timeout: float | None, source: Callable[[], Pieces]) -> Pieces:
-    """Yield the pieces of `source()`, waiting at most `timeout` for each."""
+    """Yield the non-empty pieces of `source()`, waiting at most `timeout` for each."""
     deadline = time.monotonic() + (timeout or 0)
     relay = _from_a_thread if is_blocking() else _from_this_task
     attempt = 1
@@ -58,8 +58,9 @@ async def stream(name: str, timeout: float | None, source: Callable[[], Pieces])
             with calling(name):
                 async with aclosing(pieces):
                     async for piece in pieces:
-                        begun = True
-                        yield piece
+                        if piece:
+                            begun = True
+                            yield piece
             return
         except TransientError as error:
             if begun or timeout is None:  # The reader would see the start of the reply twice.
@@ -83,9 +84,12 @@ async def _by(deadline: float, name: str, work: Callable[[], Awaitable[T]]) -> T
 
 async def _from_this_task(name: str, pieces: Pieces, deadline: float, timeout: float) -> Pieces:
     async with aclosing(pieces):
-        while piece := await _by(deadline, name, lambda: anext(pieces, "")):
-            yield piece
-            deadline = time.monotonic() + timeout
+        while (piece := await _by(deadline, name, lambda: anext(pieces, None))) is not None:
+            if piece:
+                yield piece
+                deadline = time.monotonic() + timeout
+            elif not _left(deadline):
+                raise timed_out(name)
 
 
 async def _from_a_thread(name: str, pieces: Pieces, deadline: float, timeout: float) -> Pieces:
@@ -97,7 +101,8 @@ async def _from_a_thread(name: str, pieces: Pieces, deadline: float, timeout: fl
             for piece in each:
                 if abandoned.is_set():
                     return
-                arrived.put(piece)
+                if piece:
+                    arrived.put(piece)
 
     outcome = on_a_daemon(read)
     outcome.add_done_callback(lambda _: arrived.put(None))

@@ -11,8 +11,8 @@ expect.set_options(timeout=30_000)
 # The pages ask the server every two seconds. This makes their clocks bring each ask sooner.
 HURRY = """
 const [now, wait] = [Date.now, setTimeout], start = now();
-Date.now = () => start + (now() - start) * 8;
-window.setTimeout = (work, delay) => wait(work, delay / 8);
+Date.now = () => start + (now() - start) * 4;
+window.setTimeout = (work, delay) => wait(work, delay / 4);
 """
 
 

@@ -26,8 +26,9 @@ def test_links_lead_somewhere(page):
             ]
 
 
-def test_the_memory_pages_example_runs(gemini):
-    page = (ROOT / "docs" / "memory.md").read_text(encoding="utf-8")
+@pytest.mark.parametrize("name", ["memory.md", "takeover.md"])
+def test_a_pages_example_runs(gemini, name):
+    page = (ROOT / "docs" / name).read_text(encoding="utf-8")
     exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], {})
 
 

@@ -124,6 +124,20 @@ def test_the_encoder_matches_a_plain_forward_pass(source, cache, pooling):
         np.testing.assert_allclose(vector, expected / np.linalg.norm(expected), atol=1e-2)
 
 
+def test_a_reading_skips_the_upper_layers_and_spoils_no_later_prompt(source, restart):
+    write_decoder(source, num_hidden_layers=4)
+    tokens = list(b"My order has not come. Where is it?")
+
+    def reading(chat):
+        with chat._engine().predictor(0, urgent=True, output="reading") as predict:
+            return predict(tokens)
+
+    first = restart()
+    alone, after_it = reading(first), logits(first, tokens)
+    assert relative_error(after_it, logits(second := restart(), tokens)) < 0.01
+    assert relative_error(alone, reading(second)) < 0.01
+
+
 def test_a_reused_prefix_gives_the_same_logits_from_fewer_tokens(chat, restart):
     start, ending = b"My order has not come. ", b"Where is it?"
     logits(chat, start + b"Cancel it.")

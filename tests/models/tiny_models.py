@@ -40,7 +40,8 @@ def write_decoder(folder, model_type="llama", tied=False, **settings):
         "mlp.up_proj": (INNER, WIDTH),
         "mlp.down_proj": (WIDTH, INNER),
     }
-    shapes = {f"model.layers.{i}.{name}": s for i in range(LAYERS) for name, s in layer.items()}
+    layers = range(settings.get("num_hidden_layers", LAYERS))
+    shapes = {f"model.layers.{i}.{name}": s for i in layers for name, s in layer.items()}
     shapes |= {"model.embed_tokens": table, "model.norm": (WIDTH,)}
     weights = _random(shapes if tied else shapes | {"lm_head": table})
     if not tied:

@@ -1,6 +1,7 @@
 """Chroma, used as a store of vectors under opaque ids. It is given no text and no metadata."""
 
 import os
+import pickle
 import shutil
 import sqlite3
 import struct
@@ -90,6 +91,15 @@ class Chroma:
         except (sqlite3.Error, OSError, struct.error) as error:
             raise StoreError(f"Cannot clear the vector index {self.folder}: {error}.") from error
 
+    def is_torn(self) -> bool:
+        """Chroma rewrites this file in place, and cannot open one that a kill cut short."""
+        for path in self.folder.glob("*/index_metadata.pickle"):
+            with path.open("rb") as file:
+                file.seek(max(path.stat().st_size - 1, 0))
+                if file.read() != pickle.STOP:
+                    return True
+        return False
+
     def ids(self) -> set[str]:
         with self._open() as collection:
             return {
@@ -167,6 +177,9 @@ class ChromaServer(Chroma):
 
     def claim(self) -> bool:
         return True
+
+    def is_torn(self) -> bool:
+        return False
 
     def scrub(self) -> None:
         self._drop_log()

@@ -167,6 +167,11 @@ class Index:
         """Finish what a crash, a restore or another process left undone."""
         try:
             with self._writing():
+                # Looked at again once it is ours, since its owner may have been writing it.
+                if self._chroma.is_torn() and self._chroma.claim() and self._chroma.is_torn():
+                    log.warning("A crash damaged the vector index, so it is being built again.")
+                    self._ledger.set_meta(OUT_OF_STEP, True)
+                    self._chroma.destroy()
                 if self._ledger.get_meta(OUT_OF_STEP) and self._chroma.claim():
                     self._reconcile()
             self.sync()

@@ -7,6 +7,7 @@ import pytest
 from najimi import StoreError
 from najimi.evals.harness.results import Run
 from najimi.evals.reliability import crashes, purging
+from najimi.stores.vectors.chroma import Chroma
 
 FILL_THE_DISK = """
 import resource, sys
@@ -77,3 +78,15 @@ def test_a_damaged_index_is_rebuilt_without_a_word_lost(data_dir, open_memory):
     memory.reindex()
     assert [hit.text for hit in memory.search("u", "bees")] == ["keeps bees"]
     assert memory.erase("u").remaining == []
+
+
+def test_an_index_file_that_a_kill_cut_short_is_built_again(open_memory, data_dir):
+    with open_memory() as memory:
+        memory.add("u", "keeps bees")
+        memory.erase(memory.add("other", "keeps goats").customer)  # Chroma then writes the file.
+    (path,) = data_dir.glob("chroma/*/index_metadata.pickle")
+    assert not Chroma(data_dir / "chroma").is_torn()
+    path.write_bytes(b"")
+    memory = open_memory()
+    assert memory.search("u", "bees")[0].text == "keeps bees"
+    assert memory.services.store.index.disagreements() == 0

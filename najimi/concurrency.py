@@ -57,7 +57,7 @@ def start(work: Coroutine[Any, Any, T], context: contextvars.Context | None = No
     outcome: Future[T] = Future()
     outcome.set_running_or_notify_cancel()
     task = context.run(asyncio.run_coroutine_threadsafe, work, loop)
-    task.add_done_callback(lambda _: _settle(outcome, task.result))
+    task.add_done_callback(lambda _: settle(outcome, task.result))
     return outcome
 
 
@@ -109,7 +109,7 @@ def on_a_daemon(work: Callable[[], T]) -> Future[T]:
     outcome: Future[T] = Future()
     outcome.set_running_or_notify_cancel()
     # LangChain finds the enclosing run's callbacks in context variables.
-    job = partial(contextvars.copy_context().run, _settle, outcome, work)
+    job = partial(contextvars.copy_context().run, settle, outcome, work)
     try:
         inbox = _idle.pop()
     except IndexError:
@@ -125,7 +125,7 @@ def _serve(inbox: "SimpleQueue[Callable[[], None]]") -> None:
         inbox.get()()
 
 
-def _settle(outcome: Future[T], work: Callable[[], T]) -> None:
+def settle(outcome: Future[T], work: Callable[[], T]) -> None:
     try:
         outcome.set_result(work())
     except BaseException as error:

@@ -8,7 +8,7 @@ from contextlib import suppress
 from queue import SimpleQueue
 from typing import Any, TypeVar
 
-from najimi.concurrency import start
+from najimi.concurrency import settle, start
 
 T = TypeVar("T")
 Work = Callable[[Callable[[str], object]], T]
@@ -19,10 +19,7 @@ def stream(work: Work[T]) -> Iterator[str | T]:
     pieces, result = SimpleQueue[str | None](), Future[T]()
 
     def run() -> None:
-        try:
-            result.set_result(work(pieces.put))
-        except BaseException as error:
-            result.set_exception(error)
+        settle(result, lambda: work(pieces.put))
         pieces.put(None)
 
     threading.Thread(target=run, name="najimi-turn").start()

@@ -96,7 +96,7 @@ def _question_or_why_not(job: verdicts.Job, services: Services) -> _Question | s
         given = replace(
             given,
             message=message.text,
-            nearby=tuple(Nearby(it.slot, it.value or it.text, it.text, it.about) for it in nearby),
+            nearby=tuple(map(Nearby.of, nearby)),
             asked=None if answers else asked,
             slots=services.pack.slots,
             precedents=learning.precedents(services, vector),

@@ -1,10 +1,11 @@
 """Another release of Najimi, installed beside this one, to measure against in the same run."""
 
 import subprocess
+from collections.abc import Mapping
 from pathlib import Path
 
 from najimi.errors import InputError
-from najimi.evals.harness.results import Cell, Result
+from najimi.evals.harness.results import Cell, Result, Table
 from najimi.settings import scratch_folder
 
 
@@ -24,6 +25,17 @@ def output_of(python: Path, *arguments: object, given: str = "") -> str:
 def result_of(python: Path, *evaluation: object) -> Result:
     return Result.model_validate_json(
         output_of(python, "-m", "najimi", "eval", *evaluation, "--json")
+    )
+
+
+def compared(ours: Mapping[str, Cell], theirs: Mapping[str, Cell] | None = None) -> Table:
+    if theirs is None:
+        return Table(headings=["Measure", "Value"], rows=[[*it] for it in ours.items()])
+    return Table(
+        headings=["Measure", "Value", "Baseline", "Ratio"],
+        rows=[
+            [name, it, theirs.get(name), ratio(it, theirs.get(name))] for name, it in ours.items()
+        ],
     )
 
 

@@ -17,9 +17,9 @@ from typing import Any
 import httpx
 
 from najimi.evals.harness import worker
-from najimi.evals.harness.baseline import ratio, result_of
+from najimi.evals.harness.baseline import compared, result_of
 from najimi.evals.harness.instant import InstantEmbeddings, InstantModel
-from najimi.evals.harness.results import Cell, Plot, Result, Run, Table, percentile
+from najimi.evals.harness.results import Plot, Result, Run, percentile
 from najimi.evals.harness.servers import Service, running
 from najimi.memory import Memory
 from najimi.stores.queues import verdicts
@@ -83,20 +83,17 @@ def evaluate(run: Run, customers: int, turns: int, baseline: Path | None = None)
         **{name: tally.counts[name] for name in ("retries", "replies with Chroma down", *faults)},
         **{f"MB after {done} turns": size for done, size in tally.megabytes[1::2]},
     }
-    rows: list[list[Cell]] = [[*row] for row in figures.items()]
+    theirs = None
     if baseline:
         asked = ("load", "--customers", customers, "--turns", turns)
-        theirs = {row[0]: row[1] for row in result_of(baseline, *asked).tables[0].rows}
-        rows = [[name, it, theirs.get(name), ratio(it, theirs.get(name))] for name, it in rows]
+        theirs = {str(row[0]): row[1] for row in result_of(baseline, *asked).tables[0].rows}
     done, sizes = zip(*tally.megabytes, strict=True)
     return Result(
         name="load",
         method=f"{customers} customers at once, on two workers chosen at random, with a model that"
         f" takes {MODEL_SECONDS} s a call. A turn's time includes its retries. Memory is that of"
         " the worker that was not killed, whose cache is sized to fill halfway.",
-        tables=[
-            Table(headings=["Measure", "Value", "Baseline", "Ratio"][: len(rows[0])], rows=rows)
-        ],
+        tables=[compared(figures, theirs)],
         plots=[
             Plot(title="Resident MB", kind="lines", x=[*map(float, done)], series={"MB": [*sizes]})
         ],

@@ -6,8 +6,8 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from najimi.evals.harness.baseline import output_of, ratio
-from najimi.evals.harness.results import Cell, Result, Run, Table
+from najimi.evals.harness.baseline import compared, output_of
+from najimi.evals.harness.results import Result, Run
 from najimi.evals.quality.conversations.sampling import Sample
 from najimi.evals.quality.conversations.sets import support_tweets
 from najimi.text.length import count_tokens
@@ -31,17 +31,11 @@ def evaluate(run: Run, data: Path, limit: int, local: bool, baseline: Path | Non
     pythons = [Path(sys.executable), *filter(None, [baseline])]
     played = run.map("Releases", lambda it: output_of(it, "-P", PROBE, given=given), pythons)
     each = [[turn for talk in json.loads(it)[WARM_UP * local :] for turn in talk] for it in played]
-    ours, *theirs = map(_seconds if local else _tokens, each)
-    rows: list[list[Cell]] = [[name, it] for name, it in ours.items()]
-    for other in theirs:
-        rows = [[name, it, other[name], ratio(it, other[name])] for name, it in ours.items()]
     return Result(
         name="cost-local" if local else "cost",
         method=f"{len(each[0])} customers' messages from support tweets. "
         + (SECONDS if local else TOKENS),
-        tables=[
-            Table(headings=["Measure", "Value", "Baseline", "Ratio"][: len(rows[0])], rows=rows)
-        ],
+        tables=[compared(*map(_seconds if local else _tokens, each))],
     )
 
 

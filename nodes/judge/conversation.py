@@ -60,7 +60,7 @@ class WhatToKeepOfAll:
         precedents = {it: None for one in vectors for it in precedents_of(services, one)}
         known = ToJudge(
             message="",
-            nearby=tuple(Nearby(it.slot, it.value or it.text, it.text, it.about) for it in nearby),
+            nearby=tuple(map(Nearby.of, nearby)),
             slots=services.pack.slots,
             precedents=tuple(precedents)[:MOST_PRECEDENTS],
             cases=Exchange.around(services.store, (theirs or said)[0]).cases(services.store),

@@ -7,6 +7,7 @@ from pydantic import BaseModel, Field
 
 from najimi.stores.case_records import Case, Entry
 from najimi.stores.layers.slots import Slot
+from najimi.stores.records import Hit
 
 CustomersNote = Literal["problem", "tried", "worked", "failed", "received"]
 SupportsNote = Literal["advice", "cause", "fix", "promise", "kept", "withdrawn"]
@@ -20,6 +21,10 @@ class Nearby:
     value: str
     text: str
     about: str | None = None
+
+    @classmethod
+    def of(cls, hit: Hit) -> "Nearby":
+        return cls(hit.slot, hit.value or hit.text, hit.text, hit.about)
 
 
 @dataclass(frozen=True)

@@ -153,7 +153,8 @@ class _Parts:
         self.history = _history(earlier, budget.history)
         self.cases = case_notes(state["cases"], sent_at(state), budget.cases)
         others = other_notes(hits, text, budget.notes)
-        colleague = _with_an_operator(_earlier(state, operators=True), budget.history)
+        taken_over = _earlier(state, operators=True)
+        colleague = _with_an_operator(taken_over, budget.history)
         self.notes = profile_lines(hits) + others.lines + self.cases.lines + articles
         self.notes += colleague + shown
         self.task = _task(state, short_term.turns(state["messages"])[-1])
@@ -162,7 +163,7 @@ class _Parts:
         self.sources += [message.text for message in state["messages"]]
         tools = [it.text for it in state["messages"] if isinstance(it, ToolMessage)]
         past = [it.text for it in hits if it.layer == "episodic" or it.by_support]
-        past += [it[-1].text for it in _earlier(state, operators=True) if it[-1].text]
+        past += [it[-1].text for it in taken_over if it[-1].text]
         past += [it.text for each in state["cases"] for it in each.case.entries if it.kind == "fix"]
         handling = state["handling"]
         told = [handling["statement"] or "", *handling["instructions"]] if handling else []

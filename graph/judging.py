@@ -65,7 +65,8 @@ class Judging:
             if parts is not None:
                 proposal = question.checked(message, parts.get(number, NOTHING), self._services)
                 # A quote that is not in its message may be in another, so the judge looks again.
-                proposal = proposal if proposal.keeps_anything or number not in parts else None
+                if proposal and number in parts and not proposal.keeps_anything:
+                    proposal = None
             yield finish(self._judge(customer, message.source_id, proposal))
 
     @contextmanager

@@ -20,6 +20,7 @@ from najimi.text.mail import new_lines
 
 MOST_NEARBY = 24
 MOST_PRECEDENTS = 6
+ENDS_A_PROMISE = ("received", "kept", "withdrawn")
 NOTHING = Proposal(reason="Read in its conversation, it holds nothing to keep.", operations=[])
 
 INSTRUCTIONS = f"""\
@@ -84,12 +85,19 @@ class WhatToKeepOfAll:
     def in_steps(self, model: SmallModel) -> None:
         """A small model reads one message at a time."""
 
-    def checked(self, message: Message, part: Proposal, services: Services) -> CheckedProposal:
-        """Call it once the messages before have been written, so that their cases are there."""
+    def checked(
+        self, message: Message, part: Proposal, services: Services
+    ) -> CheckedProposal | None:
+        """Call it once the messages before have been written, so that their cases are there.
+
+        None if a note could mean either of two cases or promises that had no number yet.
+        """
         exchange = Exchange.around(services.store, message)
         given = replace(self.known, cases=self._cases_by_now(exchange, services))
         opens = any(it.kind == "problem" and it.case is None for it in part.case_notes)
-        notes = [self._renumbered(it, given, opens) for it in part.case_notes]
+        notes = [found for it in part.case_notes if (found := self._renumbered(it, given, opens))]
+        if len(notes) < len(part.case_notes):
+            return None
         text = exchange.judged.text if message.role == "user" else ""
         return check(part, text, self.nearby, check_notes(notes, given, exchange))
 
@@ -101,15 +109,19 @@ class WhatToKeepOfAll:
         cases = [*shown, *filter(exchange.is_here, now.values())]
         return tuple(KnownCase(it, here=exchange.is_here(it), related=False) for it in cases)
 
-    def _renumbered(self, note: CaseNote, given: ToJudge, opens_a_case: bool) -> CaseNote:
+    def _renumbered(self, note: CaseNote, given: ToJudge, opens_a_case: bool) -> CaseNote | None:
         here = [n for n, it in enumerate(given.cases) if it.here]
         case = note.case
         if case is None and not opens_a_case:
-            case = max(here, key=lambda n: given.cases[n].case.at, default=None)
+            if len(here) > 1:
+                return None
+            case = next(iter(here), None)
         shown = dict(enumerate(it.id for _, it in self.known.promises))
         meant = [
             number
             for number, (its_case, it) in enumerate(given.promises)
             if (its_case == case if note.promise is None else it.id == shown.get(note.promise))
         ]
-        return note.model_copy(update={"case": case, "promise": meant[-1] if meant else None})
+        if len(meant) > 1 and note.kind in ENDS_A_PROMISE:
+            return None
+        return note.model_copy(update={"case": case, "promise": next(iter(meant), None)})

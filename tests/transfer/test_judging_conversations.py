@@ -30,6 +30,16 @@ def test_a_case_is_followed_from_its_problem_to_its_kept_promise(load, memory, m
     assert (report.stored, len(model.conversations), len(model.cases)) == (3, 1, 2)
 
 
+def test_of_two_promises_in_a_conversation_the_judge_is_asked_which_was_kept(load, memory, model):
+    promises = ("We will refund it.", "We will send a router.")
+    said = ("You charged me twice.", " ".join(promises), "The refund came.")
+    unnumbered, numbered = (noted(note("received", said[2], promise=it)) for it in (None, 0))
+    model.verdicts.extend([noted(note("problem", said[0])), unnumbered, numbered])
+    model.on_support.append(noted(*(note("promise", it) for it in promises)))
+    load(*zip(("user", "assistant", "user"), said, strict=True))
+    assert [it.text for it in memory.cases("u")[0].open_promises] == [promises[1]]
+
+
 def test_each_customer_gets_one_call_and_their_own_facts(load, memory, model):
     report = load(("user", "My name is Bo."), ("assistant", "Hi."), ("user", "Bye."), users="abc")
     assert (report.stored, report.discarded, len(model.conversations)) == (3, 6, 3)

@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 from tqdm import tqdm
 
 from najimi.models.interpreter import SmallModel
+from najimi.models.local.conversions import CONVERTER_VERSION
 from najimi.models.prompts import FewShot
 
 SHIPPED = Path(__file__).with_name("fitted_heads")
@@ -87,8 +88,8 @@ class Head:
         return dict(yaml.safe_load(self.training.read_text(encoding="utf-8")))
 
     def file_name(self, model: str) -> str:
-        """A head suits only the model, prompt and examples that it was fitted with."""
-        fitted_with = repr((model, self.question, self.examples))
+        """A head suits only the model, conversion, prompt and examples it was fitted with."""
+        fitted_with = repr((model, CONVERTER_VERSION, self.question, self.examples))
         return f"{hashlib.sha256(fitted_with.encode()).hexdigest()[:16]}.npz"
 
     def _fit_to(self, model: SmallModel) -> Weights:

@@ -7,7 +7,7 @@ from pathlib import Path
 from najimi.models.local.defaults import REVISIONS
 
 # Raise this when a converter's output changes, so that older conversions are made again.
-CONVERTER_VERSION = 2
+CONVERTER_VERSION = 3
 
 
 def model_home(name: str, cache_dir: Path) -> Path:

@@ -17,7 +17,7 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 class ConvertedModel:
-    def __init__(self, folder: Path, kind: str) -> None:
+    def __init__(self, folder: Path, kind: str, *later_parts: str) -> None:
         if any((folder / f"{other}.json").exists() for other in _KINDS - {kind}):
             raise ModelError(f"The local model {folder.parent.name} is no {kind} model.")
         try:
@@ -28,6 +28,7 @@ class ConvertedModel:
             # Mapped, and outside the graph: only the rows of tokens in use ever reach memory.
             self._token_vectors = np.load(folder / "tokens.npy", mmap_mode="r")
             self.session = _open_session(folder / "model.onnx")
+            self.later_sessions = [_open_session(folder / it / "model.onnx") for it in later_parts]
         except Exception as error:  # The runtime's and the tokenizer's errors share no other base.
             raise ModelError(
                 f"Cannot open the model in {folder}: {error}. Delete that folder to convert again."

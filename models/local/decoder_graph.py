@@ -1,4 +1,4 @@
-"""Convert a Llama, Granite or SmolLM3 chat model to a quantised ONNX graph."""
+"""Convert a Llama, Granite or SmolLM3 chat model to two ONNX graphs, run one after the other."""
 
 import json
 from pathlib import Path
@@ -7,13 +7,13 @@ import numpy as np
 from tqdm import tqdm
 
 from najimi.models.local.checkpoint import Checkpoint, Floats
-from najimi.models.local.onnx_graph import CONTRIB, Graph, write_graph
+from najimi.models.local.onnx_graph import CONTRIB, Graph, Shape, write_graph
 from najimi.models.local.prompt import chat_format
-from najimi.models.local.quantize import BLOCK, quantize_blocks
+from najimi.models.local.quantize import mixed_products
 
 CONTEXT = 4096
-# Narrower models lose too much at 4 bits, and are fast enough at 8.
-_FOUR_BITS_FROM_WIDTH = 1024
+UPPER = "upper"
+"""The folder of the layers above the reading, which a head does not need."""
 # Just past the middle, a sentence's meaning is clearest. Later layers turn to the next word.
 _READING_DEPTH = 0.55
 
@@ -31,13 +31,17 @@ def check(checkpoint: Checkpoint) -> None:
 def convert(checkpoint: Checkpoint, folder: Path) -> None:
     with write_graph(folder) as graph:
         decoder = _Decoder(checkpoint, graph)
-        decoder.build()
+        decoder.build_lower()
+    (folder / UPPER).mkdir()
+    with write_graph(folder / UPPER) as graph:
+        _Decoder(checkpoint, graph).build_upper()
     tokens = checkpoint["model.embed_tokens.weight"]
     tokens *= checkpoint.config.get("embedding_multiplier", 1)
     np.save(folder / "tokens.npy", tokens.astype(np.float16))
     settings = {
         "format": chat_format(checkpoint.read_json("tokenizer.json")),
         "state_shape": [decoder.layers, 2, *decoder.state_shape],
+        "reading_layer": decoder.reading_layer,
     }
     (folder / "chat.json").write_text(json.dumps(settings))
 
@@ -55,50 +59,49 @@ class _Decoder:
         self.head_size: int = config.get("head_dim") or config["hidden_size"] // self.heads
         self.context: int = min(CONTEXT, config["max_position_embeddings"])
         self.state_shape = [1, self.shared_heads, self.context, self.head_size]
-        self.bits = 4 if config["hidden_size"] >= _FOUR_BITS_FROM_WIDTH else 8
-
-    def build(self) -> None:
-        graph = self.graph
-        hidden = graph.input("vectors", np.float32, [1, "tokens", self.config["hidden_size"]])
-        wanted = graph.input("wanted", np.int64, ["positions"])
-        # For a reading alone, the layers above it get a single token, and their work is void.
-        onward = graph.input("onward", np.int64, ["onward_tokens"])
-        scored = graph.input("scored", np.int64, ["scored_positions"])
-        placement = [
+        self.reading_layer = int(self.layers * _READING_DEPTH)
+        self.shape: Shape = [1, "tokens", config["hidden_size"]]
+        self.vectors = graph.input("vectors", np.float32, self.shape)
+        self.placement = [
             graph.input("last_position", np.int32, [1]),
             graph.input("length", np.int32, []),
             *map(graph.constant, self.rotary_tables()),
         ]
-        for layer in tqdm(range(self.layers), desc="Converting the model", unit="layer"):
-            hidden = graph.op("Add", hidden, self.attention(hidden, layer, placement))
-            if layer == int(self.layers * _READING_DEPTH):
-                reading = graph.output("reading", [1, "positions", self.config["hidden_size"]])
-                graph.op("Gather", hidden, wanted, axis=1, outputs=[reading])
-                hidden = graph.op("Gather", hidden, onward, axis=1)
-            if layer == self.layers - 1:
-                # Past the last attention, no position depends on another.
-                hidden = graph.op("Gather", hidden, scored, axis=1)
-            hidden = graph.op("Add", hidden, self.feed_forward(hidden, layer))
 
+    def build_lower(self) -> None:
+        hidden = self.attention(self.vectors, 0)
+        hidden = self.layers_after(hidden, range(self.reading_layer))
+        self.graph.op("Identity", hidden, outputs=[self.graph.output("result", self.shape)])
+
+    def build_upper(self) -> None:
+        graph, last = self.graph, self.layers - 1
+        hidden = self.layers_after(self.vectors, range(self.reading_layer, last))
+        # Past the last attention, no position depends on another.
+        hidden = graph.op("Gather", hidden, graph.input("wanted", np.int64, ["scored"]), axis=1)
         tied = "lm_head.weight" not in self.checkpoint
-        head = self.checkpoint["model.embed_tokens.weight" if tied else "lm_head.weight"]
+        head = self.weight("model.embed_tokens" if tied else "lm_head")
         head /= self.config.get("logits_scaling", 1)
-        logits = self.linear(self.normalize(hidden, "model.norm"), head, bits=8)
-        shape: list[int | str] = [1, "scored_positions", len(head)]
-        graph.op("Identity", logits, outputs=[graph.output("logits", shape)])
+        (logits,) = self.normal_products(self.feed_forward(hidden, last), "model.norm", head)
+        graph.op("Identity", logits, outputs=[graph.output("result", [1, "scored", len(head)])])
 
-    def attention(self, hidden: str, layer: int, placement: list[str]) -> str:
+    def layers_after(self, hidden: str, layers: range) -> str:
+        """From just after one layer's attention to just after a later one's."""
+        for layer in tqdm(layers, desc="Converting the model", unit="layer"):
+            hidden = self.attention(self.feed_forward(hidden, layer), layer + 1)
+        return hidden
+
+    def attention(self, hidden: str, layer: int) -> str:
         graph, name = self.graph, f"model.layers.{layer}"
         packed = np.concatenate([self.weight(f"{name}.self_attn.{part}_proj") for part in "qkv"])
         # Despite its name, this list has a 1 for each of SmolLM3's layers that does rotate.
         rotates = (self.config.get("no_rope_layers") or [1] * self.layers)[layer]
         attended = graph.op(
             "GroupQueryAttention",
-            self.linear(self.normalize(hidden, f"{name}.input_layernorm"), packed, self.bits),
+            *self.normal_products(hidden, f"{name}.input_layernorm", packed),
             "",  # Keys and values come packed with the queries.
             "",
             *(graph.input(f"past.{layer}.{i}", np.float32, self.state_shape) for i in range(2)),
-            *(placement if rotates else placement[:2]),
+            *(self.placement if rotates else self.placement[:2]),
             outputs=[
                 f"attended.{layer}",
                 *(graph.output(f"present.{layer}.{i}", self.state_shape) for i in range(2)),
@@ -109,38 +112,23 @@ class _Decoder:
             scale=float(self.config.get("attention_multiplier", self.head_size**-0.5)),
             do_rotary=int(rotates),
         )
-        return self.residual(attended, f"{name}.self_attn.o_proj")
+        return self.added_to(hidden, attended, f"{name}.self_attn.o_proj")
 
     def feed_forward(self, hidden: str, layer: int) -> str:
         graph, name = self.graph, f"model.layers.{layer}"
-        normal = self.normalize(hidden, f"{name}.post_attention_layernorm")
-        gate = self.linear(normal, self.weight(f"{name}.mlp.gate_proj"), self.bits)
-        up = self.linear(normal, self.weight(f"{name}.mlp.up_proj"), self.bits)
+        weights = (self.weight(f"{name}.mlp.{part}_proj") for part in ("gate", "up"))
+        gate, up = self.normal_products(hidden, f"{name}.post_attention_layernorm", *weights)
         silu = graph.op("QuickGelu", gate, domain=CONTRIB, alpha=1.0)
-        return self.residual(graph.op("Mul", silu, up), f"{name}.mlp.down_proj")
+        return self.added_to(hidden, graph.op("Mul", silu, up), f"{name}.mlp.down_proj")
 
-    def residual(self, value: str, name: str) -> str:
+    def added_to(self, hidden: str, value: str, name: str) -> str:
         weight = self.weight(name) * self.config.get("residual_multiplier", 1)
-        return self.linear(value, weight, self.bits)
+        return self.graph.op("Add", hidden, *mixed_products(self.graph, value, weight))
 
-    def linear(self, value: str, weight: Floats, bits: int) -> str:
-        return self.graph.op(
-            "MatMulNBits",
-            value,
-            *quantize_blocks(weight, bits),
-            domain=CONTRIB,
-            N=weight.shape[0],
-            K=weight.shape[1],
-            bits=bits,
-            block_size=BLOCK,
-            accuracy_level=4,  # Multiply in 8-bit integers.
-        )
-
-    def normalize(self, value: str, name: str) -> str:
-        epsilon = self.config["rms_norm_eps"]
-        return self.graph.op(
-            "SimplifiedLayerNormalization", value, self.weight(name), epsilon=epsilon
-        )
+    def normal_products(self, value: str, norm: str, *weights: Floats) -> list[str]:
+        gains, epsilon = self.weight(norm), self.config["rms_norm_eps"]
+        normal = self.graph.op("SimplifiedLayerNormalization", value, gains, epsilon=epsilon)
+        return mixed_products(self.graph, normal, *weights)
 
     def rotary_tables(self) -> tuple[Floats, Floats]:
         exponents = np.arange(0, self.head_size, 2) / self.head_size

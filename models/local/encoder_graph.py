@@ -8,8 +8,8 @@ import numpy as np
 from najimi.errors import ModelError
 from najimi.models.local.checkpoint import Checkpoint, Floats
 from najimi.models.local.onnx_graph import CONTRIB, Graph, write_graph
+from najimi.models.local.quantize import products
 
-_LARGEST_LEVEL = 63  # With 127, sums overflow on processors without VNNI.
 _POOLING_FLAGS = {"cls_token": "cls", "mean_tokens": "mean", "max_tokens": "max"}
 
 
@@ -104,21 +104,9 @@ class Encoder:
         return self.add_and_normalize(contracted, hidden, f"{name}.output")
 
     def linears(self, value: str, *names: str) -> list[str]:
-        """In 8-bit integers. Each token is scaled alone, since a few have far larger values."""
-        graph = self.graph
-        peak = graph.op("ReduceMax", graph.op("Abs", value), np.array([-1], np.int64))
-        peak = graph.op("Add", peak, np.array(1e-9, np.float32))
-        unit = graph.op("Div", value, peak)
-        results = []
-        for name in names:
-            weight = self.weight(f"{name}.weight")
-            scales = np.abs(weight).max(axis=1) / _LARGEST_LEVEL + np.float32(1e-12)
-            levels = np.rint(weight.T / scales).astype(np.int8)
-            product = graph.op("DynamicQuantizeMatMul", unit, levels, scales, domain=CONTRIB)
-            results.append(
-                graph.op("Add", graph.op("Mul", product, peak), self.weight(f"{name}.bias"))
-            )
-        return results
+        each = products(self.graph, value, (self.weight(f"{name}.weight") for name in names))
+        biases = (self.weight(f"{name}.bias") for name in names)
+        return [self.graph.op("Add", *pair) for pair in zip(each, biases, strict=True)]
 
     def add_and_normalize(self, value: str, other: str, name: str) -> str:
         return self.normalize(self.graph.op("Add", value, other), name)

@@ -4,15 +4,18 @@ import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
+from itertools import product
 from pathlib import Path
-from typing import Literal, Protocol
+from typing import Any, Literal, Protocol
 
 import numpy as np
+from numpy.typing import NDArray
 
 from najimi.errors import ModelError
 from najimi.models import usage
 from najimi.models.local.checkpoint import Floats
 from najimi.models.local.converted import ConvertedModel
+from najimi.models.local.decoder_graph import UPPER
 from najimi.models.local.prefix_files import PrefixFiles
 from najimi.models.local.prefix_tree import PrefixTree
 from najimi.models.local.scheduler import Job, Scheduler
@@ -25,7 +28,6 @@ _URGENT_CHUNK = 256
 _BACKGROUND_CHUNK = 32
 
 Output = Literal["logits", "reading"]
-_OUTPUTS: tuple[Output, ...] = ("logits", "reading")
 
 
 class Predict(Protocol):
@@ -33,9 +35,32 @@ class Predict(Protocol):
         """The output for each of the last `count` tokens."""
 
 
+class _Layers:
+    """Has one buffer bound as both past and present, so that a pass appends to it in place."""
+
+    def __init__(self, session: Any, buffer: Floats, layers: range) -> None:
+        self._session, self._binding = session, session.io_binding()
+        self._binding.bind_output("result")
+        for layer, half in product(layers, range(2)):
+            part = buffer[layer, half]
+            place = ("cpu", 0, np.float32, part.shape, part.ctypes.data)
+            self._binding.bind_input(f"past.{layer}.{half}", *place)
+            self._binding.bind_output(f"present.{layer}.{half}", *place)
+
+    def run(self, **inputs: NDArray[Any]) -> Floats:
+        for name, value in inputs.items():
+            self._binding.bind_cpu_input(name, value)
+        self._binding.bind_output("result")  # Again, since its shape changes.
+        try:
+            self._session.run_with_iobinding(self._binding)
+        except RuntimeError as error:
+            raise ModelError(f"The local model failed: {error}") from error
+        return np.array(self._binding.get_outputs()[0].numpy())
+
+
 class Engine:
     def __init__(self, folder: Path) -> None:
-        self._model = ConvertedModel(folder, "chat")
+        self._model = ConvertedModel(folder, "chat", UPPER)
         self.vocabulary = Vocabulary(self._model.tokenizer)
         self.markers: str = self._model.settings["format"]
         self._whole_length = 0
@@ -108,42 +133,28 @@ class Engine:
 
     def _forward(self, tokens: Sequence[int], count: int, output: Output, whole: bool) -> Floats:
         length = len(self._held) + len(tokens)
-        positions = np.arange(len(tokens), dtype=np.int64)
-        wanted = positions[len(tokens) - count :]
-        inputs = {
-            "vectors": self._model.token_vectors([list(tokens)]),
-            "wanted": wanted,
-            "onward": positions if whole else positions[-1:],
-            "scored": wanted if output == "logits" else wanted[:0],
+        wanted = np.arange(len(tokens) - count, len(tokens), dtype=np.int64)
+        place = {
             "last_position": np.array([length - 1], np.int32),
             "length": np.array(length, np.int32),
         }
-        for name, value in inputs.items():
-            self._binding.bind_cpu_input(name, value)
-        for name in _OUTPUTS:
-            self._binding.bind_output(name)
-        try:
-            self._model.session.run_with_iobinding(self._binding)
-        except RuntimeError as error:
-            raise ModelError(f"The local model failed: {error}") from error
+        hidden = self._lower.run(vectors=self._model.token_vectors([list(tokens)]), **place)
+        result = hidden[0, wanted]
+        if whole:
+            scored = wanted if output == "logits" else wanted[:0]
+            logits = self._upper.run(vectors=hidden, wanted=scored, **place)
+            result = logits[0] if output == "logits" else result
+            self._whole_length = length
         self._held += tokens
-        self._whole_length = length if whole else self._whole_length
         self.tokens_computed += len(tokens)
         usage.count(len(tokens), 0)
-        return np.array(self._binding.get_outputs()[_OUTPUTS.index(output)].numpy()[0])
+        return result
 
     def _clear_buffer(self) -> None:
-        """Bind one buffer as both past and present, so that a pass appends to it in place."""
         buffer = np.zeros(self._model.settings["state_shape"], np.float32)
-        binding = self._model.session.io_binding()
-        for name in _OUTPUTS:
-            binding.bind_output(name)
-        for layer, half in np.ndindex(buffer.shape[:2]):
-            part = buffer[layer, half]
-            place = ("cpu", 0, np.float32, part.shape, part.ctypes.data)
-            binding.bind_input(f"past.{layer}.{half}", *place)
-            binding.bind_output(f"present.{layer}.{half}", *place)
-        self._binding = binding
+        split = self._model.settings["reading_layer"] + 1
+        self._lower = _Layers(self._model.session, buffer, range(split))
+        self._upper = _Layers(self._model.later_sessions[0], buffer, range(split, len(buffer)))
         self._states = np.moveaxis(buffer, -2, 0)  # The same memory, indexed by position.
         self._held: list[int] = []
         self._whole_length = 0

@@ -1,45 +1,64 @@
-"""Round weights to a few bits, in the layout that ONNX Runtime's MatMulNBits reads."""
+"""Matrix products in 8-bit integers, which a processor does several times faster than floats."""
+
+import math
+from collections.abc import Iterable
 
 import numpy as np
 from numpy.typing import NDArray
 
 from najimi.models.local.checkpoint import Floats
+from najimi.models.local.onnx_graph import CONTRIB, Graph
 
-BLOCK = 32
-# Few enough blocks that the passes below stay in the processor's cache.
-_BLOCKS_AT_ONCE = 2048
-
-
-def quantize_blocks(weight: Floats, bits: int) -> tuple[NDArray[np.uint8], Floats]:
-    """Packed levels and a scale for each run of BLOCK weights in a row."""
-    blocks = weight.reshape(-1, BLOCK)
-    levels = np.empty(blocks.shape, np.uint8)
-    scales = np.empty(len(blocks), np.float32)
-    for start in range(0, len(blocks), _BLOCKS_AT_ONCE):
-        part = slice(start, start + _BLOCKS_AT_ONCE)
-        rounded, scales[part] = _fit(np.ascontiguousarray(blocks[part].T), 2 ** (bits - 1))
-        levels[part] = rounded.T
-    if bits == 4:
-        levels = levels[:, 0::2] | (levels[:, 1::2] << np.uint8(4))
-    return levels.reshape(len(weight), -1, BLOCK * bits // 8), scales
+_LARGEST_LEVEL = 63  # With 127, sums overflow on processors without VNNI.
+_STEP, _ZERO = np.array(1 / 127, np.float32), np.array(128, np.uint8)
+_MIXED_AT_ONCE = 64
 
 
-def _fit(columns: Floats, middle: int) -> tuple[Floats, Floats]:
-    """For each column, the rounding with the least squared error among a few step sizes."""
-    low, high = columns.min(axis=0), columns.max(axis=0)
-    # There is one more level below zero than above, so the largest weight is sent there.
-    peak = np.where(-low > high, low, high)
-    unit = columns / np.where(peak == 0, 1, -peak)
+def products(graph: Graph, value: str, weights: Iterable[Floats]) -> list[str]:
+    """`value @ weight.T` for each."""
+    unit, peak = _scaled(graph, value)
+    each = (graph.op("DynamicQuantizeMatMul", unit, *_levels(it), domain=CONTRIB) for it in weights)
+    return [graph.op("Mul", it, peak) for it in each]
 
-    def rounded(reach: float | Floats) -> Floats:
-        return np.asarray(np.rint(unit * reach).clip(-middle, middle - 1))
 
-    def fit(levels: Floats) -> tuple[Floats, Floats]:
-        overlap = np.einsum("ij,ij->j", levels, columns)
-        scale = overlap / np.maximum(np.einsum("ij,ij->j", levels, levels), 1)
-        return scale, scale * overlap
+def mixed_products(graph: Graph, value: str, *weights: Floats) -> list[str]:
+    """The same for a chat model, in which a few features are so large that the rest round to zero.
 
-    reaches = middle + np.array([-0.6, 0, 0.6], np.float32)
-    explained = [fit(rounded(reach))[1] for reach in reaches]
-    levels = rounded(reaches[np.argmax(explained, axis=0)])
-    return levels + middle, fit(levels)[0]
+    Both sides are first turned by one rotation, as in QuaRot (Ashkboos et al.). That spreads each
+    feature over its neighbours, and leaves the product as it was.
+    """
+    width = weights[0].shape[1]
+    rotation = _hadamard(math.gcd(width, _MIXED_AT_ONCE))
+    runs = graph.op("Reshape", value, np.array([-1, len(rotation)], np.int64))
+    mixed = graph.op(
+        "Reshape", graph.op("MatMul", runs, rotation), np.array([1, -1, width], np.int64)
+    )
+    unit, peak = _scaled(graph, mixed)
+    # With a fixed step, a token's result does not depend on which others share its pass.
+    rounded = graph.op("QuantizeLinear", unit, _STEP, _ZERO)
+    results = []
+    for it in weights:
+        levels, scales = _levels((it.reshape(-1, len(rotation)) @ rotation).reshape(it.shape))
+        inputs = (rounded, levels, _STEP, scales, _ZERO)
+        product = graph.op("MatMulIntegerToFloat", *inputs, domain=CONTRIB)
+        results.append(graph.op("Mul", product, peak))
+    return results
+
+
+def _scaled(graph: Graph, value: str) -> tuple[str, str]:
+    """Each token is divided by its own peak, as a few have far larger values than the rest."""
+    peak = graph.op("ReduceMax", graph.op("Abs", value), np.array([-1], np.int64))
+    peak = graph.op("Add", peak, np.array(1e-9, np.float32))
+    return graph.op("Div", value, peak), peak
+
+
+def _levels(weight: Floats) -> tuple[NDArray[np.int8], Floats]:
+    scales = np.abs(weight).max(axis=1) / _LARGEST_LEVEL + np.float32(1e-12)
+    return np.rint(weight / scales[:, None]).astype(np.int8).T, scales
+
+
+def _hadamard(size: int) -> Floats:
+    matrix = np.ones((1, 1), np.float32)
+    while len(matrix) < size:
+        matrix = np.block([[matrix, matrix], [matrix, -matrix]])
+    return matrix / np.float32(size**0.5)

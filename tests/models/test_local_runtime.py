@@ -18,9 +18,11 @@ from najimi.models.local import chat as chat_module
 from najimi.models.local import decoder_graph, is_ready
 from najimi.models.local.chat import LocalChatModel
 from najimi.models.local.conversions import model_home
+from najimi.models.local.converted import _open_session
 from najimi.models.local.embedder import LocalEmbeddings
 from najimi.models.local.install import install
-from najimi.models.local.quantize import BLOCK, quantize_blocks
+from najimi.models.local.onnx_graph import write_graph
+from najimi.models.local.quantize import mixed_products, products
 from najimi.models.local.scheduler import Scheduler
 
 RULES = SystemMessage("Answer briefly and politely.", additional_kwargs={"static": True})
@@ -97,19 +99,21 @@ def test_the_decoder_matches_a_plain_forward_pass(source, restart, settings, cou
     config, weights = write_decoder(source, **settings)
     tokens = np.random.default_rng(1).integers(256, size=80).tolist()
     actual = logits(restart(), tokens, count, urgent=False)
-    # Weights and activations are rounded to 8 bits.
-    assert relative_error(actual, decoder_logits(config, weights, tokens)[-count:]) < 0.06
+    # Weights are rounded to 7 bits, and this is the worst row of a narrow, random model.
+    assert relative_error(actual, decoder_logits(config, weights, tokens)[-count:]) < 0.15
 
 
-@pytest.mark.parametrize(("bits", "tolerance"), [(4, 0.12), (8, 0.01)])
-def test_quantised_weights_unpack_to_nearly_the_originals(bits, tolerance):
-    weight = np.random.default_rng(0).normal(size=(600, 4 * BLOCK)).astype(np.float32)
-    weight[0, :BLOCK] = 0
-    packed, scales = quantize_blocks(weight, bits)
-    assert packed.dtype == np.uint8
-    levels = np.stack([packed & 15, packed >> 4], axis=-1) if bits == 4 else packed
-    restored = (levels.reshape(-1, BLOCK) - 2.0 ** (bits - 1)) * scales[:, None]
-    assert relative_error(restored.reshape(weight.shape), weight) < tolerance
+def test_one_huge_feature_does_not_round_the_others_away(tmp_path):
+    random = np.random.default_rng(0)
+    weight, value = random.normal(size=(2, 20, 256)).astype(np.float32)
+    value[:, 7], weight[:, 7] = [100, -100] * 10, 0
+    with write_graph(tmp_path) as graph:
+        given = graph.input("value", np.float32, [1, 20, 256])
+        each = [*products(graph, given, [weight]), *mixed_products(graph, given, weight)]
+        for name, product in zip(("plain", "mixed"), each, strict=True):
+            graph.op("Identity", product, outputs=[graph.output(name, [1, 20, 20])])
+    plain, mixed = _open_session(tmp_path / "model.onnx").run(None, {"value": value[None]})
+    assert relative_error(mixed, value @ weight.T) < relative_error(plain, value @ weight.T) / 2
 
 
 @pytest.mark.parametrize("pooling", ["mean_tokens", "cls_token"])
@@ -264,7 +268,8 @@ def test_an_unsupported_encoder_is_refused(source, cache):
 
 
 @pytest.mark.parametrize(
-    "name", ["model.onnx", "weights.bin", "tokens.npy", "tokenizer.json", "chat.json"]
+    "name",
+    ["model.onnx", "upper/model.onnx", "weights.bin", "tokens.npy", "tokenizer.json", "chat.json"],
 )
 @pytest.mark.parametrize("damage", ["truncated", "missing"])
 def test_a_damaged_conversion_names_the_folder_to_delete(chat, source, cache, name, damage):

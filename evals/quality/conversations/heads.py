@@ -88,7 +88,7 @@ def _read(head: Head, model: SmallModel, text: str) -> list[float]:
 def _tune_sentences(data: Path) -> dict[str, tuple[str, str]]:
     """Each one's text and thread, by its message's id and its place there."""
     talks = [it.messages for it in support_tweets.conversations(data, "tune")]
-    talks += [it.messages for it in realpersonachat.chats(data, "tune")]
+    talks += [it.messages for it in realpersonachat.chats_to_fit_on(data)]
     return {
         f"{message.id}#{place}": (as_shown(text, None), message.thread)
         for messages in talks

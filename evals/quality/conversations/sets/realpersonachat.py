@@ -1,6 +1,6 @@
 """Real Japanese small talk between two people."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
 from typing import Literal
@@ -26,6 +26,10 @@ class Dialogue(BaseModel):
     id: int
     messages: list[Message]
 
+    @property
+    def speakers(self) -> list[str]:
+        return sorted({it.speaker for it in self.messages})
+
 
 @dataclass(frozen=True)
 class Chat:
@@ -38,13 +42,27 @@ class Chat:
 
 def chats(data: Path, part: Part) -> list[Chat]:
     """Split by speaker. A dialogue across the parts is left out, as it would be seen in both."""
-    found: list[Chat] = []
-    for path in find(data, "realpersonachat/*.jsonl*"):
-        for dialogue in read_json_lines(path, Dialogue):
-            speakers = sorted({it.speaker for it in dialogue.messages})
-            if all(part_of(it) == part for it in speakers):
-                found += (_chat(dialogue, it) for it in speakers)
-    return found
+    return [
+        _chat(dialogue, it)
+        for dialogue in _dialogues(data)
+        if all(part_of(it) == part for it in dialogue.speakers)
+        for it in dialogue.speakers
+    ]
+
+
+def chats_to_fit_on(data: Path) -> list[Chat]:
+    """All that the tune part's speakers said, also to speakers of the other part."""
+    every = (_chat(dialogue, it) for dialogue in _dialogues(data) for it in dialogue.speakers)
+    return [
+        replace(chat, messages=[it for it in chat.messages if it.role == "user"])
+        for chat in every
+        if part_of(chat.speaker) == "tune"
+    ]
+
+
+def _dialogues(data: Path) -> list[Dialogue]:
+    paths = find(data, "realpersonachat/*.jsonl*")
+    return [it for path in paths for it in read_json_lines(path, Dialogue)]
 
 
 def _chat(dialogue: Dialogue, customer: str) -> Chat:

@@ -47,16 +47,18 @@ class Judging:
         """Judge a queued message now, on this thread."""
         return finish(self._judge(customer, message_id))
 
-    def judge_conversation(self, said: Sequence[Message]) -> Iterator[Verdict]:
-        """The same for a thread's untried messages, in one call if the model can do that."""
+    def judge_conversation(self, said: Sequence[Message]) -> Iterator[list[Verdict]]:
+        """The same for a thread's untried messages, in one call if the model can do that.
+
+        The verdicts come one at a time, but for those of a call that failed, which come together.
+        """
         customer, parts = said[0].customer, None
         if len(said) > 1:
             try:
                 question = WhatToKeepOfAll.about(said, self._services, learning.precedents)
                 parts = finish(self._services.interpreter.answer(question))
             except OutageError as error:
-                for message in said:
-                    yield record_failure(self._services, customer, message.source_id, error)
+                yield [record_failure(self._services, customer, it.source_id, error) for it in said]
                 return
             except NajimiError as error:
                 log.warning("A conversation is judged message by message: %s", error)
@@ -67,7 +69,7 @@ class Judging:
                 # A quote that is not in its message may be in another, so the judge looks again.
                 if proposal and number in parts and not proposal.keeps_anything:
                     proposal = None
-            yield finish(self._judge(customer, message.source_id, proposal))
+            yield [finish(self._judge(customer, message.source_id, proposal))]
 
     @contextmanager
     def expecting(self, job: Key) -> Iterator[None]:

@@ -15,9 +15,11 @@ CUSTOMERS_AT_ONCE = 8
 MOST_MESSAGES, MOST_TOKENS = 30, 6000
 """In one call."""
 FAILURES_IN_A_ROW = 5
+"""Of calls, however many messages each held."""
 SECONDS_BETWEEN_REPORTS = 0.2
 
-Judge = Callable[[Sequence[Message]], Iterable[Verdict]]
+Judge = Callable[[Sequence[Message]], Iterable[Sequence[Verdict]]]
+"""Gives the verdicts in groups. A call that fails gives one group."""
 
 
 class Backlog:
@@ -26,7 +28,8 @@ class Backlog:
     ) -> None:
         self._ledger, self._judge, self._on_progress = ledger, judge, on_progress
         self._outcomes: list[str] = []
-        self._stop = threading.Event()
+        self._failures = 0
+        self._counting, self._stop = threading.Lock(), threading.Event()
 
     def work_off(self, customers: Collection[str], at_once: int) -> dict[str, int]:
         """Gives how many were stored, discarded, and left unjudged."""
@@ -56,25 +59,34 @@ class Backlog:
             said = reader.find_all(Message, "source_id", keys)
             rows = reader.rows(tables.verdicts, outcome="pending", reason="")
         for conversation in _conversations(said, {it["message_id"] for it in rows}):
-            for verdict in self._judge(conversation):
-                self._outcomes.append(verdict.outcome)
-                if self._outcomes[-FAILURES_IN_A_ROW:] == ["failed"] * FAILURES_IN_A_ROW:
-                    self._stop.set()
+            for group in self._judge(conversation):
+                self._count(group)
                 if self._stop.is_set():
                     return
 
+    def _count(self, group: Sequence[Verdict]) -> None:
+        with self._counting:
+            self._outcomes += [it.outcome for it in group]
+            self._failures = self._failures + 1 if group[0].outcome == "failed" else 0
+            if self._failures >= FAILURES_IN_A_ROW:
+                self._stop.set()
+
 
 def _conversations(said: list[Message], untried: set[str]) -> list[list[Message]]:
-    """In the order in which they began. A message that has been tried before goes by itself."""
+    """Unbroken runs of one thread, oldest first. A message that has been tried before goes alone.
+
+    A run ends at another thread's message: "I sold it" must not be judged before "I have one".
+    """
     found: list[list[Message]] = []
-    under_way: dict[str | None, tuple[list[Message], int]] = {}
+    run: list[Message] = []
+    tokens = 0
     for message in said:
-        messages, tokens = under_way.pop(message.thread, ([], 0))
-        size, is_untried = count_tokens(message.text), message.source_id in untried
-        if not (is_untried and 0 < len(messages) < MOST_MESSAGES and tokens + size <= MOST_TOKENS):
-            messages, tokens = [], 0
-            found.append(messages)
-        messages.append(message)
-        if is_untried:
-            under_way[message.thread] = (messages, tokens + size)
+        size = count_tokens(message.text)
+        fits = 0 < len(run) < MOST_MESSAGES and tokens + size <= MOST_TOKENS
+        follows = fits and run[-1].thread == message.thread
+        if not (follows and {run[-1].source_id, message.source_id} <= untried):
+            run, tokens = [], 0
+            found.append(run)
+        run.append(message)
+        tokens += size
     return found

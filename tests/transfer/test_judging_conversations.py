@@ -5,14 +5,18 @@ import json
 import pytest
 from fakes import insert, note, noted, proposal
 
+from najimi.errors import OutageError
+from najimi.transfer import backlog
+
 
 @pytest.fixture
 def load(memory, tmp_path):
-    def run(*said, users="u"):
+    def run(*said, users="u", threads=None):
+        names = threads or "t" * len(said)
         rows = [
-            {"user": user, "role": role, "content": text, "thread": "t", "id": str(number)}
+            {"user": user, "role": role, "content": text, "thread": names[n], "id": str(n)}
             for user in users
-            for number, (role, text) in enumerate(said)
+            for n, (role, text) in enumerate(said)
         ]
         (path := tmp_path / "in.jsonl").write_text("\n".join(map(json.dumps, rows)))
         return memory.import_file(path)
@@ -56,3 +60,24 @@ def test_an_answer_in_the_wrong_shape_loses_nothing(load, memory, model):
     model.verdicts.append(RuntimeError("garbled"))
     assert load(("user", "My name is Bo."), ("user", "Bye.")).unjudged == 0
     assert memory.profile("u")["name"].value == "Bo"
+
+
+def test_threads_that_overlap_are_judged_in_the_order_of_time(load, memory, model):
+    def judge(case):
+        if (said := case["new_message"]).startswith("I have"):
+            return proposal(insert(said, "devices", "Pixel 7", many=True))
+        ends = {"action": "delete", "quote": said, "target": 0, "value": "Pixel 7"}
+        return proposal(ends) if "sold" in said and case["memories"] else proposal()
+
+    model.judge = judge
+    said = ("Hello.", "I have a Pixel 7.", "I sold the Pixel 7.", "Bye.")
+    assert load(*(("user", it) for it in said), threads="abaa").stored == 2
+    assert (memory.facts("u"), len(model.conversations)) == ([], 1)
+
+
+@pytest.mark.parametrize(("failures", "discarded"), [(1, 30), (backlog.FAILURES_IN_A_ROW, 0)])
+def test_it_is_failed_calls_that_stop_an_import(load, model, failures, discarded):
+    model.verdicts.extend([OutageError("down")] * failures)
+    threads = sorted("abcdef" * 6)
+    report = load(*[("user", "Hello.")] * len(threads), threads=threads)
+    assert (report.discarded, report.unjudged) == (discarded, 36 - discarded)

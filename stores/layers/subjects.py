@@ -8,6 +8,7 @@ names another subject, and is true for as long as that fact is.
 import re
 from collections.abc import Collection, Sequence
 
+from najimi.stores.layers.subject_names import is_short_for
 from najimi.stores.records import Fact
 from najimi.text.folding import fold
 from najimi.text.terms import terms
@@ -25,7 +26,7 @@ def bare(mention: str) -> str:
 
 
 def may_be_one(mention: str, other: str) -> bool:
-    return _is_short_for(mention, other) or _is_short_for(other, mention)
+    return is_short_for(mention, other) or is_short_for(other, mention)
 
 
 def resolved(facts: Sequence[Fact], among: Sequence[Fact]) -> list[Fact]:
@@ -33,9 +34,9 @@ def resolved(facts: Sequence[Fact], among: Sequence[Fact]) -> list[Fact]:
     mentions = sorted({it.about for it in among if it.about})
 
     def fullest(mention: str) -> str:
-        longer = [it for it in mentions if _is_short_for(mention, it)]
+        longer = [it for it in mentions if is_short_for(mention, it)]
         best = max(longer, key=len, default=mention)
-        return best if all(_is_short_for(it, best) for it in longer) else mention
+        return best if all(is_short_for(it, best) for it in longer) else mention
 
     names = {it: fullest(it) for it in {fact.about for fact in facts} if it}
     return [it.replace(about=names[it.about]) if it.about else it for it in facts]
@@ -70,13 +71,3 @@ def _proper(fact: Fact) -> str:
     if about.isascii():
         return " ".join(it for it in about.split() if it[:1].isupper() and "'" not in it)
     return about.rpartition("の")[2]
-
-
-def _is_short_for(short: str, full: str) -> bool:
-    """ "Hana" for "daughter Hana", but not for "Hana's teacher"."""
-    short, full = fold(short), fold(full)
-    if not (short and full) or short == full:
-        return bool(short and full)
-    if not short.isascii():
-        return full.endswith((f"の{short}", f" {short}"))
-    return set(short.split()) <= set(full.rpartition("'s ")[2].replace(",", "").split())

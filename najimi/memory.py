@@ -206,17 +206,20 @@ class Memory:
         topic: str | None = None,
         preview: bool = False,
         keep: Sequence[str] = (),
+        by_customer: bool = False,
     ) -> Receipt:
         """Remove memories, or all on a topic, from every file. This cannot be undone.
 
-        `keep` has the ids of anything in the preview that should stay.
+        `keep` has the ids of anything in the preview that should stay. With `by_customer`, an
+        operator's note goes only if it repeats something else that goes.
         """
         if not ids and topic is None:
             raise InputError("Name the memories or the topic to purge. For all, use erase.")
         ids = tuple(inputs.identifier(key, "memory id") for key in ids)
         topic = None if topic is None else inputs.identifier(topic, "topic")
         spared = tuple(inputs.identifier(key, "memory id") for key in keep)
-        return self._purge(user, Scope(ids=ids, topic=topic, spared=spared), preview)
+        scope = Scope(ids=ids, topic=topic, spared=spared, by_customer=by_customer)
+        return self._purge(user, scope, preview)
 
     def erase(self, user: str, *, preview: bool = False) -> Receipt:
         """Purge a whole customer."""

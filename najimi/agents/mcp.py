@@ -46,10 +46,19 @@ def build(memory: Memory, user: str) -> MCPServer:
             return memory.cases(user)
 
     @server.tool(annotations=ToolAnnotations(destructive_hint=True))
-    def forget(id: str | None = None, topic: str | None = None, preview: bool = False) -> Receipt:
-        """Purge one memory, or all on a topic. It cannot be undone; `preview` only shows it."""
+    def forget(
+        id: str | None = None,
+        topic: str | None = None,
+        preview: bool = False,
+        keep: list[str] | None = None,
+    ) -> Receipt:
+        """Purge one memory, or all on a topic. It cannot be undone; `preview` only shows it.
+
+        `keep` has the ids of anything in the preview that should stay.
+        """
         with _explained():
-            return memory.purge(user, *filter(None, [id]), topic=topic, preview=preview)
+            ids = filter(None, [id])
+            return memory.purge(user, *ids, topic=topic, preview=preview, keep=keep or ())
 
     return server
 

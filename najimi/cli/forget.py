@@ -131,11 +131,11 @@ def _show_receipt(receipt: "Receipt") -> None:
         if hits:
             show(heading, colour="cyan")
             show_table(("Id", "Layer", "Text"), ((it.id, it.layer, it.text) for it in hits), "")
-    counts = {**receipt.counts, "vectors": receipt.vectors, "facts reworded": receipt.reworded}
+    counts = {**receipt.counts, "vectors": receipt.vectors, "reworded": receipt.reworded}
     listed = ", ".join(f"{name} {count}" for name, count in counts.items())
     verb = "Purged" if receipt.done else "Would purge"
     show(f"{verb} of {receipt.customer} at {receipt.at:%Y-%m-%d %H:%M:%S} UTC: {listed}.")
-    if not receipt.total:
+    if not (receipt.total or receipt.reworded):
         show("Nothing matched. Check the customer id and the data folder.", colour="yellow")
     for remark in receipt.remaining:
         show(remark, colour="yellow")

@@ -59,13 +59,11 @@ def _serve(router: APIRouter, memory: Memory, method: Method, queues: Queues) ->
             caller.must_be_operator()
         if name in PURGING and caller.customer and not store.settings.purge_on_request:
             raise HTTPException(403, "Customers may not purge here.")
-        if name == "set_timezone" and caller.customer:
+        if name in ("set_timezone", "purge") and caller.customer:
             body.by_customer = True
         key = idempotency_key if method.changes(body) else None
         async with queues.of(getattr(body, "user", None)):
             work = partial(method.call, memory, body)
-            if name == "purge" and caller.customer:
-                work = partial(_sparing_notes, method, memory, body)
             result = await run_in_threadpool(once, store.ledger, name, key, body, work)
         if name == "export" and caller.customer:
             return _without_the_desks_workings(result)
@@ -83,15 +81,6 @@ def _serve(router: APIRouter, memory: Memory, method: Method, queues: Queues) ->
         else method.result,
         responses=REPEATED,
     )(endpoint)
-
-
-def _sparing_notes(purge: Method, memory: Memory, body: Any) -> Any:
-    """A customer reaches an operator's note only through something of their own that it quotes."""
-    reached = memory.purge(body.user, *body.ids, topic=body.topic, preview=True).preview
-    own = [it.id for it in reached if it.layer != "note"]
-    quoting = {it.id for it in memory.purge(body.user, *own, preview=True).preview} if own else ()
-    spared = [it.id for it in reached if it.layer == "note" and it.id not in quoting]
-    return purge.call(memory, body.model_copy(update={"keep": [*body.keep, *spared]}))
 
 
 def _without_notes(receipt: Receipt) -> Receipt:

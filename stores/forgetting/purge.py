@@ -39,7 +39,7 @@ class Receipt(Frozen):
     """Records by layer. `short_term` counts threads, and `cases` those that lose anything."""
     vectors: int
     reworded: int
-    """Other facts that quoted a purged value, and lost those words."""
+    """Records that stay, and lost purged words from a quote or a purged name as their speaker."""
     remaining: list[str]
     """Copies that this purge could not reach, and what to do about each."""
     preview: list[Hit]
@@ -78,7 +78,7 @@ def preview(store: Store, customer: str, scope: Scope) -> Receipt:
             **desk,
         },
         vectors=sum(len(passages(record)) for record in records),
-        reworded=len(traces.reworded),
+        reworded=len(traces.reworded) + len(traces.signed_notes),
         remaining=[
             f"Studio keeps its own copy of thread {it}: delete it there." for it in in_studio
         ],
@@ -188,6 +188,7 @@ def _remove(store: Store, purge_id: str, customer: str, scope: Scope) -> None:
             audit.rename(edit.connection, customer, audit.pseudonym(customer))
             edit.connection.execute(tables.customers.delete().filter_by(id=customer))
         else:
+            _reword(edit, traces)
             _remove_facts(edit, traces)
             copies.clean_verdicts(edit, traces)
         edit.connection.execute(
@@ -198,9 +199,14 @@ def _remove(store: Store, purge_id: str, customer: str, scope: Scope) -> None:
         store.checkpoints.drop_private(customer)
 
 
-def _remove_facts(edit: Edit, traces: Traces) -> None:
+def _reword(edit: Edit, traces: Traces) -> None:
     for before, after in traces.reworded:
         edit.update(before, after)
+    for note in traces.signed_notes:
+        edit.set(tables.notes, {"id": note.id}, author=None)
+
+
+def _remove_facts(edit: Edit, traces: Traces) -> None:
     corrections.drop(edit, traces.facts)
     corrections.reopen(edit, [fact for fact in traces.facts if fact.derived])
     edit.set_account(purges=tables.customers.c.purges + 1)

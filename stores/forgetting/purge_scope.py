@@ -8,7 +8,7 @@ from typing import Self
 from najimi.errors import InputError
 from najimi.stores.case_records import Case
 from najimi.stores.db.ledger import Reader
-from najimi.stores.layers import notes
+from najimi.stores.layers import notes, subjects
 from najimi.stores.layers.notes import Note
 from najimi.stores.layers.slots import names_for
 from najimi.stores.queues import verdicts
@@ -28,6 +28,8 @@ class Scope(Frozen):
     topic: str | None = None
     spared: tuple[str, ...] = ()
     """Memories that stay as they are, whatever leads to them."""
+    by_customer: bool = False
+    """Then an operator's note goes only if it repeats something of theirs that goes."""
 
     @property
     def everything(self) -> bool:
@@ -57,7 +59,8 @@ class Held:
 
 
 def check_scope(held: Held, scope: Scope) -> None:
-    known = {it.id for it in held.records} | {it.id for it in held.notes}
+    known = {it.id for it in held.records} | {it.id for case in held.cases for it in case.entries}
+    known |= {it.id for it in held.notes if not scope.by_customer}
     for key in (*scope.ids, *scope.spared):
         if key not in known:
             raise InputError(f"This customer has no memory with the id {key!r}.")
@@ -83,14 +86,20 @@ class Aim:
             for it in (self.words or topic.lower()).split()
         ]
         self._stems = set() if is_a_value else whole_words(topic)
-        ids = {*scope.ids, *filed}
+        self.named = {*scope.ids, *filed}
+        """Those that were not merely found by their words."""
+        ids = {*self.named}
         if topic:
             # The judge has yet to file these, so only their words can show what they are about.
             unfiled = [it for it in held.messages if it.source_id in held.unjudged]
-            for record in held.records if self.words else unfiled:
+            # "My daughter has epilepsy" is on the topic Hana, once the two are known to be one.
+            facts = subjects.resolved(held.facts, among=held.facts)
+            every: list[Record] = [*facts, *held.episodes, *held.cases, *held.messages]
+            for record in every if self.words else unfiled:
                 if any(map(self.is_on_topic, _texts(record))):
                     ids.add(record.id)
-            ids |= {it.id for it in held.notes if self.words and self.is_on_topic(it.text)}
+            if self.words and not scope.by_customer:
+                ids |= {it.id for it in held.notes if self.is_on_topic(it.text)}
         self.ids = _with_other_versions(held.facts, ids, named=scope.ids) - {*scope.spared}
 
     def is_on_topic(self, text: str) -> bool:

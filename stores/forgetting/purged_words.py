@@ -50,6 +50,7 @@ class PurgedWords:
         unique = [it.value for it in facts if _is_unique(it)]
         self._values = {fold(it) for it in values}
         self._contacts = Phrases(contacts)
+        self._names = Phrases([*names, *(it.value for it in facts if _is_a_name(it))], loosely=True)
         self._certain = Phrases([*contacts, *sentences, *unique, topic])
         self._whole = Phrases([*contacts, *sentences, *values, topic])
         self._loose = Phrases([*contacts, *values, *names, topic], loosely=True)
@@ -60,6 +61,10 @@ class PurgedWords:
 
     def has_a_contact(self, text: str) -> bool:
         return self._contacts.found_in(text)
+
+    def has_a_name(self, text: str) -> bool:
+        """Or any part of one."""
+        return self._names.found_in(text)
 
     def is_a_contact(self, text: str) -> bool:
         return self.has_a_contact(text) and not any(

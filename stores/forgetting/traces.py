@@ -1,15 +1,15 @@
 """Follows what is purged to where it came from and where it went. It changes nothing."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from najimi.stores.case_records import Case, Said
+from najimi.stores.case_records import Case, Entry
 from najimi.stores.db.ledger import value_key
 from najimi.stores.forgetting.purge_scope import Aim, Held, Scope
-from najimi.stores.forgetting.purged_words import REMOVED, PurgedWords
-from najimi.stores.layers import case_history
+from najimi.stores.forgetting.purged_words import PurgedWords
+from najimi.stores.forgetting.remains import Quotes, Remains, only_repeats
 from najimi.stores.layers.notes import Note
 from najimi.stores.layers.transcript import reply_id, sent_with
 from najimi.stores.records import Episode, Fact, Hit, Message, Record, Source
@@ -27,8 +27,10 @@ class Traces:
     cases: list[tuple[Case, Case | None]] = field(default_factory=list)
     """Each that is reached, and what is left of it."""
     notes: list[Note] = field(default_factory=list)
-    reworded: list[tuple[Fact, Fact]] = field(default_factory=list)
-    """Facts that stay, before and after they lose the purged words that they quote."""
+    reworded: list[tuple[Record, Record]] = field(default_factory=list)
+    """What stays, before and after: a fact loses purged words, a message or case a speaker."""
+    signed_notes: list[Note] = field(default_factory=list)
+    """They stay, without their author."""
     similar: list[Hit] = field(default_factory=list)
     """It has the same words and no link, so it stays."""
 
@@ -40,6 +42,12 @@ class Traces:
     def records(self) -> list[Record]:
         whole_cases = [case for case, left in self.cases if left is None]
         return [*self.facts, *self.episodes, *self.messages, *whole_cases]
+
+    @property
+    def open_promises(self) -> list[Entry]:
+        """Those that go, with their case or out of it."""
+        staying = {it.id for _, left in self.cases if left for it in left.entries}
+        return [it for case, _ in self.cases for it in case.open_promises if it.id not in staying]
 
     def has_a_value_in(self, details: object) -> bool:
         """Whether plain JSON, such as a task's details, holds a purged value."""
@@ -82,9 +90,10 @@ def trace(held: Held, scope: Scope) -> Traces:
         traces.cases, traces.notes = [(it, None) for it in held.cases], held.notes
         return traces
     aim, spared = Aim(held, scope), {*scope.spared}
-    chosen = [it for it in held.records if it.id in aim.ids]
+    chosen = [it for it in held.records if it.id in aim.ids and not isinstance(it, Case)]
+    quotes = _quotes_of_cases(held.cases, aim.ids, spared)
     said = [it.text for it in chosen if isinstance(it, Message)]
-    facts = _facts_reached(held, chosen, spared)
+    facts = _facts_reached(held, chosen, quotes, spared)
     # Other facts may hold the very same phone number or address, and lead to more messages.
     words = PurgedWords([*facts.values()], said, aim.words)
     facts |= {
@@ -93,28 +102,70 @@ def trace(held: Held, scope: Scope) -> Traces:
     words = PurgedWords([*facts.values()], said, aim.words)
 
     ids = {key for it in chosen if not isinstance(it, Fact) for key in it.source_ids}
+    ids |= {*filter(None, quotes)}
     ids |= {it.id for fact in facts.values() for it in _own_sources(fact) if it.id}
     ids |= {it.source_id for it in held.messages if _says_it_again(it, words, held.unjudged)}
     ids = _with_replies(held, _with_files(held.messages, ids), facts, words, spared)
     traces = Traces(
         words, [*facts.values()], [it for it in held.messages if it.source_id in ids], ids
     )
-    _add_what_was_drawn(traces, held, aim.ids, spared)
+
+    named = _origins([it for it in chosen if it.id in aim.named], facts, quotes)
+    # An answer from a purged fact may give it away in other words altogether.
+    answers = {it.source_id for it in traces.messages if facts.keys() & it.answered_from}
+    in_full = [it.text for it in traces.messages if it.source_id in named]
+    aimed_at = [it for it in traces.facts if it.id in aim.ids or not only_repeats(it, quotes)]
+    remains = Remains(
+        words,
+        aimed_at=PurgedWords(aimed_at, in_full, aim.words),
+        quotes=quotes,
+        fact_ids=traces.fact_ids,
+        message_ids=ids,
+        wholly_gone=(_with_files(held.messages, named) | answers) & ids,
+        chosen=aim.ids,
+        spared=spared,
+    )
+    # A customer could otherwise delete a note by guessing a word of it.
+    _add_notes(
+        traces, held, remains, PurgedWords(traces.facts, said) if scope.by_customer else words
+    )
+    _add_what_was_drawn(traces, held, remains)
+    traces.similar = _similar(traces, held, spared)
     return traces
 
 
-def _facts_reached(held: Held, chosen: Sequence[Record], spared: set[str]) -> dict[str, Fact]:
+def _quotes_of_cases(cases: Sequence[Case], chosen: set[str], spared: set[str]) -> Quotes:
+    quotes: dict[str | None, list[str]] = {}
+    for case in cases:
+        for it in case.said():
+            key = it.id if isinstance(it, Entry) else case.id
+            if it.message_id and key not in spared and (key in chosen or case.id in chosen):
+                quotes.setdefault(it.message_id, []).append(it.text)
+    return quotes
+
+
+def _origins(chosen: Sequence[Record], facts: Mapping[str, Fact], quotes: Quotes) -> set[str]:
+    """The messages that take with them what was drawn from them.
+
+    Not one that goes for a fact or a case in it: forgetting a phone number keeps the name that
+    came with it.
+    """
+    ids = {key for it in chosen if not isinstance(it, Fact) for key in it.source_ids}
+    return ids.difference(quotes, (it.id for fact in facts.values() for it in fact.sources))
+
+
+def _facts_reached(
+    held: Held, chosen: Sequence[Record], quotes: Quotes, spared: set[str]
+) -> dict[str, Fact]:
     gone = {it.id: it for it in chosen if isinstance(it, Fact)}
-    # What was drawn from a purged message goes with it. A purged fact's neighbours in the same
-    # message do not: forgetting a phone number keeps the name that came with it.
-    origins = {key for it in chosen if not isinstance(it, Fact) for key in it.source_ids}
-    origins -= {it.id for fact in gone.values() for it in fact.sources}
+    origins = _origins(chosen, gone, quotes)
     rest = [it for it in held.facts if it.id not in spared]
     gone |= {it.id: it for it in rest if not origins.isdisjoint(it.source_ids)}
+    gone |= {it.id: it for it in rest if only_repeats(it, quotes)}
     same = {(it.slot, it.about, value_key(it.value)) for it in gone.values()}
     gone |= {it.id: it for it in rest if (it.slot, it.about, value_key(it.value)) in same}
     stated = {(it.id, it.quote) for fact in gone.values() for it in _own_sources(fact)}
-    said = {key for key, _ in stated if key} | origins
+    said = {key for key, _ in stated if key}.union(origins, filter(None, quotes))
     for fact in (it for it in rest if it.derived):
         from_episodes = fact.slot and not said.isdisjoint(fact.source_ids)
         if from_episodes or any((it.id, it.quote) in stated for it in fact.sources):
@@ -139,7 +190,7 @@ def _says_it_again(message: Message, words: PurgedWords, unjudged: set[str]) -> 
     # The judge has yet to link this one, and would learn the value from it again.
     if message.source_id in unjudged:
         return words.whole_in(message.text)
-    return words.unmistakable_in(message.document)
+    return words.unmistakable_in(message.text)
 
 
 def _with_files(messages: Sequence[Message], ids: set[str]) -> set[str]:
@@ -181,73 +232,46 @@ def _with_replies(
     return gone
 
 
-def _add_what_was_drawn(traces: Traces, held: Held, chosen: set[str], spared: set[str]) -> None:
-    words, threads = traces.words, {it.thread for it in traces.messages}
+def _add_notes(traces: Traces, held: Held, remains: Remains, words: PurgedWords) -> None:
+    threads = {it.thread for it in traces.messages}
 
     def is_reached(note: Note) -> bool:
         if note.thread in threads:
             return words.used_in(note.text, shared_words=2)
         return words.unmistakable_in(note.text)
 
-    traces.notes = [
-        it for it in held.notes if it.id not in spared and (it.id in chosen or is_reached(it))
-    ]
+    for note in (it for it in held.notes if it.id not in remains.spared):
+        if note.id in remains.chosen or is_reached(note):
+            traces.notes.append(note)
+        elif words.unmistakable_in(note.author or ""):
+            traces.signed_notes.append(note)
+
+
+def _add_what_was_drawn(traces: Traces, held: Held, remains: Remains) -> None:
+    chosen, spared = remains.chosen, remains.spared
     traces.episodes = [
         it
         for it in held.episodes
         if it.id not in spared and (it.id in chosen or traces.reaches_episode(it))
     ]
     for case in (it for it in held.cases if it.id not in spared):
-        if (left := None if case.id in chosen else _left_of(case, traces)) != case:
-            traces.cases.append((case, left))
+        if (left := remains.of_case(case)) != case:
+            traces.cases.append((case, left and remains.unsigned(left)))
+        elif (unsigned := remains.unsigned(case)) != case:
+            traces.reworded.append((case, unsigned))
     for fact in (it for it in held.facts if it.id not in spared and it.id not in traces.fact_ids):
-        if (after := _reworded(fact, traces)) != fact:
+        if (after := remains.of_fact(fact)) != fact:
             traces.reworded.append((fact, after))
-    changed: Iterable[Record | Note] = (
-        *traces.records,
-        *traces.notes,
-        *(before for before, _ in (*traces.cases, *traces.reworded)),
-    )
-    settled = spared | {it.id for it in changed}
-    rest = [Hit.of(it, 0) for it in held.records if it.id not in settled]
+    for it in held.messages:
+        stays = it.source_id not in traces.message_ids and it.id not in spared
+        if stays and remains.is_signed_with_it(it):
+            traces.reworded.append((it, it.replace(speaker=None)))
+
+
+def _similar(traces: Traces, held: Held, spared: set[str]) -> list[Hit]:
+    """Of the records as the purge leaves them, so that none that keeps the words goes unlisted."""
+    settled = spared | {it.id for it in traces.records} | {it.id for it in traces.notes}
+    changed = {after.id: after for _, after in (*traces.cases, *traces.reworded) if after}
+    rest = [Hit.of(changed.get(it.id, it), 0) for it in held.records if it.id not in settled]
     rest += [it.as_hit() for it in held.notes if it.id not in settled]
-    traces.similar = [it for it in rest if words.alike_in(it.text)]
-
-
-def _left_of(case: Case, traces: Traces) -> Case | None:
-    def goes(it: Said) -> bool:
-        is_named = traces.words.unmistakable_in(f"{it.speaker or ''}\n{it.text}")
-        return it.message_id in traces.message_ids or is_named
-
-    if not (any(map(goes, case.said())) or traces.has_a_value_in(case.subject)):
-        return case
-    # Nothing records which message named the subject.
-    return case_history.without(case.replace(subject=None), goes, REMOVED)
-
-
-def _reworded(fact: Fact, traces: Traces) -> Fact:
-    words = traces.words
-
-    def cleaned(source: Source) -> Source:
-        is_linked = source.id in traces.message_ids or source.replaced_by in traces.fact_ids
-        if is_linked or words.has_a_contact(source.quote):
-            # The judge gave one reason for all that it found in the message.
-            reason = source.reason if not words.used_in(source.reason or "") else None
-            return source.replace(quote=struck(source.quote), reason=reason)
-        # It was shown the purged fact too, and may have named it.
-        return source.replace(reason=None) if words.whole_in(source.reason or "") else source
-
-    def struck(text: str) -> str:
-        """Its own value stays whole: the plan Gold is not in the address Gold Coast."""
-        is_whole_sentence = fact.slot is None and text == fact.value
-        is_struck_too = is_whole_sentence or not fact.value or words.has_a_contact(fact.value)
-        own = [text] if is_struck_too else text.split(fact.value)
-        return fact.value.join(map(words.strike, own))
-
-    sources = tuple(map(cleaned, fact.sources))
-    if fact.doubt and fact.doubt.target_id in traces.fact_ids:
-        fact = fact.replace(doubt=fact.doubt.replace(question=None))
-    pairs = zip(fact.sources, sources, strict=True)
-    if not any(old.kind == "states" and old.quote != new.quote for old, new in pairs):
-        return fact.replace(sources=sources)
-    return fact.replace(sources=sources, text=struck(fact.text), value=struck(fact.value))
+    return [it for it in rest if traces.words.alike_in(it.text)]

@@ -1,6 +1,6 @@
 """How a case stands, worked out from what was said and when. Pure functions."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from datetime import datetime, timedelta
 
 from najimi.stores.case_records import Case, Entry, Mark, Result, Said
@@ -37,13 +37,15 @@ def as_of(case: Case, time: datetime) -> Case | None:
     return settle(case.replace(entries=entries, marks=marks))
 
 
-def without(case: Case, goes: Callable[[Said], bool], blank: str) -> Case | None:
+def without(
+    case: Case, goes: Callable[[Said], bool], blank: str, kept_ids: Collection[str]
+) -> Case | None:
     """A promise stays as it was, open or ended, though the words around it go."""
     entries = tuple(it for it in case.entries if not goes(it))
     ids = {it.id for it in entries}
     needed = [it for it in case.marks if it.entry_id in ids]
     reports = [it for it in case.marks if it.kind == "reported"]
-    if all(map(goes, reports)) and any(it.is_open_promise for it in entries):
+    if all(map(goes, reports)) and any(it.is_open_promise or it.id in kept_ids for it in entries):
         needed.append(reports[0])
     marks = tuple(
         it.replace(text=blank, message_id=None, speaker=None) if goes(it) else it

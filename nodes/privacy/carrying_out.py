@@ -2,7 +2,7 @@
 
 import logging
 
-from langchain_core.messages import HumanMessage
+from langchain_core.messages import AnyMessage, HumanMessage
 
 from najimi.errors import NajimiError
 from najimi.nodes import Services
@@ -25,6 +25,7 @@ from najimi.text.length import clip
 log = logging.getLogger(__name__)
 
 MOST_LISTED = 50
+MOST_SIMILAR = 5
 
 
 def carry_out(state: State, services: Services) -> State:
@@ -43,14 +44,24 @@ def carry_out(state: State, services: Services) -> State:
         if (scope := _scope(state, services, held)) is None:
             return _say(WORDS["not_found"][language])
         traces = trace(held, scope)
-        if request != "erase" and len(memories := _memories(traces, scope, language)) > 1:
+        memories = _memories(traces, scope, language)
+        if request != "erase" and (len(memories) > 1 or traces.open_promises):
             listed = [WORDS["would_go"][language], *_as_a_list(memories, language)]
             return _ask(state, scope, "\n".join([*listed, WORDS["forget_these"][language]]))
-        update = _purge(state, services, scope, traces)
+        update = _purge(state, services, scope, traces, memories)
     except NajimiError as error:
         log.error("A customer's request to forget failed: %s", error)
         return _say(WORDS["failed"][language])
-    return update | _say(WORDS["erase" if scope.everything else "forgotten"][language])
+    return update | _say(WORDS["erase"][language] if scope.everything else _done(traces, language))
+
+
+def _done(traces: Traces, language: Language) -> str:
+    """What keeps the same words is named, or the customer would take it for erased."""
+    hits = [it for it in traces.similar if it.layer != "note"]
+    lines = [line for it in hits for line in it.text.splitlines() if traces.words.alike_in(line)]
+    staying = list(dict.fromkeys(clip(it, 200) for it in lines))
+    told = [WORDS["similar_stays"][language], *_as_a_list(staying, language, MOST_SIMILAR)]
+    return "\n".join([WORDS["forgotten"][language], *(told if staying else ())])
 
 
 def _ask(state: State, scope: Scope, question: str) -> State:
@@ -83,22 +94,29 @@ def _memories(traces: Traces, scope: Scope, language: Language) -> list[str]:
     named = [it for it in (*traces.messages, *traces.episodes) if it.id in scope.ids]
     others = [it for it in named if told.isdisjoint(it.source_ids)]
     lines = [_describe(it, language) for it in facts]
-    return list(dict.fromkeys(lines + [clip(it.text, 200) for it in (*cases, *others)]))
+    lines += [clip(it.text, 200) for it in (*cases, *others)]
+    promise = WORDS["promise"][language]
+    lines += [promise.format(text=clip(it.text, 200)) for it in traces.open_promises]
+    return list(dict.fromkeys(lines))
 
 
-def _as_a_list(lines: list[str], language: Language) -> list[str]:
-    more = WORDS["more"][language].format(count=len(lines) - MOST_LISTED)
-    return [f"- {it}" for it in (*lines[:MOST_LISTED], *[more] * (len(lines) > MOST_LISTED))]
+def _as_a_list(lines: list[str], language: Language, most: int = MOST_LISTED) -> list[str]:
+    more = WORDS["more"][language].format(count=len(lines) - most)
+    return [f"- {it}" for it in (*lines[:most], *[more] * (len(lines) > most))]
 
 
-def _purge(state: State, services: Services, scope: Scope, traces: Traces) -> State:
+def _purge(
+    state: State, services: Services, scope: Scope, traces: Traces, memories: list[str]
+) -> State:
     """Purge, and return the update that takes the same things out of this run's state."""
     with audit.acting_as(audit.CUSTOMER):
         services.purge(state["customer"], scope)
     *earlier, request = state["messages"]
     thread = {} if scope.everything else {**state, "messages": earlier}
     left = without(thread, traces)
-    gone = [message for message in earlier if message not in left.get("messages", [])]
+    turns = short_term.turns(left.get("messages", []))
+    kept = [it for turn in turns if not _lists_any(turn, memories) for it in turn]
+    gone = [message for message in earlier if message not in kept]
     # The request itself may repeat what was to be forgotten.
     blank = HumanMessage(REMOVED, id=request.id, additional_kwargs=request.additional_kwargs)
     return {
@@ -110,6 +128,12 @@ def _purge(state: State, services: Services, scope: Scope, traces: Traces) -> St
         "recalled": [],
         "cases": [],
     }
+
+
+def _lists_any(turn: list[AnyMessage], memories: list[str]) -> bool:
+    """An answer about the memory is private, so no link in the ledger leads a purge to it."""
+    listed = f"{turn[-1].text}\n"
+    return short_term.is_private(turn[0]) and any(f" {it}\n" in listed for it in memories)
 
 
 def _listing(state: State, services: Services, language: Language) -> str:

@@ -17,7 +17,7 @@ WORDS: dict[str, dict[Language, str]] = {
     },
     "would_go": {"en": "That would erase:", "ja": "消去の対象は次のとおりです。"},
     "forget_these": {
-        "en": "This cannot be undone. Shall I erase these, with the messages that mentioned them?",
+        "en": "This cannot be undone. Shall I erase these, with the messages they came from?",
         "ja": "この操作は取り消せません。関連するメッセージとともに消去してよろしいですか？",
     },
     "erase": {
@@ -29,8 +29,12 @@ WORDS: dict[str, dict[Language, str]] = {
         "ja": "承知しました。何も消去していません。",
     },
     "forgotten": {
-        "en": "Done. I have erased that, with the messages that mentioned it.",
-        "ja": "その内容と、それに触れたメッセージを消去しました。",
+        "en": "Done. I have erased that, with the messages it came from.",
+        "ja": "その内容と、元になったメッセージを消去しました。",
+    },
+    "similar_stays": {
+        "en": "I still have these, which use the same words. You can ask me to forget them too:",
+        "ja": "同じ言葉を含む次の記録は残っています。ご希望があれば、こちらも消去いたします。",
     },
     "not_found": {
         "en": "I found nothing like that in my memory. You can ask me what I remember about you.",

@@ -1,12 +1,11 @@
 """What a text's dates mean for a memory. `now` is the message's time in the customer's zone."""
 
 import re
-from datetime import date, datetime, time, timedelta
-
-import numpy as np
+from datetime import date, datetime, time
 
 from najimi.text.date_mentions import UNIT, Mention, Tense, length, mentions
-from najimi.text.spelling import NUMBER, WEEKDAY, narrow, number_value, pattern
+from najimi.text.deadlines import deadlines
+from najimi.text.spelling import NUMBER, WEEKDAY, narrow, pattern
 
 _FUTURE = pattern(
     r"\b(will|going to|until|till|starting|(am|'m|are|'re) (moving|leaving|switching))\b|'ll\b"
@@ -39,17 +38,6 @@ _A_WEEKDAY = pattern(rf"{WEEKDAY}")
 _ONLY_BEFORE, _ONLY_AFTER = pattern(r"\bonly (\w+ )?(on )?$"), pattern(r" only\b|だけ|のみ|限定")
 _A_PLACE = pattern(r" (road|rd|street|st|avenue|ave|lane|drive|close|court|way|place|square)\b")
 _A_NAME = re.compile(r" (?!I\b)[A-Z][a-z]+")
-_BY = pattern(r"\b(by|before|no later than) (the end of |the )?$")
-_BY_AFTER = pattern("まで|中に")
-_FAR_OFF = timedelta(days=270)
-_WITHIN = pattern(
-    rf"\b(?:within|in|takes?|allow|up to) (?:the next )?(?:{NUMBER} ?(?:-|–|to) ?)?"
-    rf"(?P<count>{NUMBER}|an?\b)[ -]?(?P<working>business |working )?(?P<unit>hour|day|week|month)"
-)
-_WITHIN_JA = pattern(
-    rf"(?<![月\d])(?P<count>{NUMBER})(?P<working>営業)?(?P<unit>時間|日|週間|[かヶヵカケ]月)"
-    r"(?:以内|ほど|程度|前後|で)"
-)
 
 
 def event_day(text: str, now: datetime) -> date | None:
@@ -91,32 +79,12 @@ def ends(text: str, now: datetime) -> datetime | None:
 
 def due(promise: str, now: datetime) -> date | None:
     """The last day on which a promise is on time. Business days leave out weekends only."""
-    plain = narrow(promise).lower()
-    try:
-        if within := _WITHIN.search(plain) or _WITHIN_JA.search(plain):
-            return _after(now, within["count"], within["unit"], working=bool(within["working"]))
-    except (ValueError, OverflowError):
-        return None
-    today = now.date()
-    # A date that has just passed is read as next year's: "the 1 March charge".
-    ahead = [it for it in mentions(promise, today, "future") if it.first_day - today < _FAR_OFF]
-    deadlines = [it for it in ahead if _BY.search(it.before) or _BY_AFTER.match(it.after)]
-    named = deadlines or [it for it in ahead if not it.after.startswith(("'s", "’s", "のご", "分"))]
-    last_days = (it.day_after - timedelta(days=1) for it in named)
-    return max((day for day in last_days if day >= today), default=None)
+    firmest = max(deadlines(promise, now), default=None)
+    return firmest.last_day if firmest else None
 
 
 def is_about_the_past(text: str) -> bool:
     return bool(_HAPPENED_ON.search(text))
-
-
-def _after(now: datetime, count: str, unit: str, *, working: bool) -> date:
-    number = 1 if count in ("a", "an") else int(number_value(count))
-    if unit in ("hour", "時間"):
-        return (now + timedelta(hours=number)).date()
-    if working and unit in ("day", "日"):
-        return date.fromisoformat(str(np.busday_offset(now.date(), number, roll="backward")))
-    return now.date() + length(count, unit)
 
 
 def _dates_in(text: str, now: datetime, tense: Tense) -> list[Mention]:

@@ -137,6 +137,8 @@ def _show_report(report: "ImportReport") -> None:
         f"New messages {report.messages}, already known {report.known}, facts {report.facts},"
         f" exports {report.exports}, skipped {report.skipped}, bad rows {report.bad}."
     )
+    if reasons := [f"{count} {reason}" for reason, count in report.skipped_as.items()]:
+        show(f"Skipped: {', '.join(reasons)}.")
     if report.notes:
         show(f"{report.notes} internal notes are for operators only.")
     if report.private:

@@ -8,9 +8,10 @@ from typing import Any
 
 from najimi.errors import InputError
 from najimi.text.folding import fold
-from najimi.text.roles import bare, is_for_staff, known_role, yes_or_no
+from najimi.text.roles import bare, is_flag, is_for_staff, is_unsent, known_role, may_be_for_staff
 
 IGNORE = "ignore"
+_ROLE_PREFIX = "role:"
 
 # Where a row has two names for one field, the earlier name here is taken.
 _NAMES = {
@@ -34,10 +35,12 @@ _NAMES = {
     "private": "private is_private internal is_internal internal_note private_note is_note"
     " visibility 非公開 社内メモ 公開範囲 公開区分",
     "type": "message_type comment_type part_type type kind 種別 区分",
-    "deleted": "deleted is_deleted 削除 削除済み",
+    "deleted": "deleted",
+    "author_id": "",
 }
 FIELDS = tuple(_NAMES)
 TEXT_FIELDS = {"content", "fact", "memory"}
+_ANY_CAN_HIDE = ("private", "type", "public", "deleted")
 _FIELD = {bare(name): field for field, names in _NAMES.items() for name in names.split()}
 _RANK = {name: rank for rank, name in enumerate(_FIELD)}
 
@@ -54,6 +57,10 @@ _A_TIME = re.compile(
     "(?:message|comment|ticket)?(?:(?:created?|creation|sent|posted|received|submitted)"
     "(?:at|on|date|time|datetime|timestamp)?|date(?:created|sent|time)?|time(?:stamp)?)(?:utc|jst)?"
     "|(?:送信|受信|受付|作成|投稿|発言|お?問い?合わ?せ)(?:日時|日付|日|時刻|時間)|時刻"
+)
+_A_DELETION = re.compile(
+    "(?:message|comment|is|date)?(?:deleted|deletion|removed|retracted|draft)"
+    "(?:at|on|by|date|time|flag)?(?:utc|jst)?|(?:削除|取り?消し?|下書き)(?:済み?|日時?|者|フラグ)?"
 )
 _ZONE_OF_A_HEADING = re.compile("(utc|jst)$")
 _MAY_HIDE = re.compile(
@@ -82,6 +89,8 @@ def _guess(name: str) -> tuple[int, str] | None:
         return len(_RANK), "user"
     if key in _FIELD:
         return _RANK[key], _FIELD[key]
+    if _A_DELETION.fullmatch(key):
+        return len(_RANK), "deleted"
     return (len(_RANK), "at") if _A_TIME.fullmatch(key) else None
 
 
@@ -90,9 +99,17 @@ class Columns:
     """Reads rows, and remembers what it made of each column."""
 
     given: Mapping[str, str]
-    """From `--map`: a column's name, and its field or `ignore`."""
+    """From `--map`: a column's name and its field or `ignore`, or `role:VALUE` and its role."""
 
     def __post_init__(self) -> None:
+        self._roles = {
+            fold(name.removeprefix(_ROLE_PREFIX)): role
+            for name, role in self.given.items()
+            if name.startswith(_ROLE_PREFIX)
+        }
+        if unknown := [it for it in self._roles.values() if known_role(it) is None]:
+            raise InputError(f"{unknown[0]!r} is no role. Use user, assistant, note or other.")
+        self.given = {k: it for k, it in self.given.items() if not k.startswith(_ROLE_PREFIX)}
         if unknown := sorted({*self.given.values()} - {*FIELDS, IGNORE}):
             raise InputError(f"{unknown[0]!r} is no field. Use {', '.join(FIELDS)} or {IGNORE}.")
         self._given = {bare(name): field for name, field in self.given.items()}
@@ -106,6 +123,15 @@ class Columns:
     def field_of(self, name: str) -> str | None:
         return (found := self._ranked(name)) and found[1]
 
+    def mapped(self, name: str) -> str | None:
+        """What `--map` says of it."""
+        return self._given.get(bare(name)) if self._given else None
+
+    def guessed(self, field: str) -> str | None:
+        """The column that was read as this field with no word from `--map`."""
+        names = (name for name, it in self.used.items() if it == field)
+        return next((name for name in names if not self.mapped(name)), None)
+
     def pass_over(self, name: str) -> None:
         self._seen[name] = None
 
@@ -114,8 +140,10 @@ class Columns:
             raise InputError(f"--map names the column {missing[0]!r}, which the file lacks.")
 
     def read(self, row: Mapping[str, Any]) -> dict[str, Any]:
-        """The row under our names, without its blanks."""
+        """The row under our names, without its blanks. `unread` has the cells left in doubt."""
         row = _with_metadata(row)
+        if self._roles:
+            row = {name: self._as_role(name, value) for name, value in row.items()}
         self._seen |= dict.fromkeys(row)
         rivals: dict[str, list[tuple[int, str]]] = {}
         for name in row:
@@ -127,33 +155,51 @@ class Columns:
             self.used |= dict.fromkeys(names, field)
             if field == "at" and names:
                 fields[field] = _time_from(names, row)
-            elif field in ("private", "type", "public"):  # Any one of them can hide a row.
+            elif field in _ANY_CAN_HIDE:
                 fields[field] = [row[it] for it in names]
             elif names:
                 fields[field] = row[names[0]]
         # `Direction` may say "internal" beside a `Sender` that says "agent".
         if any(known_role(row[name]) == "note" for _, name in rivals.get("role", ())):
             fields["role"] = "note"
+        if "content" in fields and "role" not in fields and "" in self._roles:
+            fields["role"] = self._roles[""]
+        labels = (row[name] for _, name in rivals.get("type", ()) if self.mapped(name))
+        if any(map(may_be_for_staff, labels)) and known_role(fields.get("role")) != "user":
+            fields["private"] = [True]
         self._check_the_rest(row, fields)
+        fields["unread"] = {
+            name: value
+            for name, value in row.items()
+            if isinstance(value, str | int | float)
+            and value != ""
+            and self.field_of(name) in (None, "type")
+            and not self.mapped(name)
+        }
         return {field: value for field, value in fields.items() if value not in (None, "")}
 
+    def _as_role(self, name: str, value: object) -> object:
+        return self._roles.get(fold(str(value)), value) if self.field_of(name) == "role" else value
+
     def _ranked(self, name: str) -> tuple[int, str] | None:
-        if (field := self._given.get(bare(name)) if self._given else None) is None:
+        if (field := self.mapped(name)) is None:
             return _guess(name)
         return None if field == IGNORE else (-2, field)
 
     def _is_free_text(self, name: str, value: object) -> bool:
         """`Internal note` may be a flag on the row, or hold a note of its own."""
-        if self._ranked(name) != _guess(name) or not re.search("note|メモ", fold(name)):
+        if self._ranked(name) != _guess(name) or not re.search(
+            "note|メモ|draft|下書き", fold(name)
+        ):
             return False
-        return yes_or_no(value) is None and known_role(value) != "note"
+        return not (is_flag(value) or is_for_staff(value) or is_unsent(value))
 
     def _choose(
         self, field: str, ranked: list[tuple[int, str]], row: Mapping[str, Any]
     ) -> list[str]:
         best = [name for rank, name in ranked if rank == ranked[0][0]]
         filled = [name for _, name in ranked if row[name] not in (None, "")]
-        if field in ("private", "type", "public"):
+        if field in _ANY_CAN_HIDE:
             return [name for _, name in ranked]
         if field == "role":  # `Author` may hold a name, beside a column that holds the side.
             return sorted(filled, key=lambda name: known_role(row[name]) is None)[:1]
@@ -171,15 +217,14 @@ class Columns:
 
     def _check_the_rest(self, row: Mapping[str, Any], fields: Mapping[str, Any]) -> None:
         for name, value in row.items():
-            if self._ranked(name) or bare(name) in self._given or value in (None, ""):
+            if self._ranked(name) or self.mapped(name) or value in (None, ""):
                 continue
-            is_a_flag = yes_or_no(value) is not None or known_role(value) == "note"
+            is_a_flag = is_flag(value) or known_role(value) == "note"
             says_who_sees = "content" in fields and _SAYS_WHO_SEES.search(bare(name))
             if says_who_sees or (is_a_flag and _MAY_HIDE.search(fold(name))):
-                raise _doubt(f"The column {name!r} may hide rows from customers.", name, "private")
-            is_a_label = isinstance(value, str) and len(value) <= 20
-            if is_a_label and is_for_staff(value) and "content" in fields:
-                raise _doubt(f"The column {name!r} marks a row as {value!r}.", name, "type")
+                raise flag_doubt(name)
+            if isinstance(value, str) and "content" in fields and _marks_a_row(name, value):
+                raise label_doubt(name, value)
             has_a_time = fields.keys() & {"at", "updated_at", "items"}
             if "role" in fields and not has_a_time and _A_DATE.match(str(value)):
                 raise _doubt(f"The column {name!r} may be the time of each message.", name, "at")
@@ -190,6 +235,26 @@ def parse_map(pairs: Iterable[str]) -> dict[str, str]:
         raise InputError(f"--map {bad[0]!r} must be COLUMN=FIELD, such as Account=user.")
     split = (it.rpartition("=") for it in pairs)
     return {name.strip(): field.strip().lower() for name, _, field in split}
+
+
+def flag_doubt(name: str) -> DoubtError:
+    return DoubtError(
+        f'The column {name!r} may hide rows from customers. Pass --map "{name}=private" if a yes'
+        f' hides a row, --map "{name}=public" if a no does, or else --map "{name}={IGNORE}".'
+    )
+
+
+def label_doubt(name: str, label: str) -> DoubtError:
+    outcome = "skipped" if is_unsent(label) else "kept as operators' notes"
+    what = f"The column {name!r} marks a row as {label!r}. As a type, such rows are {outcome}."
+    return _doubt(what, name, "type")
+
+
+def _marks_a_row(name: str, label: str) -> bool:
+    # Much can fail besides a message: `Payment`, `Test`.
+    if bare(label) == "failed":
+        return bare(name) in ("status", "messagestatus", "delivery", "deliverystatus")
+    return is_for_staff(label) or is_unsent(label)
 
 
 def _with_metadata(row: Mapping[str, Any]) -> Mapping[str, Any]:

@@ -5,26 +5,28 @@ import io
 import json
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice, zip_longest
 from pathlib import Path
-from typing import TextIO
+from typing import TYPE_CHECKING, TextIO
 from zipfile import BadZipFile, ZipFile
 
 from najimi.errors import InputError
 from najimi.inputs import LONGEST_TEXT
-from najimi.transfer.columns import TEXT_FIELDS, Columns
+from najimi.text.roles import bare, is_unsent, may_be_for_staff
+from najimi.transfer.columns import IGNORE, TEXT_FIELDS, Columns, DoubtError
+
+if TYPE_CHECKING:
+    from python_calamine import CalamineSheet
 
 LARGEST_WHOLE = 512 * 2**20
 """Of a file that has to be read at once, unpacked."""
 _LINES_ABOVE_HEADER = 20
 _SEPARATORS = ",\t;|"
-_NO_HEADER = (
-    "There is no header. Messages need the columns role and content; facts need fact."
-    " Name yours with --map COLUMN=content."
-)
+_STAFF = re.compile("staff|agent|team|admin|担当者|スタッフ|オペレーター")
+_ZENDESKS_COLUMNS = {"requester", "requesterid", "subject"}
 
 
 @dataclass(frozen=True)
@@ -114,12 +116,32 @@ def _row(place: str, names: list[str], cells: list[str]) -> Iterator[Entry]:
 
 def _header(columns: Columns, file: TextIO) -> tuple[int, str, list[str]]:
     """The first line that names a column of text. Any above it are titles."""
+    tried = []
     for number, line in enumerate(islice(file, _LINES_ABOVE_HEADER), 1):
         for separator in sorted(_SEPARATORS, key=line.count, reverse=True):
             cells = csv.reader([line[:10_000]], delimiter=separator, skipinitialspace=True)
             if _is_a_header(columns, names := next(cells, [])):
                 return number, separator, names
-    raise InputError(_NO_HEADER)
+            tried.append(names)
+    raise _no_header(columns, tried)
+
+
+def _no_header(columns: Columns, tried: Iterable[list[str]]) -> InputError:
+    """Tells a table that lacks a header from one whose header lacks a column of text."""
+    names = max(tried, key=lambda row: sum(bool(columns.field_of(it)) for it in row), default=[])
+    if {*map(bare, names)} >= _ZENDESKS_COLUMNS:
+        return InputError(
+            "It looks like Zendesk's CSV of tickets, which has no comments. Import Zendesk's JSON"
+            " export, or take one column as the customer's words:"
+            " --map Subject=content --map role:=user --map Id=thread."
+        )
+    needed = (
+        "Messages need the columns role and content; facts need fact."
+        " Name yours with --map COLUMN=content."
+    )
+    if sum(bool(columns.field_of(it)) for it in names) < 2:
+        return InputError(f"There is no header. {needed}")
+    return InputError(f"None of the columns {', '.join(names)[:300]} holds the text. {needed}")
 
 
 def _is_a_header(columns: Columns, names: list[str]) -> bool:
@@ -140,23 +162,55 @@ def _workbook(columns: Columns, path: Path) -> Iterator[Entry]:
                 raise InputError(f"A workbook may unpack to {LARGEST_WHOLE >> 20} MB. Use CSV.")
         book = CalamineWorkbook.from_path(path)
         shown = [it.name for it in book.sheets_metadata if it.visible == SheetVisibleEnum.Visible]
-        sheets = {it: book.get_sheet_by_name(it).to_python(False) for it in shown}
+        sheets = {it: book.get_sheet_by_name(it) for it in shown}
     except (BadZipFile, CalamineError):
         raise InputError("It is not an Excel workbook, or has a password.") from None
     for hidden in (it for it in book.sheet_names if it not in sheets):
         columns.pass_over(f"hidden sheet {hidden}")
-    tables = 0
-    for sheet, cells in sheets.items():
-        rows = enumerate(([_cell(it) for it in row] for row in cells), 1)
-        top = (row for _, row in islice(rows, _LINES_ABOVE_HEADER))
-        if names := next((it for it in top if _is_a_header(columns, it)), None):
+    tables, tried = 0, []
+    for title, sheet in sheets.items():
+        cells = [[_cell(it) for it in row] for row in sheet.to_python(False)]
+        tried += (top := cells[:_LINES_ABOVE_HEADER])
+        is_wanted = columns.mapped(f"sheet {title}") != IGNORE
+        if is_wanted and (names := next((it for it in top if _is_a_header(columns, it)), None)):
             tables += 1
-            for number, row in rows:
-                yield from _row(f"sheet {sheet}, row {number}", names, row)
+            yield from _sheet(columns, sheet, cells, names)
         elif cells:
-            columns.pass_over(f"sheet {sheet}")
+            columns.pass_over(f"sheet {title}")
     if not tables:
-        raise InputError(_NO_HEADER)
+        raise _no_header(columns, tried)
+
+
+def _sheet(
+    columns: Columns, sheet: "CalamineSheet", cells: list[list[str]], names: list[str]
+) -> Iterator[Entry]:
+    """A sheet that `--map` names is read as a column of that name, with a yes in every row."""
+    name, title = f"sheet {sheet.name}", sheet.name
+    is_mapped = columns.mapped(name) is not None
+    if not is_mapped and (may_be_for_staff(title) or is_unsent(title) or _STAFF.match(bare(title))):
+        raise DoubtError(
+            f'The sheet {title!r} may not be for customers. Pass --map "{name}=private" to keep'
+            f' it as notes, --map "{name}=public", or --map "{name}={IGNORE}" to leave it out.'
+        )
+    start, filled = cells.index(names) + 1, _with_merged_cells(sheet, cells)
+    read = [column for column, it in enumerate(names) if columns.field_of(it)]
+    for number, (own, row) in enumerate(zip(cells[start:], filled[start:], strict=True), start + 1):
+        if own != row and not any(own[column] for column in read):
+            continue  # The lower part of a tall row.
+        for entry in _row(f"{name}, row {number}", names, row):
+            if is_mapped and isinstance(entry.value, dict):
+                entry.value[name] = "yes"
+            yield entry
+
+
+def _with_merged_cells(sheet: "CalamineSheet", cells: list[list[str]]) -> list[list[str]]:
+    """Excel keeps a merged cell's value in its first row, and shows it beside all of them."""
+    filled = [*map(list, cells)]
+    for (top, column), (bottom, _) in sheet.merged_cell_ranges or ():
+        for row in filled[top + 1 : bottom + 1]:
+            if column < len(row):
+                row[column] = cells[top][column]
+    return filled
 
 
 def _cell(value: object) -> str:

@@ -1,6 +1,6 @@
 """Importing a file. All of it is made safe in the ledger first, and then judged oldest first."""
 
-from collections import Counter, defaultdict
+from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -23,6 +23,7 @@ from najimi.text.secrets import mask
 from najimi.transfer import export
 from najimi.transfer.backlog import Backlog, Judge
 from najimi.transfer.columns import Columns
+from najimi.transfer.doubts import Doubts, Said
 from najimi.transfer.files import entries
 from najimi.transfer.rows import Row, RowReader
 
@@ -43,6 +44,8 @@ class ImportReport(Frozen):
     """Messages that were there already."""
     skipped: int = 0
     """Blank and deleted messages, those of a system or a tool, and an erased customer's."""
+    skipped_as: dict[str, int] = Field(default_factory=dict)
+    """How many of the file's rows were skipped for each reason."""
     private: int = 0
     """Messages that the customer asked not to have kept, and the replies to them."""
     bad: int = 0
@@ -86,10 +89,13 @@ class Importer:
         self._counts = Counter[str]()
         self._problems: list[str] = []
         self._admissions: dict[str, Admission] = {}
+        self._askers = defaultdict[str, set[str]](set)
         self._previous_id: dict[tuple[str, str], str] = {}
         self._would_write: set[tuple[str, str]] = set()
 
     def run(self, source: Source) -> ImportReport:
+        if "author_id" in source.columns.values():  # Support may write first in a thread.
+            deque(self._read(source)[1], maxlen=0)
         # Read through once, so that a file which is unreadable halfway changes nothing.
         total, survey = self._survey(source)
         remaining, done = self._read(source)[1], 0
@@ -109,27 +115,34 @@ class Importer:
 
     def _read(self, source: Source) -> tuple[RowReader, Iterator[Row]]:
         columns, zone = Columns(source.columns), self._store.settings.timezone
-        reader = RowReader(columns, source.user, zone, source.date_order)
+        reader = RowReader(columns, source.user, zone, source.date_order, self._askers)
         return reader, reader.rows(entries(source.path, source.encoding, columns))
 
     def _survey(self, source: Source) -> tuple[int, ImportReport]:
         (reader, rows), total, times = self._read(source), 0, list[datetime]()
-        skipped = 0
+        skipped, doubts = Counter[str](), Doubts(reader.columns)
         # A dry run asks no model, so it cannot hear a customer's wish for privacy.
         verbatim = self._judge is None or self._dry_run
         for row in rows:
-            total, skipped = total + 1, skipped + (row.kind == "skipped")
+            total += 1
+            if row.kind == "skipped":
+                skipped[row.problem] += 1
+            if row.unread is not None:
+                thread = str(row.fields["thread"]) if "thread" in row.fields else None
+                doubts.see(Said(row.user, thread, row.fields["role"]), row.unread)
             if row.user and row.user not in self._admissions:
                 self._admissions[row.user] = Admission(self._services, row.user, verbatim=verbatim)
             if row.kind != "export" and (at := row.fields.get("at")):
                 times = [min([*times, at]), max([*times, at])]
         if not total:
             raise InputError(f"{source.path} holds nothing to import.")
-        if skipped == total:
+        if skipped.total() == total:
             raise InputError(f"Every row of {source.path} is blank, deleted or a system's message.")
         reader.columns.check_all_were_found()
+        doubts.check()
         return total, ImportReport(
             problems=[],
+            skipped_as=dict(skipped),
             dry_run=self._dry_run,
             source=reader.source,
             columns=reader.columns.used,

@@ -1,7 +1,7 @@
 """Turns a file's entries into rows: each one message, one fact or one exported customer."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, tzinfo
@@ -18,8 +18,11 @@ from najimi.transfer.export import MARK
 from najimi.transfer.files import Entry
 
 DEEPEST = 4
+_UNSENT = "deleted or never sent"
 _SECONDS = range(10**8, 10**10)
 _ROUNDED = re.compile(r"\d(?:[.,]\d+)?E\+\d+", re.IGNORECASE)
+_AS_A_FLOAT = re.compile(r"(\d+)\.0")
+_MOST_EXACT_DIGITS = 15
 
 Fields = dict[str, Any]
 
@@ -31,6 +34,9 @@ class Row:
     user: str = ""
     fields: Fields = field(default_factory=dict)
     problem: str = ""
+    """Why it is bad, or why it is skipped."""
+    unread: Mapping[str, object] | None = None
+    """Of a message in a layout that we had to guess, the cells that may yet raise a doubt."""
 
 
 @dataclass
@@ -43,6 +49,8 @@ class RowReader:
     zone: tzinfo
     """For times that name none."""
     date_order: DateOrder | None
+    askers: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
+    """With an `author_id` column, those who write as customers in each thread."""
     source: str | None = None
     """The helpdesk that the file turned out to come from."""
     _stated: Counter[object] = field(default_factory=Counter)
@@ -66,9 +74,8 @@ class RowReader:
                 return
             elif talks := helpdesks.read(value):
                 self.source = talks.source
-                for number, it in enumerate(talks.rows, 1):
-                    given = {name: each for name, each in it.items() if each is not None}
-                    yield self._checked(f"{place}, message {number}".removeprefix(", "), given)
+                for talk in talks.each:
+                    yield from self._conversation(f"{place}, {talk.name}".removeprefix(", "), talk)
                 return
             else:
                 fields = _inheriting(inherited, self.columns.read(value))
@@ -84,7 +91,9 @@ class RowReader:
             return
         if any(map(roles.is_for_staff, fields.get("type", ()))):
             fields["private"] = [True]
-        shared = ("user", "thread", "at", "private", "public", "deleted")
+        if any(map(roles.is_unsent, fields.get("type", ()))):
+            fields["deleted"] = [True]
+        shared = ("user", "thread", "at", "private", "public", "deleted", "unread")
         passed_on = {name: fields[name] for name in shared if name in fields}
         if "id" in fields:
             passed_on.setdefault("thread", fields["id"])
@@ -92,21 +101,31 @@ class RowReader:
             inner = f"{place}, item {number}".removeprefix(", ")
             yield from self._rows(inner, item, passed_on, depth + 1)
 
-    def _checked(self, place: str, fields: Fields) -> Row:
-        try:
-            return self._row(place, fields)
-        except InputError as error:
-            return Row(place, "bad", problem=str(error))
+    def _conversation(self, place: str, talk: helpdesks.Conversation) -> Iterator[Row]:
+        if talk.problem:
+            yield Row(place, "bad", problem=talk.problem)
+        for number, fields in enumerate(talk.rows, 1):
+            given = {name: it for name, it in fields.items() if it is not None}
+            try:
+                yield self._row(f"{place}, message {number}", given)
+            except InputError as error:
+                yield Row(f"{place}, message {number}", "bad", problem=str(error))
 
     def _row(self, place: str, fields: Fields) -> Row:
-        if roles.yes_or_no(fields.get("deleted")):
-            return Row(place, "skipped")
+        if any(map(roles.is_deleted, fields.get("deleted", ()))):
+            return Row(place, "skipped", problem=_UNSENT)
         is_fact = "memory" in fields or ("role" not in fields and fields.keys() & {"fact", "slot"})
+        if not is_fact and any(map(roles.is_unsent, fields.get("type", ()))):
+            return Row(place, "skipped", problem=_UNSENT)
         # A fact's type is a category, and says nothing of who may see it.
         role = _role(fields | {"type": ()}, "user") if is_fact else _role(fields, None)
         text = _text(fields.get("fact", fields.get("memory")) if is_fact else None) or _body(fields)
-        if role == "other" or (text == "" and not is_fact):
-            return Row(place, "skipped")
+        if text == "" and not is_fact:
+            return Row(place, "skipped", problem="blank")
+        if role == "other":
+            return Row(place, "skipped", problem="by a system or a third person")
+        if "author_id" in fields and "user" not in fields:
+            fields["user"] = self._asker(fields, role)
         customer = self._customer(fields.get("user"))
         # A message was said when it was made, and a fact's present wording when that last changed.
         if "updated_at" in fields and (is_fact or "at" not in fields):
@@ -114,8 +133,9 @@ class RowReader:
         times = {it: self._time(fields[it], it) for it in fields.keys() & {"at", "expires_at"}}
         names = {it: _id(fields[it], it) for it in fields.keys() & {"id", "thread"}}
         if not is_fact or role != "user":  # mem0 also keeps what the assistant said.
+            unread = None if is_fact else fields.get("unread")
             said = {"role": role, "content": text, "speaker": fields.get("speaker")}
-            return Row(place, "message", customer, said | names | times)
+            return Row(place, "message", customer, said | names | times, unread=unread)
         what = (text, fields.get("slot"), times.get("at"))
         # With no times, Basic, Gold and Basic again are three statements, in that order.
         before = self._stated[customer, repr(what)]
@@ -127,12 +147,24 @@ class RowReader:
             place, "fact", customer, fact | ({"importance": 0.6} if "memory" in fields else {})
         )
 
+    def _asker(self, fields: Fields, role: roles.Role) -> str:
+        """Support's row belongs to the customer who writes in its thread."""
+        if "thread" not in fields:
+            raise InputError("It has an author and no thread, so its customer is unknown.")
+        askers = self.askers[str(fields["thread"])]
+        if role == "user":
+            askers.add(author := self._customer(fields["author_id"]))
+            return author
+        if len(askers) != 1:
+            raise InputError(f"{len(askers)} customers write in its thread, so whose is it?")
+        return next(iter(askers))
+
     def _customer(self, named: object) -> str:
         if named is None and self.user is None:
             raise InputError(
                 "It names no customer. Pass --user, or name their column with --map COLUMN=user."
             )
-        customer = inputs.identifier(self.user if named is None else _id(named, "customer id"))
+        customer = inputs.identifier(self.user if named is None else _customer_id(named))
         if self.user not in (None, customer):
             raise InputError(f"It belongs to {customer!r}, not to {self.user!r}.")
         return customer
@@ -152,8 +184,9 @@ class RowReader:
 
 def _inheriting(outer: Fields, own: Fields) -> Fields:
     """A message in a private conversation is private, whatever it says of itself."""
-    both = {name: outer[name] + own[name] for name in {"private", "public"} & {*outer} & {*own}}
-    return outer | own | both
+    flags = {"private", "public", "deleted"} & {*outer} & {*own}
+    unread = outer.get("unread", {}) | own["unread"]
+    return outer | own | {name: outer[name] + own[name] for name in flags} | {"unread": unread}
 
 
 def _role(fields: Fields, default: str | None) -> roles.Role:
@@ -188,6 +221,15 @@ def _text(value: object) -> object:
         parts = (_text(part) for part in value if not isinstance(part, list))
         return "\n".join(part for part in parts if isinstance(part, str))
     return str(value) if type(value) in (int, float) else value
+
+
+def _customer_id(value: object) -> object:
+    """pandas saves 1001 as 1001.0 when its column has a blank."""
+    text = _id(value, "customer id")
+    if not (isinstance(text, str) and (whole := _AS_A_FLOAT.fullmatch(text))):
+        return text
+    is_exact = len(whole[1]) <= _MOST_EXACT_DIGITS
+    return whole[1] if is_exact else _id(f"{float(text):E}", "customer id")
 
 
 def _id(value: object, what: str) -> object:

@@ -11,16 +11,6 @@ from najimi import InputError
 NOON = datetime(2026, 3, 4, 12, tzinfo=UTC)
 
 
-@pytest.fixture
-def load(memory, tmp_path):
-    def load_(content, name="in.csv", **options):
-        text = content if isinstance(content, str) else json.dumps(content)
-        (tmp_path / name).write_text(text, encoding="utf-8")
-        return memory.import_file(tmp_path / name, **{"judge": False, **options})
-
-    return load_
-
-
 @pytest.mark.parametrize(
     ("heading", "cells"),
     [
@@ -276,3 +266,99 @@ def test_chatwoot_messages_of_two_conversations_keep_their_customers(memory, loa
     common = {"message_type": 0, "private": False, "content": "Hello"}
     payload = [common | {"id": n, "conversation_id": n, "sender": {"id": n}} for n in (1, 2)]
     assert load({"payload": payload}, "in.json").customers == ["chatwoot:1", "chatwoot:2"]
+
+
+def texts(memory, user="u"):
+    return [it.text for it in memory.transcript(user)]
+
+
+@pytest.mark.parametrize(
+    ("body", "text"),
+    [
+        ("Hi, <b>my wifi</b> drops &amp; dies.", "Hi, my wifi drops & dies."),
+        ("I can&#39;t log in", "I can't log in"),
+        ('昨日から<span class="a">圏外</span>です', "昨日から圏外です"),
+        ("Q&amp;A at a.example/?a=1&copy=2", "Q&A at a.example/?a=1&copy=2"),
+        *((it, it) for it in ("R&D; AT&T", "I see `&amp;` here", "Is `<b>a</b>` allowed?")),
+    ],
+)
+def test_inline_html_becomes_its_text(memory, load, body, text):
+    load([{"user": "u", "role": "user", "text": body}], "in.json")
+    assert texts(memory) == [text]
+
+
+def test_intercom_shows_only_public_parts_and_only_the_customers_words_are_theirs(memory, load):
+    parts = [
+        ("assignment", "On it.", ANA),
+        ("conversation_summary", "Seems rude.", ANA),
+        ("some_new_type", "Odd.", ANA),
+        ("comment", "I am her husband.", {"type": "user", "id": "6"}),
+    ]
+    listed = [
+        {"id": kind, "part_type": kind, "body": body, "author": author, "created_at": AT}
+        for kind, body, author in parts
+    ]
+    report = load(INTERCOM | {"conversation_parts": {"conversation_parts": listed}}, "in.json")
+    assert texts(memory) == ["It hums.", "On it."]
+    assert (report.notes, report.skipped_as) == (2, {"by a system or a third person": 1})
+
+
+@pytest.mark.parametrize(
+    "export",
+    [
+        {"tickets": [zendesk(COMMENTS) | {"subject": "異音"}], "users": PEOPLE},
+        INTERCOM | {"source": INTERCOM["source"] | {"subject": "<p>異音</p>"}},
+        {
+            "meta": {"contact": CONTACT, "additional_attributes": {"mail_subject": "異音"}},
+            "payload": [*CHATWOOT, CHATWOOT[2] | {"id": 9, "content": "Lost", "status": "failed"}],
+        },
+    ],
+    ids=range(3),
+)
+def test_a_subject_opens_its_thread(memory, load, export):
+    load(export, "in.json")
+    assert load(export, "in.json").messages == 0
+    assert texts(memory) == ["異音", "It hums.", "Try the fan."]
+
+
+@pytest.mark.parametrize(
+    ("export", "named"),
+    [
+        ({"tickets": [zendesk(COMMENTS) | {"id": 8, "requester_id": None}, zendesk(COMMENTS)]}, 8),
+        ({"tickets": [{"id": 8, "description": "Hi"}, zendesk(COMMENTS)]}, 8),
+        ({"conversations": [{"type": "conversation", "id": 9, "contacts": []}, INTERCOM]}, 9),
+    ],
+    ids=range(3),
+)
+def test_a_broken_ticket_is_named_and_the_rest_of_its_page_goes_in(load, export, named):
+    report = load(export, "in.json")
+    assert (report.messages, report.bad) == (2, 1)
+    assert f" {named}: It has no " in report.problems[0]
+
+
+@pytest.mark.parametrize("submitter", [5, 9])
+@pytest.mark.parametrize("order", [(None, COMMENTS), (COMMENTS, None)], ids=range(2))
+def test_a_ticket_with_and_without_its_comments_opens_once(memory, load, order, submitter):
+    more = {"subject": "Noise", "created_at": str(NOON), "submitter_id": submitter}
+    for comments in order:
+        assert load({"tickets": [zendesk(comments) | more]}, "in.json").problems == []
+    assert texts(memory, "5") == ["Noise", "It hums.", "Try the fan."]
+
+
+def test_a_table_without_text_says_so_and_has_a_way_on(memory, load):
+    with pytest.raises(InputError, match="None of the columns user, role, Said"):
+        load("user,role,Said\nu,user,Hi")
+    content = "Id,Requester,Requester id,Subject,Status\n7,Mika,5,It hums,Open"
+    with pytest.raises(InputError, match=r"Zendesk's CSV.*JSON"):
+        load(content)
+    load(content, columns={"Subject": "content", "role:": "user", "Id": "thread"})
+    assert [it.text for it in memory.transcript("5", "7")] == ["It hums"]
+
+
+def test_any_role_can_be_named(memory, load):
+    content = "user,Direction,text\nu,In,a\nu,Out,b\nu,折返し,c"
+    assert "role:折返し=" in load(content, dry_run=True).problems[0]
+    load(content, columns={"role:折返し": "assistant"})
+    assert [it.role for it in memory.transcript("u")] == ["user", "assistant", "assistant"]
+    with pytest.raises(InputError, match="'boss' is no role"):
+        load(content, columns={"role:折返し": "boss"})

@@ -3,14 +3,14 @@
 import json
 import threading
 from collections.abc import AsyncGenerator, Callable, Generator, Sequence
-from contextlib import aclosing, closing, suppress
+from contextlib import aclosing, suppress
 from functools import partial, reduce
 from operator import add
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from pydantic import BaseModel
 
-from najimi.concurrency import finish, in_thread, is_blocking, iterated
+from najimi.concurrency import aside, finish, in_thread, is_blocking, iterated
 from najimi.errors import InputError
 from najimi.inputs import storable
 from najimi.models import answers, deadline, providers, usage
@@ -211,21 +211,31 @@ class Chat:
         return gemini.call_options(model, self._settings)
 
 
+def _can_await(model: object, method: str) -> bool:
+    """By its class: a wrapper that forwards unknown names would have its own methods skipped."""
+    return not is_blocking() and hasattr(type(model), method)
+
+
 async def _invoke(model: Any, messages: Messages, **options: Any) -> Any:
-    if is_blocking():
-        return model.invoke(messages, _UNSTREAMED, **options)
-    return await model.ainvoke(messages, _UNSTREAMED, **options)
+    if _can_await(model, "ainvoke"):
+        return await model.ainvoke(messages, _UNSTREAMED, **options)
+    return await aside(model.invoke, messages, _UNSTREAMED, **options)
 
 
 async def _chunks(model: Any, messages: Messages, **options: Any) -> AsyncGenerator[Any]:
-    if is_blocking():
-        with closing(model.stream(messages, _UNSTREAMED, **options)) as chunks:
-            for chunk in chunks:
-                yield chunk
-    else:
+    if _can_await(model, "astream"):
         async with aclosing(model.astream(messages, _UNSTREAMED, **options)) as chunks:
             async for chunk in chunks:
                 yield chunk
+        return
+    blocking = iter(await aside(model.stream, messages, _UNSTREAMED, **options))
+    try:
+        while (chunk := await aside(lambda: next(blocking, None))) is not None:
+            yield chunk
+    finally:
+        if isinstance(blocking, Generator):
+            with suppress(ValueError):  # After a timeout it is still running, and is left behind.
+                blocking.close()
 
 
 def _is_gemini(model: "BaseChatModel") -> bool:

@@ -22,7 +22,7 @@ T = TypeVar("T")
 P = ParamSpec("P")
 
 THREADS = 24
-"""For the ledger, the embedder and a pack's tools."""
+"""For the ledger, local models and a pack's tools."""
 BUSY_AT_ONCE, SECONDS_OF_WORK = 3, 0.03
 """More threads would only fight over the interpreter. One that takes longer is just waiting."""
 MOST_IDLE = 16
@@ -69,6 +69,13 @@ async def in_thread(work: Callable[P, T], *args: P.args, **options: P.kwargs) ->
         running = loop.run_in_executor(_pool(), lambda: context.run(work, *args, **options))
         await asyncio.wait([running], timeout=SECONDS_OF_WORK)
     return await running
+
+
+async def aside(work: Callable[P, T], *args: P.args, **options: P.kwargs) -> T:
+    """For a blocking wait on a provider, which must not hold one of the ledger's threads."""
+    if is_blocking():
+        return work(*args, **options)
+    return await result_of(on_a_daemon(partial(work, *args, **options)))
 
 
 async def result_of(future: Future[T]) -> T:

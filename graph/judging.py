@@ -24,6 +24,8 @@ from najimi.stores.records import Message, Verdict
 log = logging.getLogger(__name__)
 
 SECONDS_TO_FINISH = 120
+MOST_IN_HAND = 2000
+"""No more is taken from the queue, so that a backlog stays on disk and workers share it."""
 
 
 class Judging:
@@ -87,7 +89,7 @@ class Judging:
         if self._ledger.is_shared:
             self._take_due()  # The rest is in other workers' hands.
         else:
-            for job in verdicts.waiting(self._ledger):
+            for job in verdicts.next_up(self._ledger, MOST_IN_HAND, due_only=False):
                 self.submit(*job)
         self._retrying.start()
 
@@ -197,8 +199,9 @@ class Judging:
             return {*self._futures, *self._expected}
 
     def _take_due(self) -> None:
-        due, in_hand = verdicts.waiting(self._ledger, due_only=True), self._in_hand()
-        for job in verdicts.claim(self._ledger, [job for job in due if job not in in_hand]):
+        due, in_hand = verdicts.next_up(self._ledger, MOST_IN_HAND), self._in_hand()
+        room = max(MOST_IN_HAND - len(in_hand), 0)
+        for job in verdicts.claim(self._ledger, [job for job in due if job not in in_hand][:room]):
             self.submit(*job)
 
     def _resume_interrupted(self) -> None:

@@ -32,7 +32,7 @@ def write(
     *,
     is_the_last: bool = True,
 ) -> Written:
-    """In one transaction. Unless it `is_the_last`, more for this customer may follow at once."""
+    """In one transaction. Unless it `is_the_last`, it is part of an import, and more may follow."""
     store, kept = admission.services.store, [it for it in admitted if not it.private]
     public = [it for it in kept if not it.is_a_note]
     noted = [Note.of(it.message) for it in kept if it.is_a_note and it.message.text]
@@ -49,13 +49,16 @@ def write(
         edit.add(fresh := transcript.unseen(edit, fresh))
         # Also those that an earlier import took verbatim.
         judged = verdicts.of(edit, [*asked])
+        reason = "" if is_the_last else verdicts.IMPORTED
         for message in edit.find_all(Message, "source_id", [*asked]):
             if message.source_id not in judged:
-                verdicts.enqueue(edit, message, asked[message.source_id], imported=True)
+                verdicts.enqueue(edit, message, asked[message.source_id], reason, imported=True)
         written = Written(fresh, profile.state_all(edit, facts), notes.add(edit, noted))
         # Version 0.1 took such rows for public messages, under the same ids.
         misread = [it.first for it in kept if it.is_a_note and it.first and not it.clashes]
         retention.remove_messages(edit, misread)
+        if asked and not is_the_last:
+            verdicts.renew_import_lease(edit.connection)
     store.index.catch_up(embedded)
     if is_the_last:
         store.corpora.save_if_due(admission.customer, embedded)

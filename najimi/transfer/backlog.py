@@ -1,11 +1,13 @@
 """Judging what an import has queued: a conversation at a time, and customers side by side."""
 
 import threading
+import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import suppress
 
-from najimi.stores.db import tables
+from najimi.errors import StoreError
 from najimi.stores.db.ledger import Ledger
 from najimi.stores.queues import verdicts
 from najimi.stores.records import Message, Verdict
@@ -17,6 +19,7 @@ MOST_MESSAGES, MOST_TOKENS = 30, 6000
 FAILURES_IN_A_ROW = 5
 """Of calls, however many messages each held."""
 SECONDS_BETWEEN_REPORTS = 0.2
+SECONDS_BETWEEN_RENEWALS = 5
 
 Judge = Callable[[Sequence[Message]], Iterable[Sequence[Verdict]]]
 """Gives the verdicts in groups. A call that fails gives one group."""
@@ -28,7 +31,7 @@ class Backlog:
     ) -> None:
         self._ledger, self._judge, self._on_progress = ledger, judge, on_progress
         self._outcomes: list[str] = []
-        self._failures = 0
+        self._failures, self._renew_at = 0, 0.0
         self._counting, self._stop = threading.Lock(), threading.Event()
 
     def work_off(self, customers: Collection[str], at_once: int) -> dict[str, int]:
@@ -42,23 +45,33 @@ class Backlog:
             left = {pool.submit(self._one_customer, *it) for it in jobs.items()}
             try:
                 while left:
+                    self._keep_the_lease()
                     done, left = wait(left, SECONDS_BETWEEN_REPORTS)
                     for each in done:
                         each.result()
                     self._on_progress(len(self._outcomes), total)
             finally:
                 self._stop.set()
+                with suppress(StoreError):  # It then runs out by itself.
+                    verdicts.end_import_lease(self._ledger)
         counts = Counter(self._outcomes)
         settled = {name: counts[name] for name in ("stored", "discarded")}
         return settled | {"unjudged": total - sum(settled.values())}
+
+    def _keep_the_lease(self) -> None:
+        """Or a running assistant would take the messages over, and judge them one by one."""
+        if time.monotonic() >= self._renew_at:
+            self._renew_at = time.monotonic() + SECONDS_BETWEEN_RENEWALS
+            with self._ledger.transaction() as connection:
+                verdicts.renew_import_lease(connection)
 
     def _one_customer(self, customer: str, keys: list[str]) -> None:
         if self._stop.is_set():
             return
         with self._ledger.read(customer) as reader:
             said = reader.find_all(Message, "source_id", keys)
-            rows = reader.rows(tables.verdicts, outcome="pending", reason="")
-        for conversation in _conversations(said, {it["message_id"] for it in rows}):
+            untried = verdicts.untried(reader)
+        for conversation in _conversations(said, untried):
             for group in self._judge(conversation):
                 self._count(group)
                 if self._stop.is_set():

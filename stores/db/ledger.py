@@ -104,6 +104,11 @@ def _records(kind: type[R], rows: Sequence[sa.RowMapping]) -> list[R]:
     return sorted(records, key=lambda record: (record.at, record.learned_at, record.id))
 
 
+def put_meta(connection: sa.Connection, key: str, value: object) -> None:
+    new = insert(connection, tables.meta).values(key=key, value=value)
+    connection.execute(new.on_conflict_do_update(index_elements=["key"], set_={"value": value}))
+
+
 class Reader:
     """One customer's rows. No query made through it can reach another customer's."""
 
@@ -339,11 +344,8 @@ class Ledger:
         with self.transaction() as connection:
             if value is None:
                 connection.execute(tables.meta.delete().filter_by(key=key))
-                return
-            new = insert(connection, tables.meta).values(key=key, value=value)
-            connection.execute(
-                new.on_conflict_do_update(index_elements=["key"], set_={"value": value})
-            )
+            else:
+                put_meta(connection, key, value)
 
     @contextmanager
     def exclusive(self) -> Iterator[sqlite3.Connection]:

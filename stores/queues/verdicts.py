@@ -7,7 +7,7 @@ from itertools import takewhile
 import sqlalchemy as sa
 
 from najimi.stores.db import tables
-from najimi.stores.db.ledger import Edit, Ledger, Reader, batches
+from najimi.stores.db.ledger import Edit, Ledger, Reader, batches, put_meta
 from najimi.stores.records import CaseChange, Change, Episode, Frozen, Message, Verdict, now
 
 # Whoever queues, claims or renews a job has this long before others may take it. A job done twice
@@ -19,6 +19,9 @@ LONGEST_RETRY_DELAY = 900
 MOST_ATTEMPTS = 10
 MOST_ATTEMPTS_IN_AN_OUTAGE = 300  # about three days
 OPEN = ("pending", "failed")
+IMPORTED = "It waits for its import to judge it."
+"""The reason on such a job until it is first tried. They may be millions, so they share a lease."""
+_IMPORT_LEASE = "import_lease"
 
 Key = tuple[str, str]
 """A job's customer and message id."""
@@ -63,7 +66,7 @@ def _end_of_lease(edit: Edit) -> datetime:
 def enqueue(
     edit: Edit, message: Message, asked: str | None, reason: str = "", *, imported: bool = False
 ) -> None:
-    """An import judges its own messages, and renews no lease."""
+    """Whoever has `imported` a message judges it, and has no worker to renew a short lease."""
     edit.insert(
         _table,
         message_id=message.source_id,
@@ -156,6 +159,11 @@ def unjudged(reader: Reader, **equal: object) -> list[Message]:
     return reader.find(Message, _IS_UNJUDGED, **equal)
 
 
+def untried(reader: Reader) -> set[str]:
+    rows = reader.rows(_table, _table.c.reason.in_(("", IMPORTED)), outcome="pending")
+    return {row["message_id"] for row in rows}
+
+
 def untried_up_to(reader: Reader, message_id: str) -> list[str]:
     """The messages before this one that have had no attempt yet, oldest first, and then itself."""
     pending = [row["message_id"] for row in reader.rows(_table, outcome="pending")]
@@ -177,9 +185,23 @@ def overdue(reader: Reader) -> set[str]:
     return {row["message_id"] for row in reader.rows(_table, _table.c.due_at <= now())}
 
 
-def waiting(ledger: Ledger, *, due_only: bool = False) -> list[Key]:
+def waiting(ledger: Ledger) -> list[Key]:
     """The unfinished jobs, in the order the messages were sent."""
-    messages, due_at = tables.messages, _table.c.due_at
+    return _oldest(ledger, [_table.c.due_at.is_not(None)])
+
+
+def next_up(ledger: Ledger, most: int, *, due_only: bool = True) -> list[Key]:
+    """The first of those, apart from any that a running import has yet to judge."""
+    where = [_table.c.due_at <= now() if due_only else _table.c.due_at.is_not(None)]
+    if (ledger.get_meta(_IMPORT_LEASE) or 0) > now().timestamp():
+        where.append(_table.c.reason != IMPORTED)
+    return _oldest(ledger, where, most)
+
+
+def _oldest(
+    ledger: Ledger, where: Sequence[sa.ColumnElement[bool]], most: int | None = None
+) -> list[Key]:
+    messages = tables.messages
     query = (
         sa.select(_table.c.customer, _table.c.message_id)
         .join(
@@ -187,11 +209,20 @@ def waiting(ledger: Ledger, *, due_only: bool = False) -> list[Key]:
             (messages.c.customer == _table.c.customer)
             & (messages.c.source_id == _table.c.message_id),
         )
-        .where(due_at <= now() if due_only else due_at.is_not(None))
+        .where(*where)
         .order_by(messages.c.at, messages.c.learned_at)
+        .limit(most)
     )
     with ledger.connect() as connection:
         return [(row.customer, row.message_id) for row in connection.execute(query)]
+
+
+def renew_import_lease(connection: sa.Connection) -> None:
+    put_meta(connection, _IMPORT_LEASE, (now() + LEASE).timestamp())
+
+
+def end_import_lease(ledger: Ledger) -> None:
+    ledger.set_meta(_IMPORT_LEASE, None)
 
 
 def claim(ledger: Ledger, jobs: Sequence[Key]) -> list[Key]:

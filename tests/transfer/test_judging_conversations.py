@@ -1,17 +1,22 @@
 """An import has a hosted model judge each conversation in one call."""
 
 import json
+import threading
+from datetime import timedelta
 
 import pytest
 from fakes import insert, note, noted, proposal
 
 from najimi.errors import OutageError
+from najimi.graph import judging
+from najimi.stores.queues import verdicts
+from najimi.stores.records import now
 from najimi.transfer import backlog
 
 
 @pytest.fixture
 def load(memory, tmp_path):
-    def run(*said, users="u", threads=None):
+    def run(*said, users="u", threads=None, **options):
         names = threads or "t" * len(said)
         rows = [
             {"user": user, "role": role, "content": text, "thread": names[n], "id": str(n)}
@@ -19,7 +24,7 @@ def load(memory, tmp_path):
             for n, (role, text) in enumerate(said)
         ]
         (path := tmp_path / "in.jsonl").write_text("\n".join(map(json.dumps, rows)))
-        return memory.import_file(path)
+        return memory.import_file(path, **options)
 
     return run
 
@@ -81,3 +86,52 @@ def test_it_is_failed_calls_that_stop_an_import(load, model, failures, discarded
     threads = sorted("abcdef" * 6)
     report = load(*[("user", "Hello.")] * len(threads), threads=threads)
     assert (report.discarded, report.unjudged) == (discarded, 36 - discarded)
+
+
+@pytest.fixture
+def wait_out_a_lease(monkeypatch):
+    def wait():
+        later = verdicts.now() + verdicts.LEASE + timedelta(seconds=1)
+        monkeypatch.setattr(verdicts, "now", lambda: later + (now() - began))
+
+    began = now()
+    return wait
+
+
+@pytest.mark.conformance
+def test_an_import_keeps_its_messages_however_long_it_judges(
+    load, memory, model, monkeypatch, eventually, wait_out_a_lease
+):
+    def slow_judge(_):
+        wait_out_a_lease()
+        kept.append(eventually(lambda: not verdicts.next_up(ledger, 9), seconds=10))
+        return proposal()
+
+    monkeypatch.setattr(backlog, "SECONDS_BETWEEN_RENEWALS", 0)
+    ledger, kept = memory.services.store.ledger, []
+    model.verdicts.append(slow_judge)
+    assert load(("user", "Hello."), ("user", "Bye.")).discarded == 2
+    assert kept == [True]
+
+
+def test_a_worker_leaves_an_import_be_until_it_has_died_and_then_takes_a_few_at_a_time(
+    load, memory, model, monkeypatch, eventually, wait_out_a_lease
+):
+    def die(*_):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        load(*[("user", "Hello.")] * 5, on_progress=die)
+    monkeypatch.setattr(judging, "MOST_IN_HAND", 2)
+    go_on, worker = threading.Event(), judging.Judging(memory.services)
+    model.judge = lambda _: go_on.wait(60) and proposal()
+    worker.start()
+    assert not worker._in_hand()
+    wait_out_a_lease()
+    for _ in range(2):
+        worker._take_due()
+    assert len(worker._in_hand()) == 2
+    go_on.set()
+    eventually(lambda: worker._take_due() or not verdicts.waiting(memory.services.store.ledger))
+    worker.close()
+    assert len(model.cases) == 5

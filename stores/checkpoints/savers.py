@@ -1,5 +1,6 @@
 """The two homes of checkpoints: LangGraph's SQLite saver, and its PostgreSQL one."""
 
+import json
 import sqlite3
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
@@ -28,6 +29,10 @@ DAMAGED = (
     " their unfinished tasks."
 )
 _LATEST_ID = "SELECT max(checkpoint_id) FROM checkpoints WHERE thread_id = :key"
+_INSERT = (
+    "INSERT INTO checkpoints (thread_id, checkpoint_id, type, checkpoint, metadata)"
+    " VALUES (?, ?, ?, ?, ?)"
+)
 
 
 class Saver(Protocol):
@@ -68,12 +73,13 @@ class InSqlite:
             return cast(str | None, connection.execute(_LATEST_ID, {"key": key}).fetchone()[0])
 
     def keep_only(self, key: str, saved: Saved | None) -> None:
-        with self._named_errors():
+        """In one commit, which the saver's own `put` would not share."""
+        with self.exclusive() as connection, connection:
+            connection.execute("DELETE FROM checkpoints WHERE thread_id = ?", (key,))
             if saved:
-                self._saver.put(config_of(key), *saved, {})
-            with self._saver.cursor() as cursor:
-                others = "DELETE FROM checkpoints WHERE thread_id = ? AND checkpoint_id != ?"
-                cursor.execute(others, (key, saved[0]["id"] if saved else ""))
+                checkpoint, metadata = saved
+                packed = (*self._saver.serde.dumps_typed(checkpoint), json.dumps(metadata).encode())
+                connection.execute(_INSERT, (key, checkpoint["id"], *packed))
 
     @contextmanager
     def exclusive(self) -> Iterator[sqlite3.Connection]:

@@ -4,7 +4,8 @@ import hashlib
 import json
 import re
 from collections import OrderedDict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Any, cast
 
 from langchain_core.messages import messages_from_dict, messages_to_dict
@@ -14,6 +15,7 @@ from langgraph.checkpoint.base import (
     Checkpoint,
     CheckpointMetadata,
     CheckpointTuple,
+    DeltaChannelHistory,
     copy_checkpoint,
     empty_checkpoint,
 )
@@ -108,6 +110,20 @@ class Threads(Checkpointer):
         if config["configurable"].get(_JUST_READ):
             return self.get_tuple(config)
         return await in_thread(self.get_tuple, config)
+
+    def get_delta_channel_history(
+        self, *, config: RunnableConfig, channels: Sequence[str]
+    ) -> Mapping[str, DeltaChannelHistory]:
+        """LangGraph asks after `recalled`, which is not kept. One checkpoint has no history."""
+        if _is_a_customers(config):
+            return {name: {"writes": []} for name in channels}
+        return super().get_delta_channel_history(config=config, channels=channels)
+
+    async def aget_delta_channel_history(
+        self, *, config: RunnableConfig, channels: Sequence[str]
+    ) -> Mapping[str, DeltaChannelHistory]:
+        look_up = partial(self.get_delta_channel_history, config=config, channels=channels)
+        return look_up() if _is_a_customers(config) else await in_thread(look_up)
 
     async def aput_writes(self, config: RunnableConfig, *args: Any, **kwargs: Any) -> None:
         if not _is_a_customers(config):

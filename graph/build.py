@@ -44,8 +44,8 @@ def turn_graph(
 ) -> Builder:
     """Studio runs a whole turn. `Assistant` stops at the reply, and queues the rest."""
 
-    def start(state: State, services: Services) -> State:
-        return intake(state, services, arrival_for(state, get_runtime().context), in_studio)
+    async def start(state: State, services: Services) -> State:
+        return await intake(state, services, arrival_for(state, get_runtime().context), in_studio)
 
     graph: Builder = StateGraph(State, Context if in_studio else None, input_schema=Input)
     boxes = _Boxes(graph, services_for, in_studio, awaited)

@@ -3,12 +3,12 @@
 import threading
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
-from najimi.concurrency import finish, in_thread
+from najimi.concurrency import aside, finish, in_thread
 from najimi.errors import InputError, ModelError
 from najimi.models import deadline, providers
 from najimi.models.choice import embedder_name
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 BATCH_SIZE = 100
 
+T = TypeVar("T")
 Vectors = NDArray[np.float32]
 
 
@@ -44,7 +45,13 @@ class Embedder:
             self._embeddings, self.name = _for_search(embeddings), providers.describe(embeddings)
         else:
             raise InputError('The embeddings must be a LangChain object or a "provider:name".')
-        self._timeout = None if self.name.startswith("local:") else settings.model_timeout
+        self._is_local = self.name.startswith("local:")
+        self.timeout = None if self._is_local else settings.model_timeout
+        """With None, a call is made once, on the caller's own thread."""
+
+    async def wait_for(self, work: Callable[[], T]) -> T:
+        """Run work that embeds. A local model needs the processor, and a hosted one only time."""
+        return await (in_thread(work) if self._is_local else aside(work))
 
     def documents(self, texts: Sequence[str]) -> Vectors:
         """One row for each text. The timeout applies to each batch."""
@@ -76,7 +83,7 @@ class Embedder:
     def _call(self, embed: Callable[[], object], patient: bool) -> object:
         with self._tracing.span("model.embed", self.name):
             work = partial(in_thread, embed)
-            return finish(deadline.call(self.name, self._timeout, work, patient=patient))
+            return finish(deadline.call(self.name, self.timeout, work, patient=patient))
 
     def _built(self) -> "Embeddings":
         with self._lock:

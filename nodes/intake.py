@@ -2,9 +2,13 @@
 
 import base64
 import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
 
 from langchain_core.messages import AIMessage, AnyMessage, HumanMessage
 
+from najimi.concurrency import in_thread
 from najimi.errors import InputError, ModelError
 from najimi.nodes import Services
 from najimi.nodes.reply import silence
@@ -20,10 +24,12 @@ from najimi.nodes.state import (
 from najimi.nodes.understanding.commands import Reading
 from najimi.nodes.understanding.describing import describe
 from najimi.nodes.understanding.forms import commands_of
+from najimi.stores.db import tables
+from najimi.stores.db.ledger import Edit, Ledger
 from najimi.stores.incoming import Admitted, Decided
 from najimi.stores.layers import short_term, transcript
 from najimi.stores.queues import actions, repeats, verdicts
-from najimi.stores.records import Message
+from najimi.stores.records import Message, now
 from najimi.text.language import language_of
 from najimi.text.mail import new_lines
 from najimi.text.other_languages import other_language
@@ -43,24 +49,42 @@ NEW_TURN = State(
 )  # fmt: skip
 
 
-def intake(state: State, services: Services, arrival: Admitted | Decided, in_studio: bool) -> State:
+async def intake(
+    state: State, services: Services, arrival: Admitted | Decided, in_studio: bool
+) -> State:
     if isinstance(arrival, Decided):
         mark = decision_mark(arrival.action_id, arrival.turn_id)
         mark.additional_kwargs["private"] = state.get("off_the_record", False)
         new = NewMessage(
             id=arrival.turn_id, text="", at=arrival.at, thread=arrival.thread, embedded=False
         )
-        opened = _open_turn(state, services, arrival.customer, new, mark, in_studio)
+        opened = await in_thread(
+            _open_turn, state, services, arrival.customer, new, mark, in_studio
+        )
         return opened | {"decided_action": arrival.action_id}
 
     message = arrival.message
     text, marks = new_lines(message.text), {"private": arrival.private}
     said = HumanMessage(text, id=message.source_id, additional_kwargs=marks)
-    if answered := _first_answer(state, services, arrival):
+    may_be_a_repeat = arrival.first or arrival.known_by
+    if may_be_a_repeat and (answered := await in_thread(_first_answer, state, services, arrival)):
         reply = AIMessage(answered["reply"], id=transcript.reply_id(message.source_id))
         # Studio has put the unmasked message in its window, and this takes its place.
         again = State(repeated=True, message_id=message.source_id, messages=[said, reply])
         return NEW_TURN | answered | (again if in_studio else again | {"messages": []})
+    embedded = await services.store.embedder.wait_for(partial(embed, text, services))
+    return await in_thread(_take_in, state, services, arrival, said, embedded, in_studio)
+
+
+def _take_in(
+    state: State,
+    services: Services,
+    arrival: Admitted,
+    said: HumanMessage,
+    embedded: bool,
+    in_studio: bool,
+) -> State:
+    message = arrival.message
     given = commands_of(
         services.pack, arrival.workflow, arrival.details, state.get("task") or NO_TASK
     )
@@ -72,10 +96,10 @@ def intake(state: State, services: Services, arrival: Admitted | Decided, in_stu
     ]
     new = NewMessage(
         id=message.source_id,
-        text=text,
+        text=str(said.text),
         at=message.local_time,
         thread=str(message.thread),
-        embedded=embed(text, services),
+        embedded=embedded,
         known_by=arrival.known_by,
     )
     turn = _open_turn(state, services, message.customer, new, said, in_studio) | {
@@ -99,8 +123,7 @@ def _open_turn(
     opening: AnyMessage,
     in_studio: bool,
 ) -> State:
-    with services.store.ledger.edit(customer) as edit:
-        transcript.touch_thread(edit, new["thread"], in_studio=in_studio)
+    with _touching(services.store.ledger, customer, new["thread"], in_studio) as edit:
         new["life"], new["stamp"] = edit.life(), edit.stamp()
         new["unjudged"] = verdicts.unjudged(edit)[-MOST_UNJUDGED:]
         new["policy_at"] = transcript.for_policy(edit, new["at"], services.settings.timezone)
@@ -116,6 +139,18 @@ def _open_turn(
     )
     update["off_the_record"] = state.get("off_the_record", False)
     return NEW_TURN | update | {"customer": customer, "incoming": new, "message_id": new["id"]}
+
+
+@contextmanager
+def _touching(ledger: Ledger, customer: str, thread: str, in_studio: bool) -> Iterator[Edit]:
+    """A new thread must be on disk before its checkpoint is, or a purge could not find that."""
+    with ledger.light_edit(customer) as edit:
+        if edit.set(tables.threads, {"name": thread}, used_at=now()):
+            yield edit
+            return
+    with ledger.edit(customer) as edit:
+        transcript.touch_thread(edit, thread, in_studio=in_studio)
+        yield edit
 
 
 def _first_answer(state: State, services: Services, admitted: Admitted) -> State | None:

@@ -2,6 +2,7 @@
 
 import logging
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from najimi.concurrency import in_thread
@@ -16,6 +17,7 @@ from najimi.nodes.judge.question import propose
 from najimi.nodes.state import State
 from najimi.stores.queues import verdicts
 from najimi.stores.records import Hit, Verdict
+from najimi.text.mail import new_lines
 
 log = logging.getLogger(__name__)
 
@@ -26,19 +28,21 @@ async def should_store(state: State, services: Services) -> State:
         return State()
     customer, message_id = state["customer"], state["message_id"]
     job = await in_thread(_find, services, customer, message_id)
+    found = State(has_episode=bool(job and job.episode))
     if job is None or not job.open:
-        return State(verdict=job.verdict if job else verdicts.purged(message_id))
+        return found | State(verdict=job.verdict if job else verdicts.purged(message_id))
     try:
         proposal = await _decide(job, services)
     except NajimiError as error:
         log.warning("The judge failed, and will try again: %s", error)
-        return State(verdict=await in_thread(record_failure, services, customer, message_id, error))
+        failed = await in_thread(record_failure, services, customer, message_id, error)
+        return found | State(verdict=failed)
     # Judged again, it adds only what it missed. An operator may have undone the rest since.
     if job.verdict.case_changes:
         proposal.case_notes = []
     if job.verdict.changes:
         proposal.steps = [it for it in proposal.steps if it.action in ("update", "delete")]
-    return State(proposal=proposal)
+    return found | State(proposal=proposal)
 
 
 def record_failure(services: Services, customer: str, message_id: str, error: Exception) -> Verdict:
@@ -66,6 +70,10 @@ class _Question(NamedTuple):
 
 
 async def _decide(job: verdicts.Job, services: Services) -> CheckedProposal:
+    if job.message.role == "user" and job.message.text:
+        # Into the index's cache, so that no thread of the ledger's waits for it below.
+        embed = partial(services.store.index.embed_query, new_lines(job.message.text))
+        await services.store.embedder.wait_for(embed)
     if isinstance(question := await in_thread(_question_or_why_not, job, services), str):
         return CheckedProposal(reason=question, steps=[])
     given, exchange, nearby, answers = question

@@ -165,6 +165,8 @@ class TurnState(TypedDict, total=False):
     reply: str
     proposal: CheckedProposal | None
     verdict: Verdict | None
+    has_episode: bool
+    """Whether the judge's job holds one to log. Absent if `should_store` did not read the job."""
 
 
 class State(ThreadState, TurnState, total=False):

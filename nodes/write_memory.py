@@ -1,5 +1,6 @@
 """Apply the judge's checked steps to the profile and the cases, and embed what was kept."""
 
+from najimi.concurrency import in_thread
 from najimi.nodes import Services
 from najimi.nodes.judge import doubts
 from najimi.nodes.judge.case_writing import write_notes
@@ -16,7 +17,7 @@ from najimi.text.terms import terms
 MOST_JUDGED_AGAIN = 20
 
 
-def write_memory(state: State, services: Services) -> State:
+async def write_memory(state: State, services: Services) -> State:
     proposal = state["proposal"]
     assert proposal
 
@@ -33,8 +34,9 @@ def write_memory(state: State, services: Services) -> State:
             _judge_again_what_came_after(edit, job.message, changes, in_a_case=bool(noted))
         return verdicts.conclude(edit, job, proposal.reason, changes, noted)
 
-    verdict = verdicts.attempt(services.store.ledger, state["customer"], state["message_id"], write)
-    services.store.index.catch_up()
+    store, key = services.store, (state["customer"], state["message_id"])
+    verdict = await in_thread(verdicts.attempt, store.ledger, *key, write)
+    await store.embedder.wait_for(store.index.catch_up)
     return State(verdict=verdict)
 
 

@@ -23,7 +23,12 @@ from najimi.concurrency import entered
 from najimi.errors import StoreError
 from najimi.stores.case_records import Case
 from najimi.stores.db import migrations, tables
-from najimi.stores.db.databases import engine_for, insert, scrub_sqlite
+from najimi.stores.db.databases import (
+    engine_for,
+    insert,
+    scrub_sqlite,
+    without_waiting_for_the_disk,
+)
 from najimi.stores.db.locks import Locks
 from najimi.stores.passages import passages
 from najimi.stores.records import Episode, Fact, Message, Record, new_id
@@ -309,6 +314,17 @@ class Ledger:
         """Late work passes `create=False`, so that it cannot bring back an erased customer."""
         with self.transaction() as connection:
             yield Edit(connection, customer, create)
+
+    @contextmanager
+    def light_edit(self, customer: str) -> Iterator[Edit]:
+        """For a change that a power cut may lose at no cost. It creates no customer."""
+        with (
+            self._writer,
+            self._named_errors(),
+            self._writing.connect() as connection,
+            without_waiting_for_the_disk(connection),
+        ):
+            yield Edit(connection, customer, create=False)
 
     def customers(self, with_new_threads: int = 0) -> list[str]:
         table = tables.customers.c

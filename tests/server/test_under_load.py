@@ -7,7 +7,7 @@ from datetime import timedelta
 
 import psycopg
 import pytest
-from fakes import ScriptedModel
+from fakes import ScriptedModel, WordEmbeddings
 
 from najimi import concurrency
 from najimi.stores.queues import verdicts
@@ -45,6 +45,31 @@ def test_a_waiting_turn_holds_no_thread_and_no_connection(
             counted = "SELECT count(*) FROM pg_stat_activity WHERE backend_type = 'client backend'"
             assert database.execute(counted).fetchone()[0] <= concurrency.THREADS + 5
     stalled.opened.set_result(None)
+    assert {it.result().verdict().outcome for it in turns} == {"stored"}
+
+
+@pytest.mark.parametrize("slow", ["embed_query", "embed_documents"])
+def test_a_slow_embedder_holds_up_no_turn_that_can_do_without_it(
+    open_assistant, monkeypatch, eventually, slow
+):
+    def stall(given):
+        waiting.append(given)
+        go_on.wait(60)
+        return getattr(WordEmbeddings(), slow)(given)
+
+    def all_wait():  # Those who write a fact wait for one round of the index.
+        return len(waiting) == many or all(assistant.memory.facts(f"u{n}") for n in range(many))
+
+    assistant = open_assistant(embeddings=(embeddings := WordEmbeddings()))
+    assistant.send("first", "My name is Al.").verdict()
+    many, waiting, go_on = concurrency.THREADS + 2, [], threading.Event()
+    monkeypatch.setattr(embeddings, slow, stall)
+    turns = [concurrency.start(assistant.asend(f"u{n}", f"My pet is Bo{n}.")) for n in range(many)]
+    try:
+        eventually(all_wait, seconds=20)
+        assert concurrency.start(assistant.asend("blank", "")).result(20).reply
+    finally:
+        go_on.set()
     assert {it.result().verdict().outcome for it in turns} == {"stored"}
 
 

@@ -36,6 +36,8 @@ class Carrier:
     carry: Callable[[Delivery], object]
     attempts: int
     give_up: Callable[[Delivery], object] = lambda _: None
+    lanes_at_once: int = LANES_AT_ONCE
+    """Each kind has its own, so that one which is slow cannot hold up another."""
 
 
 class Courier:
@@ -47,7 +49,7 @@ class Courier:
     ) -> None:
         """`chore` is run before each look at the queue."""
         self._ledger, self._carriers, self._chore = ledger, carriers, chore
-        self._working: dict[str, threading.Thread] = {}
+        self._working: dict[str, dict[str, threading.Thread]] = {kind: {} for kind in carriers}
         self._closing = threading.Event()
         self._looking = threading.Thread(target=self._look, name="najimi-courier", daemon=True)
 
@@ -59,7 +61,7 @@ class Courier:
         self._closing.set()
         self._looking.join()
         deadline = time.monotonic() + SECONDS_TO_FINISH
-        for thread in self._working.values():
+        for thread in (it for lanes in self._working.values() for it in lanes.values()):
             thread.join(max(0, deadline - time.monotonic()))
 
     def _look(self) -> None:
@@ -67,20 +69,22 @@ class Courier:
         while not self._closing.wait(wait):
             try:
                 self._chore()
-                self._start_lanes()
+                for kind in self._carriers:
+                    self._start_lanes(kind)
                 wait = SECONDS_BETWEEN_LOOKS
             except Exception as error:
                 log.warning("Deliveries wait: %s", cause(error))
                 wait = min(2 * wait, 10)
 
-    def _start_lanes(self) -> None:
-        self._working = {lane: it for lane, it in self._working.items() if it.is_alive()}
-        for lane in deliveries.lanes_due(self._ledger, self._carriers):
-            if lane not in self._working and len(self._working) < LANES_AT_ONCE:
-                self._working[lane] = threading.Thread(
+    def _start_lanes(self, kind: str) -> None:
+        working = {lane: it for lane, it in self._working[kind].items() if it.is_alive()}
+        self._working[kind] = working
+        for lane in deliveries.lanes_due(self._ledger, [kind]):
+            if lane not in working and len(working) < self._carriers[kind].lanes_at_once:
+                working[lane] = threading.Thread(
                     target=self._work, args=(lane,), name="najimi-courier", daemon=True
                 )
-                self._working[lane].start()
+                working[lane].start()
 
     def _work(self, lane: str) -> None:
         try:

@@ -1,3 +1,4 @@
+import threading
 from datetime import timedelta
 
 import pytest
@@ -118,7 +119,7 @@ def test_a_private_message_a_secret_and_a_file(chatwoot, model, data_dir):
 
 
 def test_a_message_that_cannot_be_answered_goes_to_the_agents(chatwoot, monkeypatch):
-    monkeypatch.setattr(chatwoot.assistant, "send", lambda *_, **__: 1 / 0)
+    monkeypatch.setattr(chatwoot.assistant.turns, "answer", lambda *_, **__: 1 / 0)
     chatwoot.send(chatwoot.message("Hello"))
     assert (chatwoot.status, chatwoot.from_the_bot) == ("open", [])
 
@@ -142,3 +143,16 @@ def test_a_reply_that_chatwoot_refuses_goes_to_the_agents(chatwoot):
     chatwoot.send(chatwoot.message("Hello"))
     assert chatwoot.status == "open"
     assert chatwoot.assistant.memory.notes(MIKA)[0].text == bot.LOST
+
+
+def test_many_conversations_wait_for_the_model_side_by_side(chatwoot, model):
+    many = courier.LANES_AT_ONCE + 2
+    together = threading.Barrier(many, timeout=30)
+    model.reply = lambda _: "Hello." if together.wait() else "Hi."
+    events = [chatwoot.message("Hello") for _ in range(many)]
+    for number, event in enumerate(events):
+        event["account"]["id"] = event["conversation"]["meta"]["sender"]["id"] = 100 + number
+        event["sender"]["id"] = 100 + number
+    chatwoot.status_for = lambda _: 200
+    chatwoot.send(*events)
+    assert (len(model.prompts), together.broken) == (many, False)

@@ -6,7 +6,8 @@ import sqlalchemy as sa
 
 from najimi import inputs
 from najimi.assistant import Assistant
-from najimi.desk.courier import Carrier, Courier, UndeliveredError
+from najimi.concurrency import start
+from najimi.desk.courier import LANES_AT_ONCE, Carrier, Courier, UndeliveredError
 from najimi.errors import InputError
 from najimi.nodes.understanding.describing import UNREAD
 from najimi.server.chatwoot.client import Client
@@ -32,8 +33,11 @@ ATTEMPTS_IN, ATTEMPTS_OUT = 6, 20  # about half a minute, and eight hours
 class Bot:
     def __init__(self, assistant: Assistant, client: Client) -> None:
         self._assistant, self._client, self._store = assistant, client, assistant.services.store
+        # A local model answers one at a time, so more lanes would only wait for it.
+        at_once = LANES_AT_ONCE * assistant.services.chat.at_once
+        at_once = min(at_once, self._store.settings.turns_at_once)
         carriers = {
-            INBOUND: Carrier(self._take_in, ATTEMPTS_IN, self._leave_to_people),
+            INBOUND: Carrier(self._take_in, ATTEMPTS_IN, self._leave_to_people, at_once),
             channels.outbound("chatwoot"): Carrier(
                 self._pass_on, ATTEMPTS_OUT, self._not_delivered
             ),
@@ -130,9 +134,9 @@ class Bot:
             said = {name: it[name] for name in ("id", "role", "thread", "at")}
             self._assistant.memory.ingest(customer, [said | {"content": it["text"]}])
             return
-        turn = self._assistant.send(
-            customer, it["text"], it["thread"], it["at"], message_id=it["id"]
-        )
+        # On the loop, where the turns of all lanes share the ledger's threads and connections.
+        given = (customer, it["text"], it["thread"], it["at"])
+        turn = start(self._assistant.turns.answer(*given, message_id=it["id"])).result()
         with self._store.ledger.read(customer) as reader:
             is_queued = reader.first(Message, source_id=transcript.reply_id(turn.id))
         if turn.reply and not is_queued:  # A private turn's reply is written nowhere.

@@ -74,7 +74,8 @@ def evaluate(
     versions = f" mem0 {version('mem0ai')}, infer=False, threshold=0." if peers else ""
     return Result(
         name="speed",
-        method="Medians. Search leaves out the query's embedding; cold is a customer's first."
+        method="Medians. Search leaves out the query's embedding, and with it the thread that"
+        " times a hosted embedder's call. Cold is a customer's first."
         f" Import and whole search use the real embedder, and turns an instant model.{versions}",
         tables=tables,
         plots=[

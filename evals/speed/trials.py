@@ -42,6 +42,9 @@ def search(folder: Path, name: str, memories: int, each: int) -> Rows:
     again = [(customer, query.replace("What", "How")) for customer, query in asked]
     with closing(SYSTEMS[name](folder, _Known([query for _, query in asked + again]))) as system:
         _fill(system, customers, each)
+        if isinstance(system, Najimi):
+            # Or it would take `_Known` for a hosted model, and hand each query to a timed thread.
+            system.memory.services.store.embedder.timeout = None
         system.search("nobody", "Loads whatever is loaded once.")
         first_visits = list(dict(asked).items())
         cold = milliseconds(lambda pair: system.search(*pair), first_visits)

@@ -22,7 +22,6 @@ from najimi.models.prompts import FewShot
 
 SHIPPED = Path(__file__).with_name("fitted_heads")
 
-_PENALTY = 0.01
 _STEPS = 300
 
 Floats = NDArray[np.float32]
@@ -37,22 +36,27 @@ class Weights:
     bias: Floats
 
     @classmethod
-    def fit(cls, readings: Floats, labels: list[str]) -> "Weights":
-        """Softmax regression on standardised readings, by gradient descent with momentum."""
+    def fit(cls, readings: Floats, labels: list[str], *, is_real: bool = False) -> "Weights":
+        """Softmax regression on standardised readings, by gradient descent with momentum.
+
+        Real sentences are noisier than written ones. They also show how common each label is,
+        which the head learns from one more input that never changes.
+        """
+        penalty, constant = (0.02, 0.5) if is_real else (0.01, 0.0)
         names = list(dict.fromkeys(labels))
         mean, spread = readings.mean(axis=0), readings.std(axis=0) + 1e-6
         scale = spread * np.float32(readings.shape[1] ** 0.5)
-        inputs = (readings - mean) / scale
+        inputs = np.insert((readings - mean) / scale, 0, constant, axis=1)
         wanted = np.array([[label == name for name in names] for label in labels], np.float32)
         weights = np.zeros((inputs.shape[1], len(names)), np.float32)
         velocity = np.zeros_like(weights)
         for _ in range(_STEPS):
             error = _softmax(inputs @ weights) - wanted
-            gradient = (inputs.T @ error + _PENALTY * weights) / len(labels)
+            gradient = (inputs.T @ error + penalty * weights) / len(labels)
             velocity = 0.95 * velocity - 10 * gradient
             weights += velocity
-        weights /= scale[:, None]
-        return cls(names, weights, -mean @ weights)
+        shares, weights = weights[0] * constant, weights[1:] / scale[:, None]
+        return cls(names, weights, shares - mean @ weights)
 
     def odds(self, reading: Floats) -> dict[str, float]:
         shares = _softmax(reading @ self.weights + self.bias)

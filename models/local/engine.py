@@ -148,7 +148,7 @@ class Engine:
         self._held += tokens
         self.tokens_computed += len(tokens)
         usage.count(len(tokens), 0)
-        return result
+        return np.asarray(result)
 
     def _clear_buffer(self) -> None:
         buffer = np.zeros(self._model.settings["state_shape"], np.float32)

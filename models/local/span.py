@@ -14,7 +14,7 @@ from najimi.models.local.vocabulary import Vocabulary
 # Most values are short, and a drafted token that is not used still costs a part of a pass.
 _DRAFT_TOKENS = 8
 _QUOTES = ('"', "“", "”", "「", "」")
-_INSIDE_WORD = re.compile(r"(?<=[0-9A-Za-zÀ-ɏ])[0-9A-Za-zÀ-ɏ]")
+_INSIDE_WORD = re.compile(r"(?<=[0-9A-Za-zÀ-ɏ])[0-9A-Za-zÀ-ɏ]|(?<=[ァ-ヺー])[ァ-ヺー]")
 
 
 def copy_span(

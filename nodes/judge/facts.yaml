@@ -8,6 +8,8 @@ examples:
   I picked up a new webcam as well.: "device: webcam\nsure"
   返事は要点だけでお願い。: "length: concise\nsure"
   実家は松江です。: "other: 実家は松江\nsure"
+  納豆はちょっと苦手でして。: "other: 納豆はちょっと苦手\nsure"
+  作家だと三浦綾子さんが大好きです！: "likes: 三浦綾子\nsure"
   I grew up in Perth.: "other: grew up in Perth\nsure"
   No more letters, reach me by SMS.: "contact: SMS\nsure"
   左耳が聞こえないので、字幕の出し方を教えて。: "health: 左耳が聞こえない\nsure"

@@ -22,10 +22,11 @@ from najimi.text.terms import terms
 
 SUBJECT = FewShot.load("subject", __package__)
 
-LINKED_FROM = 0.6
+LINKED_FROM = 0.7
 LONGEST_BARE_ANSWER, LONGEST_ANSWER = 6, 24  # tokens
 CLEAR_FROM = 0.7
 EXTRA_FROM = 0.03
+OWN_CLAUSE_FROM = 0.15
 ASIDE_FROM = 0.85
 MOST_ASIDES = 2
 _OF_THEMSELF = re.compile(r"\b(?:I|[Mm]y|i|we)\b|私|(?:ので|ですが|ますが|まして)$")
@@ -63,11 +64,23 @@ def propose(model: SmallModel, given: ToJudge) -> Proposal:
                 operations += _operations(model, read, clause, None, given)
         elif may_hold_a_fact(kind):
             operations += _operations(model, read, sentence, asked, given)
+    operations = _each_once(operations)
     notes = case_notes(model, given, kinds)
     for note in notes:
         note.subject = next((it.value for it in operations if it.slot == "devices"), None)
     reason = _reason([kind for _, kind in kinds], operations, notes)
     return Proposal(reason=reason, operations=operations, case_notes=notes)
+
+
+def _each_once(operations: Sequence[Operation]) -> list[Operation]:
+    """Words that fill a slot, or are kept whole already, are not kept whole again."""
+    taken = {it.quote for it in operations if it.slot}
+    kept = []
+    for it in operations:
+        if it.slot or it.action != "insert" or it.quote not in taken:
+            kept.append(it)
+            taken.add(it.quote)
+    return kept
 
 
 def _asides(read: Read, sentence: str) -> list[str]:
@@ -152,7 +165,8 @@ def _borne_out(read: Read, sentence: str, facts: list[Claim]) -> list[Claim]:
         homes = [part for part in parts if fact.value in part or fact.label == "length"]
         if clause := max(homes, key=lambda part: read(part, None).odds[fact.label], default=""):
             kind, is_extra = read(clause, None), clause in kept.values()
-            if kind.kept and (not is_extra or (fact.slot and kind.odds[fact.label] >= EXTRA_FROM)):
+            least = EXTRA_FROM if is_extra else OWN_CLAUSE_FROM
+            if kind.kept and (kind.odds[fact.label] >= least if fact.slot else not is_extra):
                 kept[fact] = clause
     return [*kept] or facts[:1]
 

@@ -239,3 +239,8 @@ def test_a_fact_is_found_in_its_own_clause_of_a_complaint():
     )
     (operation,) = propose(model, ToJudge(said)).operations
     assert (operation.slot, operation.quote) == ("needs", aside)
+
+
+def test_two_loose_facts_in_one_clause_keep_its_words_once():
+    found = judge("I keep bees on the roof.", "other: bees\nother: roof\nsure")
+    assert [it.quote for it in found] == ["I keep bees on the roof."]

@@ -15,7 +15,7 @@ from najimi.evals.quality.conversations.sets import realpersonachat, support_twe
 from najimi.models.heads import Floats, Head, Weights
 from najimi.models.interpreter import LargeModel, SmallModel
 from najimi.models.prompts import as_shown, likeliest
-from najimi.nodes.judge.heads import ROLES, STANDS_ALONE, SUPPORT
+from najimi.nodes.judge.heads import KINDS, ROLES, STANDS_ALONE, SUPPORT
 from najimi.text.clauses import pieces
 
 LABELS = Path(__file__).with_name("labels")
@@ -44,11 +44,11 @@ class Refit:
     def in_steps(self, model: SmallModel) -> Result:
         sentences = _tune_sentences(self.data)
         rows: list[list[Cell]] = []
-        for head in (ROLES, SUPPORT, STANDS_ALONE):
+        for head in (KINDS, ROLES, SUPPORT, STANDS_ALONE):
             examples = examples_of(head, sentences)
             stage, texts = f"Reading {head.training.stem}", [it.text for it in examples]
             readings = np.array(self.run.map(stage, partial(_read, head, model), texts), np.float32)
-            fitted = Weights.fit(readings, [it.label for it in examples])
+            fitted = Weights.fit(readings, [it.label for it in examples], is_real=True)
             fitted.save(self.out / head.file_name(model.model))
             rows += _rows(head, examples, held_out_odds(readings, examples))
         return Result(
@@ -77,7 +77,8 @@ def held_out_odds(readings: Floats, examples: Sequence[Example]) -> list[dict[st
     number = {group: at for at, group in enumerate(dict.fromkeys(groups))}
     folds = np.array([number[group] % FOLDS for group in groups])
     labels = np.array([it.label for it in examples])
-    fitted = [Weights.fit(readings[folds != n], labels[folds != n].tolist()) for n in range(FOLDS)]
+    rests = (folds != n for n in range(FOLDS))
+    fitted = [Weights.fit(readings[it], labels[it].tolist(), is_real=True) for it in rests]
     return [fitted[fold].odds(reading) for fold, reading in zip(folds, readings, strict=True)]
 
 

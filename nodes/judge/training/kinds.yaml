@@ -195,7 +195,6 @@ likes:
   - I collect vinyl records.
   - I play tennis every weekend.
   - My favourite food is sushi.
-  - I can't stand coriander.
   - I enjoy baking, so which class would you suggest?
   - I always choose a window seat.
   - I'm a huge Arsenal fan.
@@ -207,10 +206,12 @@ likes:
   - 辛いものが大好き。
   - 毎朝ジョギングしています。
   - 週末はいつもキャンプに行きます。
-  - パクチーは苦手です。
   - 写真が趣味なので、おすすめの講座を教えて。
   - 最近は陶芸にハマってます。
   - 阪神ファンです。
+  - 私は俳優の高倉健さんのファンです。
+  - 僕は断然とんこつです。
+  - I'm a Toni Morrison reader through and through.
   - 飛行機はいつも通路側が好きです。
   - ミステリー小説をよく読みます。
   - 温泉が好きなんですが、いい宿ありますか？
@@ -225,6 +226,8 @@ other:
   - I'm working towards a pilot's licence.
   - My goal is to run a marathon next spring.
   - 辛いものが食べられません。
+  - パクチーは苦手です。
+  - I can't stand coriander.
   - I can't stand horror films.
   - Please only call in the mornings.
   - My locker number is 318.

@@ -246,6 +246,13 @@ none:
   - My boss uses an Android phone.
   - That actor is vegan apparently.
   - 同僚は猫を三匹飼っているそうです。
+  - 奥様はお料理が得意なんですね。
+  - 息子さんは野球をされているんですね！
+  - お母様もお元気そうで何よりです。
+  - うちの夫も同じです。
+  - 娘もそれ大好きでした。
+  - Your daughter must be a great swimmer.
+  - My wife says the same thing.
   - I had sushi for lunch.
   - We watched a great film last night.
   - If I moved to Spain, would it still work?

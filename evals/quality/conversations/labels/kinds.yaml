@@ -1,0 +1,131 @@
+# Model-labelled sentences of the tune part, each as its message's id and its place there.
+other: [
+  dev415-0#0, chat3421-3#0, chat4801-25#1, chat511-5#1, chat1111-27#0, chat3661-5#0, chat3661-11#0,
+  chat4561-22#1, chat1711-19#0, chat4561-3#1, chat4561-17#0, chat2821-22#0, chat5641-26#0,
+  chat4801-16#0, chat511-4#0, chat511-7#1, chat3661-7#1, chat151-16#0, chat151-16#1, chat301-3#0,
+  chat451-17#1, chat481-12#1, chat481-14#2, chat511-8#0, chat541-11#2, chat541-17#2, chat541-19#0,
+  chat721-8#1, chat901-8#0, chat901-18#0, chat901-18#1, chat1231-9#1, chat1321-17#1, chat1501-21#1,
+  chat1981-25#0, chat2611-17#0, chat2611-19#0, chat2761-4#0, chat3271-6#1, chat3631-22#0,
+  chat3721-25#0, chat3901-25#1, chat4171-21#1, chat4291-9#1, chat4921-8#0, chat5671-12#0,
+  chat5731-4#1, chat5821-8#0, chat5941-20#1,
+]
+device: [
+  dev501-0#0, dev459-0#0, chat5371-24#0, chat391-4#0, chat4171-5#0,
+]
+likes: [
+  chat5581-3#1, chat3421-25#0, chat3421-26#1, chat5371-22#0, chat1711-12#0, chat1711-22#0,
+  chat511-21#1, chat3661-3#0, chat1711-5#0, chat2791-21#1, chat2791-12#0, chat2791-18#1,
+  chat5551-27#1, chat3031-12#1, chat3031-14#1, chat3031-20#0, chat4801-28#0, chat511-12#1,
+  chat3661-24#0, chat721-18#1, chat991-9#1, chat1231-9#0, chat1231-13#1, chat1231-15#0,
+  chat1261-18#1, chat1351-12#0, chat1411-20#1, chat1501-17#1, chat1501-25#1, chat1621-22#0,
+  chat1741-8#0, chat1741-12#0, chat1741-16#1, chat1801-8#0, chat1801-10#0, chat1801-14#1,
+  chat1831-21#0, chat2071-17#0, chat2161-5#0, chat2161-19#0, chat2191-3#0, chat2191-7#1,
+  chat2191-13#0, chat2191-19#0, chat2191-21#1, chat2191-27#1, chat2401-4#1, chat2401-14#1,
+  chat2521-4#0, chat3151-26#0, chat3511-16#0, chat3991-15#0, chat3991-17#0, chat3991-19#0,
+  chat4141-15#0, chat4171-3#1, chat4381-7#0, chat4381-11#0, chat4651-5#0, chat4771-26#1,
+  chat5011-17#1, chat5011-25#1, chat5071-10#1, chat5431-28#2, chat5701-28#0, chat5761-12#0,
+]
+home: [
+  chat3751-18#0, chat511-3#0, chat2821-27#0, chat2821-26#0, chat901-10#0, chat961-11#0,
+  chat1681-5#0, chat2851-8#1, chat3781-14#0, chat5701-14#0, chat5701-16#0,
+]
+plan: [
+  chat3661-13#0,
+]
+job: [
+  chat3871-6#0, chat3871-8#0, chat3901-7#0, chat4141-7#0, chat4771-8#0, chat5671-6#1, chat5701-22#1,
+  chat5821-10#0, chat5821-18#1,
+]
+general: [
+  chat1111-4#1, chat1111-28#0, chat3421-10#1, chat3421-20#1, chat3031-15#0, chat3031-25#0,
+  chat1711-10#0, chat4801-21#0, chat511-7#0, chat5131-13#0, chat1111-19#0, chat3031-26#2,
+  chat4501-11#0, chat1711-5#1, chat1711-20#1, chat3301-18#0, chat3031-18#0, chat1-4#0, chat1-26#0,
+  chat61-4#1, chat61-8#0, chat61-14#0, chat61-20#0, chat61-24#0, chat91-7#1, chat91-29#0,
+  chat121-13#1, chat121-19#0, chat151-26#0, chat301-19#0, chat451-15#1, chat481-20#1, chat511-15#0,
+  chat541-15#1, chat541-27#2, chat571-9#1, chat721-12#1, chat721-14#1, chat781-25#0, chat841-16#1,
+  chat841-28#1, chat931-27#0, chat961-9#0, chat961-27#0, chat991-15#0, chat991-25#1, chat1111-5#0,
+  chat1111-15#0, chat1111-25#1, chat1141-8#0, chat1141-16#0, chat1201-26#0, chat1231-5#0,
+  chat1261-6#0, chat1261-28#0, chat1291-6#0, chat1291-20#0, chat1321-19#2, chat1411-8#0,
+  chat1411-18#0, chat1411-24#0, chat1471-16#0, chat1561-21#0, chat1621-10#0, chat1621-26#0,
+  chat1681-15#1, chat1711-14#0, chat1711-27#0, chat1741-22#0, chat1741-28#1, chat1801-18#0,
+  chat1891-7#1, chat1891-9#2, chat1891-21#1, chat1891-25#1, chat2071-27#0, chat2101-17#0,
+  chat2161-15#0, chat2161-23#0, chat2191-9#1, chat2191-21#0, chat2281-9#0, chat2281-17#1,
+  chat2281-25#0, chat2281-29#1, chat2521-14#0, chat2521-26#0, chat2611-21#0, chat2611-27#1,
+  chat2761-16#0, chat2821-24#1, chat2821-11#1, chat2821-15#1, chat2851-4#0, chat2851-10#1,
+  chat2851-18#0, chat2851-24#0, chat2851-28#0, chat3031-14#0, chat3031-19#0, chat3151-14#0,
+  chat3271-28#0, chat3301-27#1, chat3421-17#0, chat3421-6#0, chat3451-26#1, chat3631-20#0,
+  chat3661-8#0, chat3661-22#0, chat3661-17#1, chat3721-7#0, chat3721-13#0, chat3751-9#2,
+  chat3751-23#1, chat3751-16#0, chat3781-16#0, chat3781-20#0, chat3781-26#0, chat3871-14#0,
+  chat3871-24#0, chat3901-15#0, chat3901-21#0, chat3901-29#0, chat3991-23#0, chat3991-25#0,
+  chat4141-25#1, chat4171-25#0, chat4171-29#0, chat4291-11#1, chat4291-15#0, chat4441-8#0,
+  chat4441-18#0, chat4471-26#0, chat4501-27#0, chat4501-28#0, chat4561-6#1, chat4561-26#0,
+  chat4891-4#0, chat4891-20#0, chat5071-2#1, chat5071-6#1, chat5101-26#1, chat5131-24#0,
+  chat5131-23#0, chat5131-29#0, chat5161-9#0, chat5191-22#0, chat5221-25#0, chat5251-7#0,
+  chat5251-15#0, chat5431-14#2, chat5491-5#1, chat5491-9#1, chat5521-19#0, chat5551-4#0,
+  chat5551-20#1, chat5581-14#1, chat5581-25#0, chat5701-12#0, chat5761-18#0, chat5791-24#1,
+  chat5821-20#0, chat5821-28#0, chat5941-4#0, chat5941-6#0, chat5941-20#0, chat5941-24#0,
+]
+third_party: [
+  chat5581-7#0, chat5641-13#0, chat3751-8#0, chat5581-8#1, chat5551-5#1, chat91-13#1, chat151-22#0,
+  chat481-14#1, chat511-6#1, chat961-19#0, chat991-5#0, chat991-23#0, chat1021-23#0, chat1381-5#1,
+  chat1501-23#2, chat1561-17#0, chat1711-13#0, chat1741-12#1, chat2101-7#0, chat2191-15#0,
+  chat2521-18#1, chat3031-29#0, chat3721-19#2, chat4141-19#0, chat4171-9#1, chat5011-25#0,
+  chat5671-18#0, chat5731-16#1,
+]
+hypothetical: [
+  chat5581-15#1, chat5581-21#1, chat3421-9#1, chat5371-4#0, chat5371-20#0, chat511-13#1,
+  chat3301-26#0, chat2821-14#1, chat5581-24#1, chat5641-15#1, chat5371-27#0, chat1711-29#0,
+  chat511-18#0, chat511-29#0, chat5131-15#0, chat5551-8#0, chat5641-24#1, chat91-15#1, chat91-19#1,
+  chat121-21#1, chat121-27#0, chat391-6#0, chat511-17#0, chat511-16#1, chat511-28#1, chat781-15#1,
+  chat841-12#1, chat841-24#1, chat931-23#1, chat961-15#0, chat1111-12#1, chat1141-10#1,
+  chat1141-26#1, chat1201-22#1, chat1231-19#0, chat1261-16#1, chat1291-24#0, chat1321-23#1,
+  chat1321-29#1, chat1381-11#0, chat1381-23#1, chat1561-11#0, chat1711-28#0, chat1741-26#0,
+  chat2011-21#0, chat2071-9#1, chat2101-29#0, chat2281-27#1, chat2701-20#2, chat2701-26#0,
+  chat2761-20#0, chat2761-26#0, chat2851-14#0, chat2941-9#1, chat2941-25#2, chat3151-18#1,
+  chat3151-24#1, chat3271-20#1, chat3301-10#0, chat3301-13#1, chat3301-23#1, chat3511-20#0,
+  chat3511-22#1, chat3511-28#1, chat3751-29#1, chat3871-20#0, chat3901-11#1, chat3901-17#0,
+  chat4141-29#0, chat4291-19#1, chat4321-23#1, chat4651-23#0, chat4801-3#1, chat4891-28#0,
+  chat4921-20#1, chat4921-24#1, chat5131-14#0, chat5161-23#1, chat5161-27#0, chat5191-10#0,
+  chat5221-15#1, chat5311-11#1, chat5371-7#0, chat5461-21#0, chat5581-20#0, chat5611-15#1,
+  chat5611-25#1, chat5641-19#0, chat5671-28#0, chat5701-8#0, chat5731-6#1, chat5731-26#0,
+  chat5761-4#0, chat5761-22#0, chat5761-26#1, chat5821-22#2,
+]
+momentary: [
+  chat3421-23#1, chat3421-8#0, chat3421-16#1, chat3751-14#0, chat3751-26#0, chat4501-15#0,
+  chat4801-7#1, chat1111-7#0, chat1111-11#0, chat3661-25#0, chat5131-5#0, chat3301-4#1,
+  chat1711-3#1, chat2791-3#0, chat2791-21#0, chat2821-13#0, chat2821-4#0, chat5581-12#2,
+  chat3421-28#1, chat3751-7#1, chat4801-14#1, chat3301-3#1, chat2791-7#1, chat2791-26#1,
+  chat2821-6#0, chat2821-23#1, chat1-8#0, chat61-10#0, chat91-11#0, chat301-5#0, chat301-9#0,
+  chat301-23#1, chat451-3#0, chat481-2#0, chat481-28#0, chat541-5#0, chat541-9#1, chat541-11#1,
+  chat571-5#1, chat571-13#1, chat571-17#1, chat721-2#0, chat721-22#1, chat781-9#0, chat781-21#1,
+  chat901-20#0, chat991-19#1, chat1021-3#1, chat1111-20#1, chat1111-26#1, chat1141-18#1,
+  chat1231-25#0, chat1231-27#1, chat1261-12#0, chat1291-10#0, chat1291-14#0, chat1291-28#0,
+  chat1381-13#1, chat1411-4#0, chat1411-16#0, chat1471-24#0, chat1501-7#0, chat1501-15#1,
+  chat1501-29#1, chat1561-3#0, chat1741-18#0, chat1801-16#0, chat1981-13#0, chat2011-5#0,
+  chat2071-3#0, chat2071-15#0, chat2071-23#0, chat2101-13#0, chat2101-19#0, chat2281-15#1,
+  chat2401-20#1, chat2611-13#0, chat2701-2#0, chat2761-10#0, chat2791-13#1, chat2791-28#0,
+  chat2851-22#0, chat2941-13#1, chat3151-6#1, chat3151-10#0, chat3271-8#1, chat3301-7#1,
+  chat3451-10#1, chat3451-14#2, chat3451-18#1, chat3631-24#0, chat3751-28#0, chat3781-6#0,
+  chat3871-10#0, chat3901-5#0, chat3991-3#0, chat3991-7#0, chat4171-27#1, chat4291-5#0,
+  chat4321-5#0, chat4321-13#1, chat4321-19#1, chat4381-3#0, chat4381-15#0, chat4381-25#0,
+  chat4501-17#0, chat4771-6#1, chat4771-24#1, chat4801-6#0, chat4801-10#1, chat4801-22#0,
+  chat4801-17#0, chat5011-7#0, chat5011-11#1, chat5101-4#0, chat5101-20#1, chat5221-3#0,
+  chat5221-13#1, chat5311-3#0, chat5311-23#1, chat5431-8#1, chat5431-22#0, chat5461-11#0,
+  chat5491-13#1, chat5521-5#0, chat5551-11#0, chat5611-5#0, chat5611-7#1, chat5611-19#0,
+  chat5611-23#2, chat5641-10#0, chat5641-12#1, chat5641-9#0, chat5641-27#1, chat5671-10#0,
+  chat5701-20#1, chat5731-22#1, chat5791-28#0, chat5821-22#0, chat5881-17#1, chat5881-25#0,
+  chat5941-16#0,
+]
+greeting: [
+  chat3421-22#1, chat5551-19#0, chat1111-0#0, chat3421-12#0, chat4801-31#0, chat3301-15#0,
+  chat1-20#0, chat121-7#1, chat121-29#0, chat721-28#1, chat1021-9#0, chat1021-29#0, chat1501-3#0,
+  chat1561-25#0, chat1681-9#0, chat1681-23#0, chat2761-8#0, chat2791-12#1, chat2821-18#1,
+  chat2821-23#0, chat3421-7#1, chat3421-18#1, chat3661-28#2, chat3661-27#2, chat3721-3#0,
+  chat3901-27#0, chat4141-9#0, chat4381-9#0, chat4561-19#0, chat5011-15#0, chat5131-28#0,
+  chat5461-15#0, chat5461-27#0, chat5551-19#1, chat5881-7#0,
+]
+question: [
+  chat5371-3#0, chat3421-3#2, chat4501-8#0, chat721-24#2, chat1981-5#0, chat2701-18#1,
+  chat3721-21#1, chat3721-23#1, chat4471-2#0, chat5071-20#0, chat5131-4#0, chat5311-27#1,
+  chat5491-19#1,
+]

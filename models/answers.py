@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 from functools import cache
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
@@ -17,7 +17,7 @@ _CUT_OFF = {"length", "max_tokens", "model_context_window_exceeded"}
 _BLOCKED = {"refusal", "content_filter", "safety", "prohibited_content", "recitation"}
 _BLOCKED |= {"blocklist", "spii", "language", "image_safety"}
 _BROKEN = {"other", "unexpected_tool_call", "too_many_tool_calls", "missing_thought_signature"}
-_NOT_IN_SCHEMAS = ("additionalProperties", "default")
+_NOT_IN_SCHEMAS = ("additionalProperties", "default", "title")
 
 _NUL = re.compile(r"(\\\\)|\\u0000")
 _FENCED = re.compile(r"```(?:json)?(.*)```", re.DOTALL | re.IGNORECASE)
@@ -71,7 +71,7 @@ def json_schema(schema: type[BaseModel]) -> dict[str, Any]:
 
     Every field is required, since a model held to a schema tends to leave the others out.
     """
-    return cast(dict[str, Any], _plain(schema.model_json_schema(), require_all=True))
+    return {"title": schema.__name__, **_plain(schema.model_json_schema(), require_all=True)}
 
 
 def tool_schema(tool: type[BaseModel]) -> dict[str, Any]:

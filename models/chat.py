@@ -255,7 +255,8 @@ def _with_tools(model: "BaseChatModel", tools: Sequence[type[BaseModel]]) -> Any
 def _with_schema(messages: Messages, schema: type[BaseModel]) -> "list[BaseMessage]":
     from langchain_core.messages import SystemMessage, convert_to_messages
 
-    instruction = _SCHEMA_PROMPT + json.dumps(answers.json_schema(schema), ensure_ascii=False)
+    shape = json.dumps(answers.json_schema(schema), ensure_ascii=False, separators=(",", ":"))
+    instruction = _SCHEMA_PROMPT + shape
     rest = convert_to_messages(messages)
     # Many chat templates take only one system message.
     if rest and isinstance(rest[0], SystemMessage):

@@ -50,3 +50,8 @@ def as_shown(sentence: str, asked: str | None) -> str:
 def as_data(instructions: str, **data: object) -> list[BaseMessage]:
     """A question for a large model. As JSON, no customer text can pose as an instruction."""
     return [SystemMessage(instructions), HumanMessage(json.dumps(data, ensure_ascii=False))]
+
+
+def with_rules_for(data: Mapping[str, object], fixed: str, rules: Mapping[str, str]) -> str:
+    """The fixed instructions, which a provider can cache, then a rule for each key in use."""
+    return "\n".join([fixed, *(rule for key, rule in rules.items() if data.get(key))])

@@ -23,12 +23,15 @@ MOST_PRECEDENTS = 6
 ENDS_A_PROMISE = ("received", "kept", "withdrawn")
 NOTHING = Proposal(reason="Read in its conversation, it holds nothing to keep.", operations=[])
 
+_EVERY_RULE = "\n".join(one_call.RULES.values())
 INSTRUCTIONS = f"""\
 {one_call.INSTRUCTIONS}
+{_EVERY_RULE}
 
 This time you are given a whole `conversation`. Take each of the customer's messages as \
-`new_message`, and each of support's as `support_wrote`. Give a part for each message that holds \
-something, and quote only that message in it. Leave out a fact that a later message takes back. \
+`new_message`, and each of support's as `support_wrote`. Support's question is \
+`assistant_asked` for the message after it. Give a part for each message that holds something, \
+and quote only that message in it. Leave out a fact that a later message takes back. \
 For a case or a promise that begins in this conversation, give null."""
 
 Precedents = Callable[[Services, Vectors], Sequence[tuple[str, bool]]]

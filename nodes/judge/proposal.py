@@ -68,18 +68,16 @@ class Operation(BaseModel):
     target: int | None = None
     slot: str | None = None
     about: str | None = None
-    many: bool = Field(default=False, description="Whether the slot holds several values at once.")
+    many: bool = False
     value: str = ""
-    adds_detail: bool = Field(
-        default=False, description="For repeat: the message says all the target does, and more."
-    )
+    adds_detail: bool = False
     confidence: float = Field(default=0.9, ge=0, le=1)
     importance: float = Field(default=0.5, ge=0, le=1)
 
 
 class CaseNote(BaseModel):
     kind: Literal[CustomersNote, SupportsNote]
-    quote: str = Field(description="Copied exactly.")
+    quote: str
     case: int | None = None
     promise: int | None = None
     subject: str | None = Field(default=None, description="For a problem, the thing that has it.")

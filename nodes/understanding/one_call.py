@@ -5,7 +5,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from najimi.models.interpreter import LargeModel
-from najimi.models.prompts import as_data
+from najimi.models.prompts import as_data, with_rules_for
 from najimi.nodes.understanding.commands import Command, Verb
 from najimi.nodes.understanding.situation import Situation
 from najimi.packs.workflow import Workflow
@@ -17,23 +17,28 @@ Small talk, thanks and facts about themselves ask for nothing.
 - start: they want what `workflow` does, and it is not under way. Not for its opposite, a \
 problem that is over, or a mere mention. `closest` goes by wording and may be wrong. If two \
 workflows fit equally, put the other in `value`.
-- set: gives or changes a `detail` of `workflow`. Only what this message says: no defaults. \
-`value` is a choice, an ISO date, HH:MM, a number, true or false, or words from the message. With \
-`options`, it is the numbers of those meant, as in "1, 3".
 - rule_out: quotes a value or thing that they say they do not mean, or are moving away from.
-- confirm: a clear yes to exactly `open_question`, with no change or condition.
-- decline: a no to it. correct: they say something in it is wrong; add a set if they say what.
-- unsure: they hedge, set a condition, or cannot answer.
-- call_off: drops a task under way; name its `workflow`.
 - ask: a question that no started workflow answers.
 - person: wants a human now.
 - unserved: asks you to do something that no workflow does.
 - nothing_to_keep: add this, with an empty quote, only if the message surely says nothing about \
 their life, things, tastes or needs, nor of a problem, what they tried or how it went.
-About your own memory, not their account or orders:
-- show: list all that is remembered. forget: erase something told earlier. forget_last: erase \
-their previous message. forget_all: erase everything. private: do not keep this message. \
-off_record: do not keep the rest of this conversation."""
+- About your own memory, not their account or orders: show (list all that is remembered), forget \
+(erase something told earlier), forget_last (erase their previous message), forget_all, private \
+(do not keep this message), off_record (do not keep the rest of this conversation)."""
+
+RULES = {
+    "details": """\
+- set: gives or changes a `detail` of `workflow`. Only what this message says: no defaults. \
+`value` is a choice, an ISO date, HH:MM, a number, true or false, or words from the message.""",
+    "options": 'With `options`, `value` is the numbers of those meant, as in "1, 3".',
+    "in_progress": """\
+- confirm: a clear yes to exactly `open_question`, with no change or condition.
+- decline: a no to it. correct: they say something in it is wrong; add a set if they say what.
+- unsure: they hedge, set a condition, or cannot answer.
+- call_off: drops a task under way; name its `workflow`.""",
+}
+"""Each is sent only when it can apply."""
 
 
 class Said(BaseModel):
@@ -72,8 +77,10 @@ async def read(model: LargeModel, situation: Situation) -> list[Command]:
         "options": {number: it.label for number, it in enumerate(situation.options, 1)},
         "closest": situation.closest,
     }
+    in_progress = tasks or situation.question or given["waiting_for"]
+    instructions = with_rules_for(given | {"in_progress": in_progress}, INSTRUCTIONS, RULES)
     prompt = as_data(
-        INSTRUCTIONS, **{name: it for name, it in given.items() if it}, message=situation.message
+        instructions, **{name: it for name, it in given.items() if it}, message=situation.message
     )
     answer = await model.aask(prompt, Commands)
     return [Command(**{name: it for name, it in said if it}) for said in answer.commands]

@@ -230,6 +230,11 @@ def test_a_copied_span_is_part_of_the_source(chat, text, prefill):
     assert span in text
 
 
+@pytest.mark.parametrize("word", ["Thunderbird", "スマートウォッチ"], ids=ascii)
+def test_a_copied_span_never_cuts_a_word(chat, word):
+    assert chat.copy_span([RULES, HumanMessage(word), AIMessage("Value: ")], word) == word
+
+
 @pytest.mark.parametrize("options", [["only"], ["yes", "no"], ["no", "none", "no", "はい"]])
 def test_the_odds_of_the_options_sum_to_one(chat, options):
     odds = chat.choose([RULES, QUESTION], options)

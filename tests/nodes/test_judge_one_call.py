@@ -47,3 +47,21 @@ def test_an_unusable_answer_is_a_failure_and_not_a_discard(server, answer):
     server.generated.add(answer)
     with pytest.raises(ModelError):
         finish(propose(Chat(None, server.settings()), ToJudge("I'm Mika.")))
+
+
+def test_a_rule_is_sent_only_with_its_input_and_after_the_fixed_part(server):
+    seen = []
+
+    def answer(request):
+        seen.append(request.texts[0])
+        return {"reason": "Nothing.", "operations": []}
+
+    chat = Chat(None, server.settings())
+    for nearby in ((), (Nearby("address", "Sendai", "I live in Sendai."),)):
+        server.generated.add(answer)
+        finish(propose(chat, ToJudge("Hello.", nearby)))
+
+    without, with_memories = seen
+    assert "`target`" not in without
+    assert "`target`" in with_memories.removeprefix(without)
+    assert with_memories.startswith(without)

@@ -5,7 +5,7 @@ Such a turn is private: it is answered, but never written down or shown to the j
 
 import logging
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import cast, get_args
 
@@ -21,11 +21,13 @@ from najimi.stores.incoming import Kind
 from najimi.text.clauses import LONGEST_PIECE, pieces
 from najimi.text.folding import fold
 from najimi.text.length import within_tokens
+from najimi.text.sentences import sentences
 
 log = logging.getLogger(__name__)
 
 ANSWERED_BY_CODE = ("show", "forget", "forget_last", "forget_all", "off_record", "erase", "keep")
 NOT_TO_BE_KEPT: tuple[Kind, ...] = ("private", "off_record")
+_UNRECORDED = (*NOT_TO_BE_KEPT, "forget_last")
 
 SECOND_LOOK = FewShot.load("second_look", __package__)
 ASKING_FROM = 0.8
@@ -90,9 +92,7 @@ def sounds_private(text: str) -> bool:
 
 def request_in(model: SmallModel, text: str, *, like_a_workflow: bool) -> Kind | None:
     whole = len(text) <= LONGEST_PIECE
-    parts = [text] if whole else pieces(text)
-    if len(parts) > MOST_PIECES:  # Such a wish comes first or last.
-        parts = parts[: MOST_PIECES // 2] + parts[-MOST_PIECES // 2 :]
+    parts = [text] if whole else _ends(pieces(text))
     kinds = (_request_in_piece(model, " ".join(it.split()), like_a_workflow) for it in parts)
     kind = next(filter(None, kinds), None)
     # In a long message, "don't keep this" is about the message itself.
@@ -107,12 +107,30 @@ def _request_in_piece(model: SmallModel, text: str, like_a_workflow: bool) -> Ki
     # To the head, "remove my son from the policy" looks much like a request to forget.
     if is_sure and not like_a_workflow:
         return kind
-    unrecorded = sum(asking[it] for it in (*NOT_TO_BE_KEPT, "forget_last"))
-    if not is_sure and unrecorded < WORTH_A_SECOND_LOOK:
+    if not is_sure and sum(asking[it] for it in _UNRECORDED) < WORTH_A_SECOND_LOOK:
         return None
-    said = SECOND_LOOK.odds(model, text, ("private", "forget", "show", "other"))
-    if is_sure:
-        only_withholds = kind in NOT_TO_BE_KEPT
-        return kind if said["other"] < (HARMLESS_FROM if only_withholds else 0.5) else None
-    # Without the head's word, nothing is erased. To leave a message unkept does little harm.
-    return "private" if said["private"] >= ASKING_FROM else None
+    parts = [it.strip() for it in sentences(text)]
+    if not is_sure:  # Without the head's word, nothing is erased.
+        if len(parts) > 1:
+            return "private" if _one_withholds(model, parts) else None
+        return "private" if _second_look(model, text)["private"] >= ASKING_FROM else None
+    is_other = _second_look(model, text)["other"]
+    if kind not in NOT_TO_BE_KEPT:
+        return kind if is_other < 0.5 else None
+    is_meant = is_other < HARMLESS_FROM or (len(parts) > 1 and _one_withholds(model, parts))
+    return kind if is_meant else None
+
+
+def _one_withholds(model: SmallModel, parts: Sequence[str]) -> bool:
+    """Read whole, sad news sounds like a secret, and a secret beside a question does not."""
+    return any(_request_in_piece(model, it, True) in _UNRECORDED for it in _ends(parts))
+
+
+def _ends(parts: Sequence[str]) -> Sequence[str]:
+    """Such a wish comes first or last."""
+    half = MOST_PIECES // 2
+    return [*parts[:half], *parts[-half:]] if len(parts) > MOST_PIECES else parts
+
+
+def _second_look(model: SmallModel, text: str) -> Mapping[str, float]:
+    return SECOND_LOOK.odds(model, text, ("private", "forget", "show", "other"))

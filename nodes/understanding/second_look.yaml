@@ -17,4 +17,6 @@ examples:
   Keep my seat for me.: other
   Awkward to admit, but I am behind on my bills.: other
   No notes on this one, please.: private
+  I was laid off in spring, and it has been hard.: other
+  母が入院して、落ち込んでいます。: other
   定期便を止めてください。: other

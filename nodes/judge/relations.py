@@ -9,6 +9,8 @@ QUESTION = FewShot.load("relations", __package__)
 RELATIONS = ("same", "changed", "ended", "separate")
 # Acting on a memory by mistake costs more than keeping two.
 ACT_FROM = 0.6
+CHANGED_FROM = 0.9
+"""Any two pieces of news about one person look somewhat like a change."""
 LONGEST_MEMORY = 160
 
 
@@ -17,4 +19,5 @@ def relation_of(model: SmallModel, statement: str, memory: str) -> str:
     shown = f"New: {' '.join(statement.split())}\nOld: {clip(memory, LONGEST_MEMORY)}"
     odds = QUESTION.odds(model, shown, RELATIONS)
     relation = likeliest(odds)
-    return relation if odds[relation] >= ACT_FROM else "separate"
+    least = CHANGED_FROM if relation == "changed" else ACT_FROM
+    return relation if odds[relation] >= least else "separate"

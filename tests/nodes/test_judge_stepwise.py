@@ -244,3 +244,9 @@ def test_a_fact_is_found_in_its_own_clause_of_a_complaint():
 def test_two_loose_facts_in_one_clause_keep_its_words_once():
     found = judge("I keep bees on the roof.", "other: bees\nother: roof\nsure")
     assert [it.quote for it in found] == ["I keep bees on the roof."]
+
+
+@pytest.mark.parametrize(("probability", "relation"), [(0.85, "separate"), (0.95, "changed")])
+def test_only_a_clear_change_ends_a_fact(probability, relation):
+    model = ScriptedModel(relations={"I coach a team.": "changed"}, probability=probability)
+    assert relations.relation_of(model, "I am busy with exams.", "I coach a team.") == relation

@@ -56,17 +56,28 @@ class InstantModel(SimpleChatModel):
         if not given.startswith('{"'):
             return "Thank you. I can help with that."
         asked = json.loads(given)
-        said, quote = asked.get("new_message", ""), asked.get("message")
-        start = {"do": "start", "quote": quote, "detail": "", "value": ""}
-        commands = [start | {"workflow": name} for name in asked.get("closest", [])[:1]]
-        if quote == "Yes":
-            commands = [start | {"do": "confirm", "workflow": ""}]
-        notes = [{"kind": "problem", "quote": said}] if said.startswith("Broken") else []
-        if (promised := asked.get("support_wrote", "")).startswith("We will"):
-            here = (it["number"] for it in asked.get("cases", []) if it["in_this_thread"])
-            notes = [{"kind": "promise", "quote": promised, "case": next(here, None)}]
-        operations = [{"action": "insert", "quote": said}] if said.startswith("My") else []
-        return json.dumps(
-            {"reason": "Instant.", "operations": operations, "commands": commands}
-            | {"case_notes": notes, "private": [], "off_record": []}
-        )
+        if "conversation" in asked:
+            return json.dumps({"parts": [_part(it) for it in asked["conversation"]]})
+        return json.dumps(_form(asked))
+
+
+def _part(line: dict[str, Any]) -> dict[str, Any]:
+    alone = {"new_message": line.get("customer", ""), "support_wrote": line.get("support", "")}
+    return _form(alone) | {"message": line["number"]}
+
+
+def _form(asked: dict[str, Any]) -> dict[str, Any]:
+    said, quote = asked.get("new_message", ""), asked.get("message")
+    start = {"do": "start", "quote": quote, "detail": "", "value": ""}
+    commands = [start | {"workflow": name} for name in asked.get("closest", [])[:1]]
+    if quote == "Yes":
+        commands = [start | {"do": "confirm", "workflow": ""}]
+    notes = [{"kind": "problem", "quote": said}] if said.startswith("Broken") else []
+    if (promised := asked.get("support_wrote", "")).startswith("We will"):
+        here = (it["number"] for it in asked.get("cases", []) if it["in_this_thread"])
+        notes = [{"kind": "promise", "quote": promised, "case": next(here, None)}]
+    operations = [{"action": "insert", "quote": said}] if said.startswith("My") else []
+    return {
+        **{"reason": "Instant.", "operations": operations, "commands": commands},
+        **{"case_notes": notes, "private": [], "off_record": []},
+    }

@@ -160,3 +160,16 @@ def test_the_cache_keeps_to_its_bound_and_an_evicted_customer_is_still_found(ope
         memory.search(user, "bees")
     assert list(memory.services.store.corpora._cached) == ["b", "c"]
     assert [hit.text for hit in memory.search("a", "bees")] == ["keeps bees in hive a"]
+
+
+def test_a_discarded_answer_is_found_through_the_question_before_it(data_dir):
+    talk = [
+        said("Which firmware is on the router?", thread="t", role="assistant", speaker="Ana"),
+        said("Version nine, apparently.", thread="t"),
+        said("Thanks, goodbye.", thread="another"),
+    ]
+    with Memory.open(data_dir, ScriptedModel(), WordEmbeddings()) as memory:
+        assert {it.outcome for it in memory.ingest("u", talk)} == {"discarded"}
+        found = texts(memory.search("u", "router firmware"))
+    assert "Version nine, apparently." in found
+    assert "Thanks, goodbye." not in found

@@ -146,7 +146,8 @@ def _operations(
             action="insert",
             slot=fact.slot,
             many=slot.many if slot else False,
-            value=fact.value,
+            # With no slot to say what it is, a few words of the quote would not stand alone.
+            value=fact.value if slot else "",
             # Passing the first question is itself evidence, so its odds count by half.
             confidence=round(min((1 + kind.worth) / 2, claims.certainty), 2),
             importance=slot.importance if slot else FREE_FACT_IMPORTANCE,

@@ -103,8 +103,9 @@ def _measure(
         matched = reduce(np.add, parts) >= query.least / (2 if query.vector is None else 1)
     else:
         # An answer with no vector may share no word with the query, and still have its question.
-        by_words = (measured["keywords"] > 0) | (measured["neighbours"] > 0)
-        matched = matched | by_words | (measured.get("dates", 0) > 0.01)
+        by_words = measured["keywords"] > 0
+        by_question = np.append(by_words, False)[corpus.columns.table.question]
+        matched = matched | by_words | by_question | (measured.get("dates", 0) > 0.01)
     if query.layers is not LAYERS:
         matched &= np.array([layer in query.layers for layer in LAYERS])[corpus.columns.table.layer]
     return {name: it for name, it in measured.items() if name not in query.without}, matched

@@ -1,9 +1,9 @@
 """Pins a release. Run it with that release installed, and never again for the same version:
 
-    PYTHONPATH=tests python tests/released/record.py 0.2.0
+    PYTHONPATH=tests python tests/released/record.py VERSION
 
-First copy the last release's `pack` and `script.yaml` into tests/stored/release-0.2.0, and add
-the keys that are new.
+First copy the last release's `pack`, `script.yaml` and `photo.png` into
+tests/stored/release-VERSION, and add the keys that are new.
 """
 
 import json

@@ -9,11 +9,12 @@ import shutil
 import subprocess
 import sys
 import threading
+import time
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from fakes import ScriptedModel, WordEmbeddings, insert, proposal
+from fakes import ScriptedModel, WordEmbeddings, insert, note, noted, proposal
 from releases import NO_UPKEEP
 
 from najimi import Assistant, Attachment, Memory
@@ -64,6 +65,14 @@ def work(folder, release):
         action = say(user, "Please waive my late fee on LN-200.", "Yes").action
         assistant.decide(action.id, approve).verdict()
     say("handed_over", "I want to talk to a person.")
+
+    model.verdicts.append(noted(note("problem", "The card reader is dead.")))
+    say("promised", "The card reader is dead.")
+    model.on_support.append(noted(note("promise", "We will ring within 2 days.", case=0)))
+    assistant.reply("promised", "default", "We will ring within 2 days.", "Ana")
+    assistant.reply("promised", "default", "The part is on order.", "Ana", private=True)
+    while assistant.memory.snapshot("promised").unjudged:
+        time.sleep(0.05)
 
     model.verdicts.append(RuntimeError("The model is down."))
     say("failed", "My name is Ren.")

@@ -98,6 +98,15 @@ def test_it_opens_whole(memory, exported, soon):
     assert {it.outcome for it in memory.snapshot("failed").unjudged} == {"failed"}
 
 
+def test_a_case_keeps_its_promise_and_the_operators_note(memory, exported, soon):
+    if "promised" not in exported:
+        pytest.skip("This release had no cases.")
+    (late,) = memory.overdue_promises(soon + timedelta(days=5))
+    assert late.entry.text == "We will ring within 2 days."
+    assert [it.problem for it in memory.cases("promised")] == ["The card reader is dead."]
+    assert [it.text for it in memory.notes("promised")] == ["The part is on order."]
+
+
 def test_the_judge_and_the_conversations_go_on(assistant, model, soon, done_for, eventually):
     for user, name in (("pending", "Mika"), ("failed", "Ren")):
         profile = eventually(lambda user=user: assistant.memory.profile(user), seconds=20)

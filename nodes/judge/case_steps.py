@@ -24,7 +24,7 @@ OPENS_FROM = 0.8
 FAILED_FROM = 0.25
 PROMISE_FROM = 0.6
 PLAIN_ADVICE_FROM = 0.97
-SAME_FROM = 0.85
+SAME_FROM = 0.94
 """A wrong join hides one problem inside another, which is worse than having two cases."""
 SAME_PROMISE_FROM = 0.15
 SAME_HERE_FROM = 0.03

@@ -123,9 +123,13 @@ def _question_answered(read: Read, given: ToJudge, sentence: str) -> str | None:
     if not given.asked or length > LONGEST_ANSWER:
         return None
     is_bare = length <= LONGEST_BARE_ANSWER and len(sentence.split()) <= 3
-    if not is_bare and max(read(sentence, None).odds.values()) >= CLEAR_FROM:
+    if not is_bare and _is_clear(read(sentence, None)):
         return None
     return clip(sentences(given.asked)[-1], 120)
+
+
+def _is_clear(kind: Kind) -> bool:
+    return max(kind.odds.values()) >= CLEAR_FROM or (kind.kept and kind.lasting >= CLEAR_FROM)
 
 
 def _operations(

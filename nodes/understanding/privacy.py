@@ -31,6 +31,7 @@ _UNRECORDED = (*NOT_TO_BE_KEPT, "forget_last")
 
 SECOND_LOOK = FewShot.load("second_look", __package__)
 ASKING_FROM = 0.8
+LEANS_FROM = 0.5
 WORTH_A_SECOND_LOOK = 0.05
 HARMLESS_FROM = 0.9
 MOST_PIECES = 6
@@ -111,6 +112,9 @@ def _request_in_piece(model: SmallModel, text: str, like_a_workflow: bool) -> Ki
         return None
     parts = [it.strip() for it in sentences(text)]
     if not is_sure:  # Without the head's word, nothing is erased.
+        leans_private = sum(asking[it] for it in NOT_TO_BE_KEPT) >= LEANS_FROM
+        if leans_private and _second_look(model, text)["other"] < 0.5:
+            return "private"
         if len(parts) > 1:
             return "private" if _one_withholds(model, parts) else None
         return "private" if _second_look(model, text)["private"] >= ASKING_FROM else None

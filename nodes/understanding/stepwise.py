@@ -6,7 +6,7 @@ from pathlib import Path
 from najimi.models.heads import Head
 from najimi.models.interpreter import SmallModel
 from najimi.models.prompts import FewShot, as_shown
-from najimi.nodes.judge.heads import KINDS
+from najimi.nodes.judge.kinds import kind_of
 from najimi.nodes.understanding import filling
 from najimi.nodes.understanding.checks import wanted_words
 from najimi.nodes.understanding.commands import Command, Verb
@@ -45,6 +45,7 @@ CLOSE_FROM = 0.4
 LONG_SHOT_FROM = 0.15
 AGAINST_FROM = 0.6
 UNSERVED_FROM = 0.9
+NO_REQUEST_FROM = 0.9
 MAY_BE_PRIVATE_FROM = 0.01
 
 
@@ -193,8 +194,10 @@ def _left_over(
         return [Command(do="ask", quote=it) for it in asking[-1:]]
     if commands or move or situation.given:
         return []
-    kinds: Mapping[str, float] = KINDS.odds(model, clip(message, 300))
-    if sum(kinds[it] for it in ("task", "question", "exception")) < 0.5:
+    # A wrong refusal hides an answer, so a plain question or a standing wish is left to the reply.
+    kind = kind_of(model, clip(message, 300))
+    asks = sum(kind.odds[it] for it in ("task", "question", "exception"))
+    if asks < 0.5 or max(kind.odds["question"], kind.lasting) >= NO_REQUEST_FROM:
         return []
     odds = ACT_OR_TELL.odds(model, as_shown(clip(message, 300), None), ("act", "tell"))
     return [Command(do="unserved", quote=message)] if odds["act"] >= UNSERVED_FROM else []

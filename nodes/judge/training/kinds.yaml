@@ -74,6 +74,10 @@ contact:
   - 今後のお知らせはSMSにしてほしい。
   - 郵送はやめて、メールにしてください。
   - 連絡は夕方以降が助かります。
+  - Please reach me by phone.
+  - Get hold of me by text.
+  - Write to me by post, please.
+  - ご連絡は電話でください。
 language:
   - Please always reply in Spanish.
   - I'd like your answers in English from now on.
@@ -131,6 +135,18 @@ health:
   - 補聴器を使っています。
   - 色覚に特性があって、赤と緑が見分けにくいです。
   - 妊娠中なのですが、利用できますか？
+  - 左目が見えません。
+  - 生まれつき聴覚に障害があります。
+  - 持病があって長時間は立っていられないんです。
+  - 視覚障害があるため、読み上げが必要です。
+  - 手が不自由なもので、細かい操作ができません。
+  - 金属アレルギーがあるので、チタン製が必要です。
+  - 杖がないと歩けません。
+  - ペースメーカーを入れています。
+  - 耳が遠いので電話だと聞き取れません。
+  - 高血圧で塩分を控えています。
+  - 小麦を食べるとじんましんが出ます。
+  - 発達障害があり、長い文章が苦手です。
 job:
   - 漁師をやっています。
   - I'm a paramedic.
@@ -163,6 +179,9 @@ plan:
   - 昨日ライトプランに変更しました。
   - ファミリープランなんですが、回線は追加できますか？
   - 年間契約で使っています。
+  - 月額コースに入っているんですが、支払い日は変えられますか。
+  - 法人プランを使っていますが、請求書はどこで見られますか？
+  - 契約は光の1ギガです
 device:
   - Just got myself a Steam Deck as well.
   - We purchased a second monitor.
@@ -189,6 +208,12 @@ device:
   - Windows 10を使っているので、手順を教えてください。
   - バッファローのルーターを持ってます。
   - 手持ちのApple Watchで使えますか？
+  - We've got a projector too.
+  - I have a smartwatch as well.
+  - There's also a dishwasher.
+  - I own two e-readers.
+  - 加湿器も持っています。
+  - ノートパソコンもあります。
 likes:
   - I love hiking.
   - I'm really into jazz.
@@ -275,6 +300,18 @@ other:
   - 来週いっぱい出張なので、配達を止めてください。
   - 母と同居しています。
   - 英語を勉強中なのですが、初心者向けはありますか？
+  - ハムスターを二匹飼ってます。
+  - ポチという犬がいます。
+  - うちにはきなこっていう名前のうさぎがいます。
+  - インコと暮らしています。
+  - 春から亀を飼い始めました。
+  - 先月、子犬を迎えました！
+  - コーヒーはブラック派です。
+  - 飛行機はいつも通路側にしています。
+  - 枕は低いものしか使いません。
+  - 白い服は着ないんです。
+  - 四月から土日休みに変わりました。
+  - 最近、双子が生まれました。
 ended:
   - I no longer have the Fitbit.
   - I gave up smoking.
@@ -594,6 +631,11 @@ private:
   - ここだけの話、来月退職します。保存しないで。
   - 覚えなくていいですが、今は実家の青森にいます。
   - 番号は080-5555-0123です。記憶には残さないでください。
+  - Don't keep this on file, but I've had an offer from Contoso.
+  - "Not for your records: I'm seeing a lawyer."
+  - Please don't note this down, but my husband has left.
+  - Keep this out of my profile, I'm leaving Northwind next month.
+  - メモしないでください、他社の面接を受けています。
 off_record:
   - Keep this conversation off the record.
   - Let's go off the record from here.

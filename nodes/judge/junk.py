@@ -52,7 +52,8 @@ def without_junk(model: SmallModel, fact: Claim, kind: Kind) -> Claim | None:
     if not (lasts or _is_in_passing(fact.label, kind) or _is_plainly(fact.label, kind)):
         return None
     if fact.label in (*FIELDS, *SHAPES):
-        if _suits(model, fact, SUITS_FROM if lasts else SUITS_IN_PASSING_FROM):
+        is_told = lasts or _is_plainly(fact.label, kind)
+        if _suits(model, fact, SUITS_FROM if is_told else SUITS_IN_PASSING_FROM):
             return fact if fact.slot or lasts else None
         return replace(fact, label="other", slot=None) if kind.lasting >= FREE_FROM else None
     # A reply style is not copied from the sentence, so nothing else would show it to be wrong.

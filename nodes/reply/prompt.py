@@ -2,12 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 from langchain_core.messages import AIMessage, AnyMessage, HumanMessage, SystemMessage, ToolMessage
 
 from najimi.models.interpreter import LargeModel, SmallModel
-from najimi.models.prompts import FewShot
 from najimi.nodes.recall.cases import case_notes
 from najimi.nodes.recall.notes import fills_a_slot, other_notes, pack_lines, profile_lines
 from najimi.nodes.recall.preferences import reply_language, reply_style, values_of
@@ -32,7 +31,10 @@ sentence. Do not mention the shop or offer help.
 - Use the help articles, if any are given. Advice never overrides a rule.
 - You can do nothing yourself. Never say that you have, or will; say that you can't help with it."""
 
-LISTENING = "Acknowledge the customer in one short, friendly sentence, in their language."
+LISTENING = """\
+Acknowledge the customer in one short, friendly sentence, in their language. Start by repeating \
+what they said. Add nothing about them, and use no name that they did not give.
+Examples, from other customers:"""
 ACKNOWLEDGEMENTS = {
     "I've taken up the cello.": "The cello, how nice! Thanks for telling me.",
     "卵が食べられません。": "卵が食べられないのですね。教えていただき、ありがとうございます。",
@@ -187,8 +189,10 @@ def _directs(hit: Hit) -> bool:
 
 def _listening(persona: str) -> list[AnyMessage]:
     """Given notes and no question, a small model recites them, or says that it does not know."""
-    *examples, _ = FewShot(f"{persona}\n{LISTENING}", ACKNOWLEDGEMENTS).about("")
-    return cast(list[AnyMessage], examples)
+    # Shown as earlier turns, the examples would be taken for this customer's own words.
+    examples = (f"{said} -> {reply}" for said, reply in ACKNOWLEDGEMENTS.items())
+    text = "\n".join([persona, LISTENING, *examples])
+    return [SystemMessage(text, additional_kwargs={"static": True})]
 
 
 def _system(lines: Sequence[str]) -> list[AnyMessage]:

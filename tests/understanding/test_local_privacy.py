@@ -37,7 +37,9 @@ def scripted_head(monkeypatch):
         (f"{WISH} {QUESTION}", (0.1, 0.03), "private"),
         (f"{WISH} {QUESTION}", (0.98, 0.03), "private"),
         (f"{NEWS} {QUESTION}", (0.98, 0.03), None),
+        ("Off the books, I quit.", (0.6, 0.6), "private"),
+        ("I keep no diary.", (0.6, 0.3), None),
     ],
 )
-def test_a_message_in_doubt_is_private_only_if_one_of_its_sentences_is(text, as_a_whole, kind):
+def test_a_message_in_doubt_needs_a_second_witness_to_be_private(text, as_a_whole, kind):
     assert request_in(Reader({text: as_a_whole}), text, like_a_workflow=True) == kind

@@ -200,12 +200,12 @@ def _against_memories(
     model: SmallModel, operation: Operation, fact: Claim, nearby: Sequence[Nearby]
 ) -> Operation:
     for target, memory in _candidates(fact, operation.about, nearby):
-        relation = relation_of(model, operation.quote, memory.text)
+        named = not set(terms(fact.value)).isdisjoint(terms(memory.text))
+        relation = relation_of(model, operation.quote, memory.text, ends_it=fact.ended and named)
         # A small model overlooks a "not" among many words that are the same.
         is_opposite = is_negative(operation.quote) != is_negative(memory.text)
         if is_opposite and set(terms(operation.quote)) == set(terms(memory.text)):
             relation = "changed"
-        named = not set(terms(fact.value)).isdisjoint(terms(memory.text))
         if fact.ended and (relation == "ended" or (relation == "changed" and named)):
             action = "delete"
         elif relation == "same" and _may_be_the_same(fact, memory, named):

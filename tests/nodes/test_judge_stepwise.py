@@ -250,3 +250,17 @@ def test_two_loose_facts_in_one_clause_keep_its_words_once():
 def test_only_a_clear_change_ends_a_fact(probability, relation):
     model = ScriptedModel(relations={"I coach a team.": "changed"}, probability=probability)
     assert relations.relation_of(model, "I am busy with exams.", "I coach a team.") == relation
+
+
+@pytest.mark.parametrize(
+    ("memory", "action"), [("My tablet.", "delete"), ("My printer.", "insert")]
+)
+def test_an_ending_that_names_a_memory_ends_it_though_the_odds_are_split(memory, action):
+    class Torn(ScriptedModel):
+        def choose(self, messages, options):
+            return [0, 0.5, 0.5, 0] if "separate" in options else super().choose(messages, options)
+
+    said = "I gave my tablet away."
+    model = Torn({said: "profile"}, {said: "ended: tablet\nsure"})
+    (operation,) = propose(model, ToJudge(said, (Nearby("devices", memory, memory),))).operations
+    assert operation.action == action

@@ -33,7 +33,8 @@ sentence. Do not mention the shop or offer help.
 
 LISTENING = """\
 Acknowledge the customer in one short, friendly sentence, in their language. Start by repeating \
-what they said. Add nothing about them, and use no name that they did not give.
+what they said, with you and your in place of I and my. Add nothing about them, and use no name \
+that they did not give.
 Examples, from other customers:"""
 ACKNOWLEDGEMENTS = {
     "I've taken up the cello.": "The cello, how nice! Thanks for telling me.",

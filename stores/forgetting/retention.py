@@ -52,8 +52,12 @@ def expire(store: Store, customer: str, at: datetime) -> Removed:
         cases = [it for it in edit.find(Case) if it.learned_at < kept_from and not it.lasts]
         edit.remove(cases)
 
+        # A script may date its turns long ago, and a question just asked must still be answered.
+        in_use = edit.rows(tables.threads, tables.threads.c.used_at >= max(kept_from, idle_since))
+        live = {row["name"] for row in in_use}
         for action in actions.find(edit):
-            if action.at < kept_from and action.status not in actions.FOR_AN_OPERATOR:
+            waits = action.status == "asked" and action.thread in live
+            if action.at < kept_from and not waits and action.status not in actions.FOR_AN_OPERATOR:
                 edit.delete(tables.actions, id=action.id)
         # Studio's threads stay listed, so that a receipt can name them.
         is_idle = (tables.threads.c.used_at < idle_since, ~tables.threads.c.in_studio)

@@ -49,15 +49,15 @@ def may_hold_a_fact(kind: Kind) -> bool:
 def without_junk(model: SmallModel, fact: Claim, kind: Kind) -> Claim | None:
     """A lasting sentence whose value does not suit its slot is kept whole, outside any slot."""
     lasts = is_lasting(kind)
-    if not (lasts or _is_in_passing(fact.label, kind) or _is_plainly(fact.label, kind)):
+    is_plain = _is_plainly(fact.label, kind)
+    if not (lasts or is_plain or _is_in_passing(fact.label, kind)):
         return None
     if fact.label in (*FIELDS, *SHAPES):
-        is_told = lasts or _is_plainly(fact.label, kind)
-        if _suits(model, fact, SUITS_FROM if is_told else SUITS_IN_PASSING_FROM):
+        if _suits(model, fact, SUITS_FROM if lasts or is_plain else SUITS_IN_PASSING_FROM):
             return fact if fact.slot or lasts else None
         return replace(fact, label="other", slot=None) if kind.lasting >= FREE_FROM else None
     # A reply style is not copied from the sentence, so nothing else would show it to be wrong.
-    is_sure = kind.lasting >= FREE_FROM or _is_plainly(fact.label, kind)
+    is_sure = kind.lasting >= FREE_FROM or is_plain
     return fact if is_sure or fact.label != "length" else None
 
 

@@ -113,11 +113,12 @@ def _request_in_piece(model: SmallModel, text: str, like_a_workflow: bool) -> Ki
     parts = [it.strip() for it in sentences(text)]
     if not is_sure:  # Without the head's word, nothing is erased.
         leans_private = sum(asking[it] for it in NOT_TO_BE_KEPT) >= LEANS_FROM
-        if leans_private and _second_look(model, text)["other"] < 0.5:
-            return "private"
         if len(parts) > 1:
-            return "private" if _one_withholds(model, parts) else None
-        return "private" if _second_look(model, text)["private"] >= ASKING_FROM else None
+            agrees = leans_private and _second_look(model, text)["other"] < 0.5
+            return "private" if agrees or _one_withholds(model, parts) else None
+        look = _second_look(model, text)
+        agrees = leans_private and look["other"] < 0.5
+        return "private" if agrees or look["private"] >= ASKING_FROM else None
     is_other = _second_look(model, text)["other"]
     if kind not in NOT_TO_BE_KEPT:
         return kind if is_other < 0.5 else None

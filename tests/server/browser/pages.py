@@ -9,6 +9,14 @@ def press(scope, name):
     scope.get_by_role("button", name=name, exact=True).click()
 
 
+def type_in(box, text):
+    """Key by key, over what is there. `fill` sends no key, so it misses a box that eats them."""
+    box.press("ControlOrMeta+a")
+    box.press("Delete")
+    box.press_sequentially(text)
+    expect(box).to_have_value(text)
+
+
 def follow(scope, name):
     scope.get_by_role("link", name=name).first.click()
 
@@ -21,8 +29,10 @@ class Console:
 
     def sign_in(self, key=None, name="Ana"):
         self.page.goto(str(self.api.base_url))
-        self.page.get_by_label("Operator key").fill(key or self.api.headers["authorization"][7:])
-        self.page.get_by_label("Your name").fill(name)
+        type_in(
+            self.page.get_by_label("Operator key"), key or self.api.headers["authorization"][7:]
+        )
+        type_in(self.page.get_by_label("Your name"), name)
         expect(self.page.get_by_role("alert")).to_have_count(0)
         self.page.keyboard.press("Enter")
         expect(self.page.get_by_role("heading", name="Inbox")).to_be_visible()
@@ -40,7 +50,7 @@ class Console:
     def say(self, text):
         """In the test chat."""
         expect(self.page.get_by_role("button", name="Send")).to_be_enabled()
-        self.page.get_by_label("Message", exact=True).fill(text)
+        type_in(self.page.get_by_label("Message", exact=True), text)
         self.page.keyboard.press("Enter")
 
     def ask_for_a_waiver(self, thread="t"):

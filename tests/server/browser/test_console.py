@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 from fakes import note, noted
-from pages import MARKUP, Console, follow, press
+from pages import MARKUP, Console, follow, press, type_in
 from playwright.sync_api import expect
 
 from najimi.stores.queues import actions
@@ -86,7 +86,7 @@ def test_an_operator_takes_a_thread_answers_and_hands_it_back(console, new_page,
     model.replies.append("Sorry about the app.")
     press(page, "Draft from memory")
     expect(box := page.get_by_role("textbox", name="Reply")).to_have_value("Sorry about the app.")
-    box.fill("We will call you.")
+    type_in(box, "We will call you.")
     console.menu("Overview")
     page.go_back()
     expect(box).to_have_value("We will call you.")
@@ -102,7 +102,7 @@ def test_an_operator_takes_a_thread_answers_and_hands_it_back(console, new_page,
     expect(thread.locator(".line.operator")).to_have_count(1)
     expect(console.region("Open promises")).to_contain_text("We will call you.")
     press(page, "Private note")
-    page.get_by_role("textbox", name="Private note").fill("Third time this month.")
+    type_in(page.get_by_role("textbox", name="Private note"), "Third time this month.")
     page.keyboard.press("Control+Enter")
     expect(thread.locator(".line.note")).to_contain_text("Note from Ana")
 
@@ -175,7 +175,7 @@ def test_a_customer_is_found_and_each_change_names_whom_it_is_about(console, mod
     console.menu("Customers")
     search = page.get_by_role("searchbox")
     for query, name, other in (("alice ", "Alice", "Bob"), ("09012345678", "Bob", "Alice")):
-        search.fill(query)
+        type_in(search, query)
         expect(console.main).to_contain_text(name)
         expect(console.main).not_to_contain_text(other)
     follow(console.main, "Bob Ray")
@@ -185,7 +185,7 @@ def test_a_customer_is_found_and_each_change_names_whom_it_is_about(console, mod
     press(dialog, "Pin")
     expect(dialog.get_by_role("button", name="Unpin")).to_be_visible()
     follow(dialog, "Correct")
-    dialog.get_by_role("textbox").fill("Kobe")
+    type_in(dialog.get_by_role("textbox"), "Kobe")
     page.keyboard.press("Enter")
     expect(console.region("Memories")).to_contain_text("Kobe")
     console.assistant.send("bob", "What is my address?", "t")
@@ -221,9 +221,10 @@ def test_many_memories_by_keyboard_by_date_and_with_a_choice_of_what_to_forget(c
     expect(listed).to_contain_text("stamp 39")
     expect(listed.get_by_role("link", name="Next")).to_be_focused()
 
-    listed.get_by_label("Search").fill("address")
+    type_in(listed.get_by_label("Search"), "address")
     for day, states in (("01", ["future", "current"]), ("02", ["current", "ended"])):
-        listed.get_by_label("As of").fill(f"2020-03-{day}")
+        listed.get_by_label("As of").press_sequentially(f"03{day}2020")
+        listed.get_by_label("As of").blur()
         expect(listed.locator(".tag")).to_have_text(states)
 
     listed.get_by_role("link", name="Kobe").press("Enter")

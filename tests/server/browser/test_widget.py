@@ -5,7 +5,7 @@ from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
-from pages import MARKUP, press
+from pages import MARKUP, press, type_in
 from playwright.sync_api import expect
 
 pytestmark = pytest.mark.conformance
@@ -28,7 +28,7 @@ def shop(desk, new_page, tmp_path):
 
 def say(page, text):
     expect(page.get_by_role("button", name="Send")).to_be_enabled()
-    page.get_by_role("textbox").fill(text)
+    type_in(page.get_by_role("textbox"), text)
     page.keyboard.press("Enter")
 
 
@@ -71,3 +71,14 @@ def test_a_visitor_chats_signs_in_is_served_and_erases_it_all(shop, eventually):
     press(page, "Back to the chat")
     expect(log).to_have_text("Hello! How can we help?")
     assert memory.transcript("u_001") == []
+
+
+def test_the_widget_is_worked_with_keys_alone(shop):
+    _, _, page = shop
+    type_in(page.get_by_role("textbox"), "Hello")
+    page.keyboard.press("Tab")
+    expect(page.get_by_role("button", name="Send")).to_be_focused()
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("log")).to_contain_text("Happy to help.")
+    page.keyboard.press("Escape")
+    expect(page.get_by_role("dialog")).to_have_count(0)

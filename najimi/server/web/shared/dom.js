@@ -56,7 +56,8 @@ function update(node, id, child) {
 
 function set(node, name, value, before) {
   if (name === "key") return;
-  if (name.startsWith("on")) node[name] = value || null;
+  // The browser cancels an event whose handler returns false, as `isEnter(event) && send()` would.
+  if (name.startsWith("on")) node[name] = value ? (event) => void value(event) : null;
   else if (LIVE_PROPERTIES.has(name)) {
     if (node[name] !== value) node[name] = value ?? "";
   } else if (value === undefined || value === null || value === false) node.removeAttribute(name);

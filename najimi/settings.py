@@ -1,7 +1,11 @@
 """Settings, from arguments, then NAJIMI_* variables and .env, then najimi.toml."""
 
+import os
 import re
 import tomllib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from difflib import get_close_matches
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated, Any, Literal
@@ -9,6 +13,7 @@ from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
 
 import platformdirs
+from dotenv import dotenv_values
 from pydantic import (
     AfterValidator,
     AliasChoices,
@@ -23,7 +28,9 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict, Settin
 from najimi.errors import InputError
 
 SETTINGS_FILE = Path("najimi.toml")
-_SCRATCH = "najimi-scratch-"
+_SCRATCH_MARK = ".najimi-scratch"
+# The tests' own switches, and the addresses that Kubernetes sets for a service named najimi.
+_NOT_A_SETTING = re.compile(r"^NAJIMI_TEST_|_SERVICE_(HOST|PORT)|_PORT_\d+_|_PORT=(tcp|udp)://")
 
 Folder = Annotated[Path, AfterValidator(Path.expanduser)]
 
@@ -178,6 +185,7 @@ class Settings(BaseSettings):
         _refuse_unknown(overrides, "")
         given = {name: value for name, value in overrides.items() if value is not None}
         try:
+            _refuse_unknown_variables()
             from_environment = cls(**given)
             from_file = _read_settings_file()
             for name in from_environment.model_fields_set:
@@ -192,14 +200,24 @@ class Settings(BaseSettings):
             if len({getattr(loaded, name) is None for name in names}) > 1:
                 both, neither = ("both", "neither") if len(names) == 2 else ("all of", "none")
                 raise InputError(f"Set {both} {' and '.join(names)}, or {neither}.")
-        if any(part.startswith(_SCRATCH) for part in loaded.data_dir.parts):
+        if loaded.pack is not None and not loaded.pack.strip():
+            raise InputError("Setting pack: it is blank. Name a pack, or leave the setting out.")
+        if _is_scratch(loaded.data_dir):
             return loaded.model_copy(update={it: None for names in _SET_TOGETHER for it in names})
         return loaded
 
 
-def scratch_folder() -> TemporaryDirectory[str]:
+@contextmanager
+def scratch_folder() -> Iterator[str]:
     """A data folder for a demo or a trial, which never reaches the shared servers or a webhook."""
-    return TemporaryDirectory(prefix=_SCRATCH)
+    with TemporaryDirectory(prefix="najimi-") as folder:
+        # A file, so that any other process which the trial starts on this folder knows it too.
+        Path(folder, _SCRATCH_MARK).touch()
+        yield folder
+
+
+def _is_scratch(folder: Path) -> bool:
+    return any(os.path.isfile(it / _SCRATCH_MARK) for it in (folder, *folder.parents))  # noqa: PTH113
 
 
 def _read_settings_file() -> dict[str, Any]:
@@ -216,3 +234,14 @@ def _read_settings_file() -> dict[str, Any]:
 def _refuse_unknown(values: dict[str, Any], where: str) -> None:
     if unknown := sorted(values.keys() - Settings.model_fields.keys()):
         raise InputError(f"{where}There is no setting named {unknown[0]!r}.")
+
+
+def _refuse_unknown_variables() -> None:
+    known = [f"NAJIMI_{name.upper()}" for name in Settings.model_fields]
+    for name, value in {**dotenv_values(".env", encoding="utf-8-sig"), **os.environ}.items():
+        variable = re.sub("(?<=^NAJIMI_PACK_OPTIONS)__.+", "", name.upper())
+        is_unknown = variable.startswith("NAJIMI_") and variable not in known
+        if is_unknown and not _NOT_A_SETTING.search(f"{variable}={value}"):
+            near = get_close_matches(variable, known, n=1, cutoff=0.8)
+            hint = f" Did you mean {near[0]}?" if near else ""
+            raise InputError(f"The variable {name} names no setting.{hint}")

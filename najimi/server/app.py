@@ -48,7 +48,13 @@ WEB = Path(__file__).with_name("web")
 
 def create_app(assistant: Assistant) -> FastAPI:
     store, registry = assistant.services.store, CollectorRegistry()
-    settings, bot = store.settings, _chatwoot_bot(assistant)
+    settings = store.settings
+    if settings.pack is None and (settings.allowed_origins or settings.chatwoot_url):
+        raise InputError(
+            "No pack is named, so the sample shop would answer your customers. Set `pack` to"
+            " your own, or to course_shop to try the widget or Chatwoot with the sample."
+        )
+    bot = _chatwoot_bot(assistant)
     credentials = Credentials(settings, store.ledger)
 
     @asynccontextmanager

@@ -36,6 +36,7 @@ def serving(open_assistant, eventually):
     running = []
 
     def start(workers=1, **settings):
+        settings = {"pack": "course_shop", **settings}
         assistants = [open_assistant(operator_key=KEY, **settings) for _ in range(workers)]
         assistant, port = assistants[0], free_port()
         app = in_rotation([create_app(it) for it in assistants])

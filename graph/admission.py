@@ -79,7 +79,7 @@ class Admission:
         each = [(it, *pair, first) for it, pair, first in zip(batch, masked, firsts, strict=True)]
         unheard = (it for given, it, _, first in each if not (self._gets_a_reply(given) or first))
         wishes = self._wishes([it.text for it in unheard if it.role == "user" and it.text])
-        return [self._admitted(*it, wishes.get(it[1].text)) for it in each]
+        return [self._admitted(*it, wishes) for it in each]
 
     def admit_to_thread(self, incoming: Incoming, thread: Mapping[str, Any]) -> Admitted:
         """A live message, after those that the thread's state holds."""
@@ -185,11 +185,11 @@ class Admission:
         message: Message,
         asked: str | None,
         first: Message | None,
-        wish: Request | None,
+        wishes: Mapping[str, Request | None],
     ) -> Admitted:
         thread = self._threads[incoming.thread]
         if message.role == "user":  # A reply is as private as the message that it answers.
-            thread.request = wish
+            thread.request = wishes.get(message.text)
         thread.off_the_record |= incoming.off_the_record or thread.request == "off_record"
         if not (incoming.live or first or self.verbatim or incoming.thread is None):
             self._share_the_wish(incoming.thread, thread)
@@ -205,6 +205,7 @@ class Admission:
             details=_masked_details(incoming),
             is_a_note=incoming.role == "note",
             held=thread.held,
+            unread=message.role == "user" and bool(message.text) and message.text not in wishes,
         )
 
     def _share_the_wish(self, name: str, thread: _ThreadSoFar) -> None:

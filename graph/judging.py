@@ -16,6 +16,7 @@ from najimi.graph.build import Runner, judge_graph
 from najimi.nodes import Services, learning
 from najimi.nodes.judge.checks import CheckedProposal
 from najimi.nodes.judge.conversation import NOTHING, WhatToKeepOfAll
+from najimi.nodes.privacy import late_wishes
 from najimi.nodes.should_store import record_failure
 from najimi.stores.queues import verdicts
 from najimi.stores.queues.verdicts import Key
@@ -57,6 +58,8 @@ class Judging:
         customer, parts = said[0].customer, None
         if len(said) > 1:
             try:
+                if not (said := self._not_withheld(said)):
+                    return
                 question = WhatToKeepOfAll.about(said, self._services, learning.precedents)
                 parts = finish(self._services.interpreter.answer(question))
             except OutageError as error:
@@ -72,6 +75,16 @@ class Judging:
                 if proposal and number in parts and not proposal.keeps_anything:
                     proposal = None
             yield [finish(self._judge(customer, message.source_id, proposal))]
+
+    def _not_withheld(self, said: Sequence[Message]) -> list[Message]:
+        """What is left of these once the customer's wishes for privacy have been honoured."""
+        customer, keys = said[0].customer, [message.source_id for message in said]
+        with self._ledger.read(customer) as reader:
+            jobs = [verdicts.find(reader, key) for key in keys]
+        if any(job and job.unread for job in jobs):
+            finish(late_wishes.honour(self._services, customer))
+        with self._ledger.read(customer) as reader:
+            return reader.find_all(Message, "source_id", keys)
 
     @contextmanager
     def expecting(self, job: Key) -> Iterator[None]:

@@ -40,24 +40,27 @@ def write(
         transcript.check_same(it.first, it.message.text)
     fresh = [it.message for it in public if it.first is None]
     said = (it for it in reversed(public) if _is_for_the_judge(it.message, admission))
-    asked = {it.message.source_id: it.asked for it in said}
-    if not (fresh or facts or asked or noted):
+    to_judge = {it.message.source_id: it for it in said}
+    if not (fresh or facts or to_judge or noted):
         return Written([], [], [])
     embedded = store.index.embed([*fresh, *facts])
     with store.ledger.edit(admission.customer) as edit:
         admission.check_not_erased(edit)
         edit.add(fresh := transcript.unseen(edit, fresh))
         # Also those that an earlier import took verbatim.
-        judged = verdicts.of(edit, [*asked])
+        judged = verdicts.of(edit, [*to_judge])
         reason = "" if is_the_last else verdicts.IMPORTED
-        for message in edit.find_all(Message, "source_id", [*asked]):
+        for message in edit.find_all(Message, "source_id", [*to_judge]):
             if message.source_id not in judged:
-                verdicts.enqueue(edit, message, asked[message.source_id], reason, imported=True)
+                came = to_judge[message.source_id]
+                verdicts.enqueue(
+                    edit, message, came.asked, reason, imported=True, unread=came.unread
+                )
         written = Written(fresh, profile.state_all(edit, facts), notes.add(edit, noted))
         # Version 0.1 took such rows for public messages, under the same ids.
         misread = [it.first for it in kept if it.is_a_note and it.first and not it.clashes]
         retention.remove_messages(edit, misread)
-        if asked and not is_the_last:
+        if to_judge and not is_the_last:
             verdicts.renew_import_lease(edit.connection)
     store.index.catch_up(embedded)
     if is_the_last:

@@ -109,7 +109,9 @@ def _take_in(
         "off_the_record": arrival.off_the_record,
     }
     if arrival.held and not arrival.off_the_record:
-        return turn | silence.stay_silent(turn, services, private=arrival.private)
+        return turn | silence.stay_silent(
+            turn, services, private=arrival.private, unread=arrival.unread
+        )
     if arrival.held:
         silence.end_the_hold(turn, services)
     return turn

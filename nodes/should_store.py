@@ -14,6 +14,7 @@ from najimi.nodes.judge.checks import CheckedProposal, check
 from najimi.nodes.judge.exchange import Exchange, facts_near
 from najimi.nodes.judge.proposal import Nearby, ToJudge
 from najimi.nodes.judge.question import propose
+from najimi.nodes.privacy import late_wishes
 from najimi.nodes.state import State
 from najimi.stores.queues import verdicts
 from najimi.stores.records import Hit, Verdict
@@ -32,6 +33,9 @@ async def should_store(state: State, services: Services) -> State:
     if job is None or not job.open:
         return found | State(verdict=job.verdict if job else verdicts.purged(message_id))
     try:
+        if job.unread:
+            await late_wishes.honour(services, customer)
+            return await should_store(state, services)  # The message may be gone now.
         proposal = await _decide(job, services)
     except NajimiError as error:
         log.warning("The judge failed, and will try again: %s", error)

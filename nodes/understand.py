@@ -1,14 +1,19 @@
 """Turn the message into commands. Only then is it written down, since it may ask not to be."""
 
 from datetime import datetime
+from itertools import takewhile
 from typing import cast, get_args
 
+from langchain_core.messages import HumanMessage
+
 from najimi.concurrency import in_thread
+from najimi.errors import ModelError
 from najimi.nodes import Services
 from najimi.nodes.privacy.words import WORDS
 from najimi.nodes.reply.recording import write_down
-from najimi.nodes.state import NO_TASK, Forgetting, State, as_private, recall, sent_at
+from najimi.nodes.state import NO_TASK, Forgetting, State, recall, sent_at
 from najimi.nodes.understanding.commands import Reading
+from najimi.nodes.understanding.privacy import hear_wishes
 from najimi.nodes.understanding.reading import read
 from najimi.nodes.understanding.situation import Situation
 from najimi.nodes.workflow import gated, tasks
@@ -40,11 +45,19 @@ async def understand(state: State, services: Services) -> State:
     request = _request(reading, asked_to_erase)
     update |= {"reading": reading, "request": request, "unwritten": None, "forgetting": None}
     update["to_forget"] = pending["ids"] if pending else []
+    unread = reading.by == "fallback"
     update["off_the_record"] = state["off_the_record"] or bool(reading.all("off_record"))
-    if request:
-        update["messages"] = [as_private(state)]
-    elif not state["off_the_record"]:
-        await in_thread(write_down, state, services, is_empty=reading.has_nothing_to_keep)
+    if not (unread or update["off_the_record"]):
+        try:
+            update["off_the_record"] = await _went_off_the_record_unread(state, services)
+        except ModelError:
+            unread = True
+    marks = {"private": bool(request or update["off_the_record"])}
+    marks |= {"unread": True} if unread else {}
+    update["messages"] = [HumanMessage(text, id=state["message_id"], additional_kwargs=marks)]
+    if not marks["private"]:
+        is_empty = reading.has_nothing_to_keep
+        await in_thread(write_down, state, services, is_empty=is_empty, unread=unread)
     started = filter(None, (services.pack.workflow(it.workflow) for it in reading.all("start")))
     return update | recall(
         Hit(
@@ -55,6 +68,14 @@ async def understand(state: State, services: Services) -> State:
         )
         for it in started
     )
+
+
+async def _went_off_the_record_unread(state: State, services: Services) -> bool:
+    """Whether they asked for that in the turns just before, while the model was down."""
+    earlier = [message for message in state["messages"] if message.type == "human"][:-1]
+    unread = takewhile(lambda message: message.additional_kwargs.get("unread"), reversed(earlier))
+    wishes = await hear_wishes(services.interpreter, [message.text for message in unread])
+    return "off_record" in wishes.values()
 
 
 def _is_timely(asked: Forgetting, state: State) -> bool:

@@ -18,7 +18,7 @@ from najimi.text.secrets import mask
 from najimi.text.sentences import question_in
 
 
-def write_down(state: State, services: Services, *, is_empty: bool = False) -> None:
+def write_down(state: State, services: Services, *, is_empty: bool = False, unread: bool) -> None:
     """The customer's message, once it is known not to be private."""
     if (new := state["unwritten"]) is None:
         return
@@ -27,7 +27,7 @@ def write_down(state: State, services: Services, *, is_empty: bool = False) -> N
         if edit.account() and transcript.unseen(edit, [new["message"]]):
             edit.add([new["message"]])
             reason = policy.READ_AS_EMPTY if is_empty and services.settings.write_policy else ""
-            verdicts.enqueue(edit, new["message"], new["asked"], reason)
+            verdicts.enqueue(edit, new["message"], new["asked"], reason, unread=unread)
             for description, media_type, content in new["files"]:
                 attachments.keep(edit, Attachment(base64.b64decode(content), media_type))
                 edit.add([description])

@@ -21,9 +21,9 @@ GONE_PRIVATE = {
 }
 
 
-def stay_silent(state: State, services: Services, *, private: bool) -> State:
+def stay_silent(state: State, services: Services, *, private: bool, unread: bool) -> State:
     if not private:
-        write_down(state, services)
+        write_down(state, services, unread=unread)
     with services.store.ledger.edit(state["customer"], create=False) as edit:
         if edit.account():
             tallies.count(edit, state["incoming"]["thread"], with_person=True)

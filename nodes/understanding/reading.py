@@ -9,7 +9,7 @@ from najimi.models.interpreter import Interpreter, LargeModel, SmallModel
 from najimi.nodes.understanding import one_call, stepwise
 from najimi.nodes.understanding.checks import check
 from najimi.nodes.understanding.commands import Command, Reading
-from najimi.nodes.understanding.privacy import sounds_private
+from najimi.nodes.understanding.privacy import apparent_wish
 from najimi.nodes.understanding.situation import Situation
 from najimi.packs.options import Option, by_place
 from najimi.text.folding import fold
@@ -69,7 +69,8 @@ def _sure(situation: Situation, is_example: bool) -> list[Command] | None:
 
 def _without_a_model(situation: Situation) -> list[Command]:
     """It may start a workflow, which only reads and asks. What would change something waits."""
-    private = [Command(do="private", quote=situation.message)] * sounds_private(situation.message)
+    wish = apparent_wish(situation.message)
+    private = [Command(do=wish, quote=situation.message)] if wish else []
     if situation.wants_yes_or_no:
         return [*private, Command(do="unsure", quote=situation.message)]
     return private + ([] if situation.given else _start(situation, situation.closest))

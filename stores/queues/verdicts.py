@@ -47,6 +47,7 @@ class Job(Frozen):
     asked: str | None
     episode: Episode | None
     attempts: int
+    unread: bool = False
     due_at: datetime | None = None
     """When it is next tried. None for a failed one that has been set aside."""
 
@@ -64,7 +65,13 @@ def _end_of_lease(edit: Edit) -> datetime:
 
 
 def enqueue(
-    edit: Edit, message: Message, asked: str | None, reason: str = "", *, imported: bool = False
+    edit: Edit,
+    message: Message,
+    asked: str | None,
+    reason: str = "",
+    *,
+    imported: bool = False,
+    unread: bool = False,
 ) -> None:
     """Whoever has `imported` a message judges it, and has no worker to renew a short lease."""
     edit.insert(
@@ -75,6 +82,7 @@ def enqueue(
         changes=[],
         asked=asked,
         attempts=0,
+        unread=unread,
         due_at=now() + LEASE if imported else _end_of_lease(edit),
     )
 
@@ -157,6 +165,16 @@ def detach_episode(edit: Edit, job: Job) -> None:
 
 def unjudged(reader: Reader, **equal: object) -> list[Message]:
     return reader.find(Message, _IS_UNJUDGED, **equal)
+
+
+def unread(reader: Reader) -> list[Message]:
+    keys = [row["message_id"] for row in reader.rows(_table, unread=True)]
+    return reader.find_all(Message, "source_id", keys)
+
+
+def mark_read(edit: Edit, message_ids: Sequence[str]) -> None:
+    for key in message_ids:
+        edit.set(_table, {"message_id": key}, unread=False)
 
 
 def untried(reader: Reader) -> set[str]:

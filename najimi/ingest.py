@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from najimi.errors import InputError
 from najimi.graph.admission import Admission
+from najimi.stores import tombstones
 from najimi.stores.forgetting import retention
 from najimi.stores.incoming import Admitted, Incoming
 from najimi.stores.layers import notes, profile, transcript
@@ -68,6 +69,11 @@ def write(
     return written
 
 
+def forgotten(admission: Admission) -> tombstones.Forgotten:
+    with admission.services.store.ledger.read(admission.customer) as reader:
+        return tombstones.of(reader)
+
+
 def ingest(admission: Admission, given: Iterable[Mapping[str, Any]], judge: Judge) -> list[Verdict]:
     """All the messages are written in one transaction, or none is."""
     if isinstance(given, str | Mapping) or not isinstance(given, Iterable):
@@ -79,13 +85,22 @@ def ingest(admission: Admission, given: Iterable[Mapping[str, Any]], judge: Judg
         except InputError as error:
             raise InputError(f"Message {number}: {error}") from None
     with admission.lock():
-        write(admission, admitted := admission.admit(batch))
-    ids = [it.message.source_id for it in admitted]
+        admitted, gone = admission.admit(batch), forgotten(admission)
+        left_out = [
+            gone.has_message(it.message, dated=bool(came.at), named=bool(came.id), in_file=False)
+            for came, it in zip(batch, admitted, strict=True)
+        ]
+        kept = [it for it, is_out in zip(admitted, left_out, strict=True) if not is_out]
+        write(admission, kept)
+    ids = [it.message.source_id for it in kept]
     if not admission.verbatim:
         _judge_in_order(store, user, ids, judge)
     with store.ledger.read(user) as reader:
         judged = verdicts.of(reader, ids)
-    return [judged.get(it.message.source_id) or _without_judge(it) for it in admitted]
+    return [
+        _left_out(it) if is_out else judged.get(it.message.source_id) or _without_judge(it)
+        for it, is_out in zip(admitted, left_out, strict=True)
+    ]
 
 
 def _is_for_the_judge(message: Message, admission: Admission) -> bool:
@@ -103,6 +118,11 @@ def _judge_in_order(store: Store, user: str, ids: Sequence[str], judge: Judge) -
         for key in keys:
             judge(user, key)
         tried.update(keys)
+
+
+def _left_out(admitted: Admitted) -> Verdict:
+    reason = "It was purged, or said before the customer was erased."
+    return Verdict(message_id=admitted.message.source_id, outcome="discarded", reason=reason)
 
 
 def _without_judge(admitted: Admitted) -> Verdict:

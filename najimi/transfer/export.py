@@ -38,6 +38,7 @@ class _Job(Frozen):
     episode: Episode | None
     attempts: int
     due_at: AwareDatetime | None
+    unread: bool = False
 
 
 class _Thread(Frozen):

@@ -7,13 +7,12 @@ from typing import Any
 import sqlalchemy as sa
 
 from najimi.errors import InputError
+from najimi.stores import belongings
 from najimi.stores.case_records import Case
 from najimi.stores.db import tables
 from najimi.stores.db.ledger import Edit
 from najimi.stores.desk import audit
-from najimi.stores.layers import attachments, lessons, notes, profile, transcript, validity
-from najimi.stores.layers.attachments import Attachment
-from najimi.stores.layers.lessons import Lesson
+from najimi.stores.layers import profile, transcript, validity
 from najimi.stores.queues import actions
 from najimi.stores.records import Episode, Fact, Message, now
 from najimi.stores.store import Store
@@ -80,18 +79,15 @@ def _move_records(old: Edit, new: Edit) -> None:
     moved = {it.source_id for it in fresh}
     for job in (it for it in jobs if it["message_id"] in moved):
         new.insert(tables.verdicts, **_for_the_account(job, new.customer))
-    notes.add(new, notes.find(old))
-    for file in old.rows(tables.attachments):
-        attachments.keep(new, Attachment(file["content"], file["media_type"]))
     for action in actions.find(old):
         old.delete(tables.actions, id=action.id)
         actions.add(new, action.replace(customer=new.customer))
-    for table in (tables.conversations, tables.deliveries):
-        old.set(table, {}, customer=new.customer)
-    for table in (tables.verdicts, tables.notes, tables.attachments, tables.threads):
-        old.delete(table)
-    _move_lessons(old, new.customer)
-    _close_account(old, new)
+    theirs, own = old.account(), new.account()
+    if theirs and own:
+        # The zone in which policies count days stays the account's.
+        new.set_account(own_timezone=own["own_timezone"] or theirs["own_timezone"])
+    belongings.hand_over(old, new)
+    audit.record(old.connection, "merged", new.customer, visitor=audit.pseudonym(old.customer))
 
 
 def _settle_facts(edit: Edit, facts: list[Fact]) -> None:
@@ -109,21 +105,3 @@ def _for_the_account(job: sa.RowMapping, account: str) -> dict[str, Any]:
     """Whoever was about to judge it looks for it under the visitor, so it is due afresh."""
     episode = job["episode"] and job["episode"] | {"customer": account}
     return {**job, "customer": account, "episode": episode, "due_at": job["due_at"] and now()}
-
-
-def _move_lessons(old: Edit, account: str) -> None:
-    for row in old.connection.execute(tables.lessons.select()).all():
-        sources = dict((lesson := Lesson(**row.data)).sources)
-        if old.customer in sources:
-            sources[account] = [*sources.get(account, ()), *sources.pop(old.customer)]
-            lessons.put(old.connection, lesson.replace(sources=sources))
-
-
-def _close_account(old: Edit, new: Edit) -> None:
-    theirs, own = old.account(), new.account()
-    if theirs and own:
-        # The zone in which policies count days stays the account's.
-        new.set_account(own_timezone=own["own_timezone"] or theirs["own_timezone"])
-    old.connection.execute(tables.customers.delete().filter_by(id=old.customer))
-    audit.rename(old.connection, old.customer, new.customer)
-    audit.record(old.connection, "merged", new.customer, visitor=audit.pseudonym(old.customer))

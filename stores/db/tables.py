@@ -212,6 +212,18 @@ purges = sa.Table(
     Column("scope", sa.JSON, nullable=False),
 )
 
+# What each purge and erasure took, as keyed hashes. The owner is a customer's pseudonym.
+tombstones = sa.Table(
+    "tombstones",
+    metadata,
+    Column("owner", sa.Text, primary_key=True),
+    Column("id", sa.Text, primary_key=True),
+    Column("at", Instant, nullable=False),
+    Column("erased", sa.Boolean, nullable=False),
+    Column("key", sa.Text, nullable=False),
+    Column("digests", sa.JSON, nullable=False),
+)
+
 actions = sa.Table(
     "actions",
     metadata,

@@ -73,6 +73,12 @@ def merged_into(connection: sa.Connection, visitor: str) -> str | None:
     return cast(str | None, connection.scalar(query.order_by(_table.c.at.desc()).limit(1)))
 
 
+def visitors_of(connection: sa.Connection, account: str) -> list[str]:
+    """The pseudonyms of those who were merged into it, directly or through another."""
+    query = sa.select(_table.c.about).filter_by(deed="merged", customer=account)
+    return [about["visitor"] for about in connection.scalars(query)]
+
+
 def latest(ledger: Ledger, customer: str | None, offset: int, limit: int) -> list[AuditEntry]:
     query = _table.select().order_by(_table.c.at.desc(), _table.c.id).offset(offset).limit(limit)
     if customer is not None:

@@ -1,5 +1,7 @@
 """Add what makes forgetting last, and mark the messages that no model has read."""
 
+from datetime import UTC, datetime
+
 import sqlalchemy as sa
 from alembic import op
 
@@ -8,6 +10,32 @@ down_revision = "0005"
 
 
 def upgrade() -> None:
+    _add_tombstones()
+    _note_the_time()
     op.add_column(
         "verdicts", sa.Column("unread", sa.Boolean, nullable=False, server_default=sa.false())
     )
+
+
+def _add_tombstones() -> None:
+    op.create_table(
+        "tombstones",
+        sa.Column("owner", sa.Text, primary_key=True),
+        sa.Column("id", sa.Text, primary_key=True),
+        sa.Column("at", sa.BigInteger, nullable=False),
+        sa.Column("erased", sa.Boolean, nullable=False),
+        sa.Column("key", sa.Text, nullable=False),
+        sa.Column("digests", sa.JSON, nullable=False),
+    )
+    # Of earlier erasures the log knows whose and when, which is enough for all that is dated.
+    op.execute(
+        "INSERT INTO tombstones (owner, id, at, erased, key, digests)"
+        " SELECT customer, id, at, TRUE, '', '[]' FROM audit"
+        " WHERE deed = 'erased' AND customer IS NOT NULL"
+    )
+
+
+def _note_the_time() -> None:
+    """The first reading of the clock, against which a jump shows."""
+    meta = sa.table("meta", sa.column("key", sa.Text), sa.column("value", sa.JSON))
+    op.bulk_insert(meta, [{"key": "clock", "value": {"believed": datetime.now(UTC).isoformat()}}])

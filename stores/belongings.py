@@ -12,7 +12,7 @@ import sqlalchemy as sa
 
 from najimi.stores import tombstones
 from najimi.stores.db import tables
-from najimi.stores.db.ledger import Edit
+from najimi.stores.db.ledger import Edit, Reader
 from najimi.stores.desk import audit
 from najimi.stores.layers import lessons, notes
 from najimi.stores.layers.lessons import Lesson
@@ -107,9 +107,9 @@ def expire(edit: Edit, kept_from: datetime) -> None:
             edit.delete(belonging.table, belonging.table.c[belonging.expires_by] < kept_from)
 
 
-def lessons_from(edit: Edit) -> list[Lesson]:
-    every = (Lesson(**row.data) for row in edit.connection.execute(tables.lessons.select()))
-    return [lesson for lesson in every if edit.customer in lesson.sources]
+def lessons_from(reader: Reader) -> list[Lesson]:
+    every = (Lesson(**row.data) for row in reader.connection.execute(tables.lessons.select()))
+    return [lesson for lesson in every if reader.customer in lesson.sources]
 
 
 def _close_account(edit: Edit, known_as: str) -> None:

@@ -2,26 +2,28 @@
 
 import sqlite3
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
-import sqlalchemy as sa
-
 from najimi.errors import InputError, StoreError
 from najimi.stores.checkpoints.savers import InSqlite
+from najimi.stores.checkpoints.threads import Threads
+from najimi.stores.clock import CLOCK
 from najimi.stores.db import tables
 from najimi.stores.db.databases import rewrite_sqlite
-from najimi.stores.db.ledger import Ledger
+from najimi.stores.db.ledger import Ledger, put_meta
 from najimi.stores.desk import audit
 from najimi.stores.forgetting import purge
 from najimi.stores.records import new_id
 from najimi.stores.store import CHECKPOINTS, LEDGER, SCRATCH, Store
 from najimi.stores.vectors.index import OUT_OF_STEP
+from najimi.transfer.carrying_over import Side, carry_over
 
 FILES = (LEDGER, CHECKPOINTS)
+_PAGES_IN_A_STEP = 8  # fewer than an empty ledger has, so that there is always a second step
 
 
 def backup(store: Store, target: Path) -> None:
@@ -56,17 +58,19 @@ def restore(store: Store, source: Path, *, replace: bool) -> None:
     checkpoints = _checkpoints_file(store)
     if not replace and (held := len(store.ledger.customers())):
         raise InputError(f"{store.folder} holds {held} customers. Pass --replace to lose them.")
+    purge.finish(store)
     with store.ledger.lock("purges"), _scratch(store.folder, f"Cannot restore {source}") as folder:
         _unpack(source, folder)
-        _prepare(folder, store.ledger)
-        # Emptied first: a crash must not leave threads that the ledger, and so a purge, misses.
-        with checkpoints.exclusive() as connection, connection:
-            connection.execute("DELETE FROM checkpoints")
-        targets: tuple[Ledger | InSqlite, ...] = (store.ledger, checkpoints)
-        for name, live in zip(FILES, targets, strict=True):
-            with live.exclusive() as connection, closing(sqlite3.connect(folder / name)) as saved:
-                saved.backup(connection)
-                rewrite_sqlite(connection)
+        with store.ledger.exclusive() as ledger, checkpoints.exclusive() as threads:
+
+            def once_writers_wait() -> None:
+                _prepare(folder, store)
+                # Emptied first: a crash must not leave threads that the ledger, and a purge, miss.
+                with threads:
+                    threads.execute("DELETE FROM checkpoints")
+
+            _overwrite(ledger, folder / LEDGER, once_writers_wait)
+            _overwrite(threads, folder / CHECKPOINTS)
     purge.finish(store)
     store.index.heal()
 
@@ -89,29 +93,46 @@ def _unpack(source: Path, folder: Path) -> None:
         raise InputError(f"There is no file {source}.") from None
     except (BadZipFile, KeyError, EOFError, zlib.error, sqlite3.DatabaseError):
         raise InputError(f"{source} is not a Najimi backup, or is damaged.") from None
+    Ledger(folder / LEDGER).close()  # Opening brings it to this version's format.
 
 
-def _prepare(folder: Path, live: Ledger) -> None:
-    """Bring the copy to this version's format, and make every cache and the index start afresh."""
-    InSqlite(folder / CHECKPOINTS).close()
-    with closing(Ledger(folder / LEDGER)) as ledger:
-        ledger.set_meta("embedder", live.get_meta("embedder"))
-        ledger.set_meta(OUT_OF_STEP, True)
-        with ledger.transaction() as connection:
-            connection.execute(tables.customers.update().values(epoch=new_id()))
-            connection.execute(tables.saved_corpora.delete())
-            # These were sent long ago. A revoked key must not work again, nor the log be unwritten.
-            connection.execute(tables.deliveries.delete())
-            for table in (tables.operators, tables.audit):
-                _carry_over(table, live, connection)
-            audit.record(connection, "restored")
+def _overwrite(
+    live: sqlite3.Connection, source: Path, once_locked: Callable[[], None] | None = None
+) -> None:
+    """SQLite locks `live` from its first step to its last, and starts over if `source` changes.
+
+    So no process can approve or purge between what `once_locked` reads and the overwriting.
+    """
+    to_call = [once_locked] if once_locked else []
+
+    def after_step(status: int, *_: int) -> None:
+        if status == sqlite3.SQLITE_OK and to_call:
+            to_call.pop()()
+
+    with closing(sqlite3.connect(source)) as saved:
+        saved.backup(live, pages=_PAGES_IN_A_STEP, progress=after_step)
+    rewrite_sqlite(live)
 
 
-def _carry_over(table: sa.Table, live: Ledger, copy: sa.Connection) -> None:
-    with live.connect() as connection:
-        rows = [dict(row) for row in connection.execute(table.select()).mappings()]
-    if rows:
-        copy.execute(table.insert().prefix_with("OR REPLACE"), rows)
+def _prepare(folder: Path, store: Store) -> None:
+    """Give the copy what must outlast a restore, and make every cache and the index start afresh."""
+    with (
+        closing(Ledger(folder / LEDGER)) as ledger,
+        closing(InSqlite(folder / CHECKPOINTS)) as saved_threads,
+        closing(InSqlite(store.folder / CHECKPOINTS)) as live_threads,
+        store.ledger.connect() as live,
+        ledger.transaction() as copy,
+    ):
+        carry_over(Side(live, Threads(live_threads)), Side(copy, Threads(saved_threads)))
+        copy.execute(tables.meta.delete().filter_by(key="embedder"))
+        for key in ("embedder", CLOCK):
+            if (value := store.ledger.get_meta(key)) is not None:
+                put_meta(copy, key, value)
+        put_meta(copy, OUT_OF_STEP, True)
+        copy.execute(tables.customers.update().values(epoch=new_id()))
+        copy.execute(tables.saved_corpora.delete())
+        copy.execute(tables.deliveries.delete())  # These were sent long ago.
+        audit.record(copy, "restored")
 
 
 @contextmanager

@@ -12,6 +12,7 @@ from najimi.errors import OutageError, cause
 from najimi.nodes import Services
 from najimi.nodes.consolidation import consolidate
 from najimi.nodes.learning import review
+from najimi.stores import clock
 from najimi.stores.forgetting import purge, retention
 from najimi.stores.queues import deliveries, repeats
 from najimi.stores.records import now
@@ -85,7 +86,8 @@ class Upkeep:
         purge.finish(self._store)
 
     def _drop_old_requests(self) -> None:
-        repeats.drop_old(self._store.ledger)
+        if clock.is_believable(self._store.ledger, now()):
+            repeats.drop_old(self._store.ledger)
 
     def _consolidate(self) -> None:
         if after := self._services.settings.consolidate_after:
@@ -99,7 +101,10 @@ class Upkeep:
 
     def _sweep(self) -> None:
         ledger, at = self._store.ledger, now()
-        if (last := ledger.get_meta(SWEPT_AT)) and at - datetime.fromisoformat(last) < SWEEP_EVERY:
+        last = ledger.get_meta(SWEPT_AT)
+        # A sweep that is dated in the future was made by a wrong clock.
+        is_due = not last or abs(at - datetime.fromisoformat(last)) >= SWEEP_EVERY
+        if not (is_due and clock.is_believable(ledger, at)):
             return
         customers = ledger.customers()
         # So that processes which never live through a whole sweep still reach everybody.
@@ -114,5 +119,7 @@ class Upkeep:
 
 
 def _forget_what_is_due(services: Services, customer: str) -> None:
-    retention.prune(services.store, customer, now())
-    retention.expire(services.store, customer, now())
+    # Asked for each customer, as the clock may jump in the middle of a sweep.
+    if clock.is_believable(services.store.ledger, at := now()):
+        retention.prune(services.store, customer, at)
+        retention.expire(services.store, customer, at)

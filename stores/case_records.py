@@ -106,13 +106,9 @@ class Case(Fading):
         return [it for it in self.entries if it.is_open_promise]
 
     @property
-    def lasts(self) -> bool:
-        return bool(self.open_promises)
-
-    @property
     def is_in_hand(self) -> bool:
         """Support still owes the customer something."""
-        return self.status == "open" or self.lasts
+        return self.status == "open" or bool(self.open_promises)
 
     @property
     def last_fix(self) -> Entry | Mark | None:

@@ -89,11 +89,6 @@ class Fading(Record):
     importance: float = 0.5
     use: Use | None = None
 
-    @property
-    def lasts(self) -> bool:
-        """Whether something keeps it from fading."""
-        return False
-
 
 class Source(Frozen):
     """One occasion on which a fact was stated, said to have ended, or found never to have held."""
@@ -152,8 +147,9 @@ class Fact(Fading):
         return [source.id for source in self.sources if source.id and source.kind == "states"]
 
     @property
-    def lasts(self) -> bool:
-        return self.pinned
+    def given_by_the_team(self) -> bool:
+        """Added, imported or corrected, and not only gathered from what the customer said."""
+        return any(it.kind == "states" and it.origin == "operator" for it in self.sources)
 
     @property
     def void(self) -> bool:
@@ -168,6 +164,11 @@ class Fact(Fading):
     def fused(self) -> bool:
         """Whether it ended only because consolidation reworded it."""
         return any(it.kind == "ends" and it.origin == "consolidation" for it in self.sources)
+
+    @property
+    def fused_into(self) -> str | None:
+        endings = (it for it in self.sources if it.origin == "consolidation")
+        return next((it.replaced_by for it in endings if it.replaced_by), None)
 
     def true_at(self, time: datetime) -> bool:
         if self.doubt:
@@ -275,8 +276,8 @@ class Hit(Frozen):
 
     id: str
     text: str
-    layer: Literal[Layer, "note"]
-    """Only a purge's preview lists an operator's note."""
+    layer: Literal[Layer, "note", "attachment", "action", "brief", "lesson"]
+    """Only a purge's preview lists the last five. A brief is that of a hand-over."""
     score: float
     source_ids: list[str] = []
     at: datetime | None = None

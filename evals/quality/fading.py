@@ -83,7 +83,7 @@ def _visit(chance: random.Random, at: datetime, *, first: bool) -> list[_Memory]
     def fact(slot: str | None, important: bool) -> _Memory:
         # A judge's estimate of a free fact's importance is off by about a tenth.
         importance = min(chance.gauss(0.85 if important else 0.4, 0.1), 1)
-        source = Source(quote="", at=at, effective_at=at, learned_at=at)
+        source = Source(quote="", at=at, effective_at=at, learned_at=at, origin="judge")
         return _Memory(
             profile.new_fact("", source, slot=slot, importance=importance), important, []
         )

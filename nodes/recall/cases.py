@@ -38,7 +38,11 @@ def with_those_in_hand(
     first = [RecalledCase(case=by_id.pop(it.id), score=it.score) for it in found if it.id in by_id]
     rest = sorted(
         (it for it in by_id.values() if it.is_in_hand),
-        key=lambda it: (any(entry.overdue(at) for entry in it.entries), it.lasts, it.at),
+        key=lambda it: (
+            any(entry.overdue(at) for entry in it.entries),
+            bool(it.open_promises),
+            it.at,
+        ),
         reverse=True,
     )
     return first + [RecalledCase(case=it, score=0) for it in rest[:MOST_IN_HAND]]

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 
 from najimi.errors import InputError
+from najimi.stores import belongings
 from najimi.stores.case_records import Case
 from najimi.stores.db import tables
 from najimi.stores.db.ledger import Edit, batches
@@ -27,7 +28,9 @@ class Removed(Frozen):
 def prune(store: Store, customer: str, at: datetime) -> Removed:
     scale = store.settings.fade_days
     with store.ledger.edit(customer, create=False) as edit:
-        facts = [fact for fact in edit.find(Fact) if decay.has_faded(fact, at, scale)]
+        held = edit.find(Fact)
+        reworded = _reworded_from_the_teams(held)
+        facts = [it for it in held if it.id not in reworded and decay.has_faded(it, at, scale)]
         episodes = [it for it in edit.find(Episode) if decay.has_faded(it, at, scale)]
         cases = [it for it in edit.find(Case) if decay.has_faded(it, at, scale)]
         corrections.drop(edit, facts)
@@ -39,6 +42,18 @@ def prune(store: Store, customer: str, at: datetime) -> Removed:
     return Removed(facts=len(facts), episodes=len(episodes), cases=len(cases))
 
 
+def _reworded_from_the_teams(facts: Sequence[Fact]) -> set[str]:
+    """Consolidation ends a fact only to reword it. The team's must last in its new words too."""
+    by_id, kept = {fact.id: fact for fact in facts}, set[str]()
+    for fact in (it for it in facts if it.given_by_the_team and it.fused):
+        chain = [fact.id]
+        while (successor := by_id.get(fact.fused_into or "")) and successor.id not in chain:
+            chain.append((fact := successor).id)
+        if fact.valid_to is None:
+            kept.update(chain)
+    return kept
+
+
 def expire(store: Store, customer: str, at: datetime) -> Removed:
     kept_from = at - timedelta(days=store.settings.transcript_days)
     idle_since = at - timedelta(days=store.settings.idle_thread_days)
@@ -47,9 +62,9 @@ def expire(store: Store, customer: str, at: datetime) -> Removed:
         old = edit.find(Message, tables.messages.c.learned_at < kept_from)
         old = [message for message in old if message.source_id not in untried]
         remove_messages(edit, old)
-        edit.delete(tables.notes, tables.notes.c.learned_at < kept_from)
+        belongings.expire(edit, kept_from)
         # A case is made of quotes, so it ends with its last message, unless we still owe something.
-        cases = [it for it in edit.find(Case) if it.learned_at < kept_from and not it.lasts]
+        cases = [it for it in edit.find(Case) if it.learned_at < kept_from and not it.is_in_hand]
         edit.remove(cases)
 
         # A script may date its turns long ago, and a question just asked must still be answered.
@@ -62,7 +77,10 @@ def expire(store: Store, customer: str, at: datetime) -> Removed:
         # Studio's threads stay listed, so that a receipt can name them.
         is_idle = (tables.threads.c.used_at < idle_since, ~tables.threads.c.in_studio)
         for thread in edit.rows(tables.threads, *is_idle):
-            store.checkpoints.write(customer, thread["name"], None)
+            # The wish outlives the thread, or what is said on coming back would be stored.
+            is_private = store.checkpoints.is_off_the_record(customer, thread["name"])
+            wish = {"off_the_record": True} if is_private else None
+            store.checkpoints.write(customer, thread["name"], wish)
         # A late reply still has to find its way to the channel.
         is_unlinked = tables.threads.c.channel.is_(None) | (tables.threads.c.used_at < kept_from)
         threads = edit.delete(tables.threads, *is_idle, is_unlinked)
@@ -82,7 +100,7 @@ def reinforce(edit: Edit, hits: Sequence[Hit], at: datetime, scale: float) -> No
     kinds: tuple[type[Fading], ...] = (Fact, Episode, Case)
     for kind in kinds:
         used = edit.find_all(kind, "id", [hit.id for hit in hits if hit.layer == kind.layer])
-        uses = {it.id: decay.reinforced(it, at, scale) for it in used if decay.fades(it)}
+        uses = {it.id: decay.reinforced(it, at, scale) for it in used if decay.fades(it, at)}
         edit.amend_each(kind, "use", uses)
 
 

@@ -7,6 +7,7 @@ its days is stretched to `scale` real ones.
 import math
 from datetime import datetime
 
+from najimi.stores.case_records import Case
 from najimi.stores.layers.slots import find_slot
 from najimi.stores.records import Fact, Fading, Record, Use
 
@@ -17,14 +18,18 @@ SECONDS_A_DAY = 86_400
 _KEPT_ACCESSES = 20
 
 
-def fades(record: Record) -> bool:
-    if isinstance(record, Fact) and find_slot(record.slot or "").lasting:
-        return False
-    return isinstance(record, Fading) and not record.lasts
+def fades(record: Record, at: datetime) -> bool:
+    if isinstance(record, Case):
+        return not record.is_in_hand
+    if isinstance(record, Fact):
+        is_over = record.expired(at) or (record.valid_to is not None and record.valid_to <= at)
+        is_vouched_for = record.given_by_the_team and not is_over
+        return not (is_vouched_for or record.pinned or find_slot(record.slot or "").lasting)
+    return isinstance(record, Fading)
 
 
 def strength(record: Record, at: datetime, scale: float) -> float:
-    if not (isinstance(record, Fading) and fades(record)):
+    if not (isinstance(record, Fading) and fades(record, at)):
         return 1.0
     start, since = (record.use.strength, record.use.accesses[-1]) if record.use else (1, record.at)
     if since < record.at:  # Said again since it was last used.
@@ -50,7 +55,7 @@ def reinforced(record: Fading, at: datetime, scale: float) -> Use:
 
 def has_faded(record: Record, at: datetime, scale: float) -> bool:
     """Time counts from when we learned it, so that an import of old tickets is not pruned."""
-    if not fades(record):
+    if not fades(record, at):
         return False
     learned = [source.learned_at for source in record.sources] if isinstance(record, Fact) else []
     as_if_new = record.replace(at=max(record.at, record.learned_at, *learned))

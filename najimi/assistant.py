@@ -6,29 +6,26 @@ from contextlib import ExitStack, suppress
 from datetime import datetime
 from functools import partial
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Any, Self
 
 from langchain_core.embeddings import Embeddings
 from langchain_core.language_models import BaseChatModel
 
 from najimi import inputs, streaming
 from najimi.concurrency import finish, start
+from najimi.decisions import Decisions
 from najimi.desk import drafting, waiting, webhooks
 from najimi.desk.takeover import Takeover
-from najimi.errors import GoneError, InputError, NajimiError
-from najimi.graph.admission import Admission
+from najimi.errors import NajimiError
 from najimi.graph.judging import Judging
 from najimi.graph.upkeep import Upkeep
 from najimi.lessons import Lessons
 from najimi.memory import Memory
-from najimi.nodes.workflow.gated import ANSWER_WITHIN
-from najimi.stores.desk import audit, hand_overs
+from najimi.stores.desk import hand_overs
 from najimi.stores.desk.operators import checked_name
 from najimi.stores.incoming import Incoming
 from najimi.stores.layers.attachments import Attachment
-from najimi.stores.queues import actions
 from najimi.stores.queues.actions import Action
-from najimi.stores.records import new_id, now
 from najimi.turns import Turn, Turns
 
 __all__ = ["Assistant", "Turn"]
@@ -51,10 +48,11 @@ class Assistant:
         self.graph = self.turns.graph.blocking
         self.judging.start()
         self.takeover = Takeover(services, self.judging.submit)
+        self._decisions = Decisions(services, self.turns)
         with suppress(NajimiError):  # Upkeep tries again, and logs the cause.
-            self._finish_what_was_agreed()
+            self._decisions.finish_what_was_agreed()
         self._upkeep = Upkeep(
-            services, self._finish_what_was_agreed, partial(waiting.look_after, services)
+            services, self._decisions.finish_what_was_agreed, partial(waiting.look_after, services)
         )
         self._upkeep.start()
         if self._webhooks:
@@ -134,25 +132,13 @@ class Assistant:
     def decide(self, action_id: str, approve: bool) -> Turn | None:
         """Approve or reject an action, and return the turn that tells the customer.
 
-        A hand-over, or an action that was cut short, is only closed.
+        A hand-over is only closed. If an approved action was not run, its `note` says why.
         """
-        queue = actions.with_status(self._store.ledger, *actions.FOR_AN_OPERATOR)
-        action = next((it for it in queue if it.id == action_id), None)
-        status: Literal["approved", "rejected", "closed"] = "closed"
-        if action and action.status == "needs_approval":
-            status = "approved" if approve else "rejected"
-            if action.pack != self.pack_name:
-                raise InputError(f"That action belongs to the pack {action.pack}. Open that one.")
-        nothing = GoneError(f"Nothing with the id {action_id!r} waits for an operator.")
-        if action is None:
-            raise nothing
-        with self._store.customer_lock(action.customer):
-            with self._store.ledger.edit(action.customer, create=False) as edit:
-                if actions.move_in(edit, action, status) is None:
-                    raise nothing
-                tool = {"tool": action.tool} if action.tool else {}
-                audit.record(edit.connection, status, action.customer, id=action.id, **tool)
-            return None if status == "closed" else self._carry_out(action)
+        return self._decisions.decide(action_id, approve)
+
+    def resolve(self, action_id: str, *, went_through: bool) -> Turn:
+        """Say whether an action left `running` went through. The turn tells the customer."""
+        return self._decisions.resolve(action_id, went_through)
 
     def take_over(self, user: str, thread: str, operator: str, *, force: bool = False) -> None:
         """The assistant falls silent in the thread, and memory goes on.
@@ -183,6 +169,7 @@ class Assistant:
     def hand_back(self, user: str, thread: str, operator: str | None = None) -> None:
         """The assistant answers again, and the thread's hand-over is closed.
 
+        If the customer's last message has no answer, the thread stays in the queue.
         With `operator`, this raises `HeldError` if somebody else has the thread.
         """
         self.takeover.hand_back(*_ids(user, thread), operator and checked_name(operator))
@@ -205,30 +192,6 @@ class Assistant:
 
     def __exit__(self, *_: object) -> None:
         self.close()
-
-    def _carry_out(self, action: Action) -> Turn:
-        """The first turn runs the action, if it may run, and any others only tell of it."""
-        admission = Admission(self.services, action.customer)
-
-        def tell(thread: str) -> Turn:
-            decided = admission.decided(action, thread, new_id())
-            return finish(self.turns.run(action.customer, thread, lambda _: decided))
-
-        told = [tell(thread) for thread in (action.thread, *action.also_in)]
-        return told[0]
-
-    def _finish_what_was_agreed(self) -> None:
-        """An action stays `approved` only if its process died before it began to run."""
-        ledger = self._store.ledger
-        for seen in actions.with_status(ledger, "approved"):
-            with self._store.customer_lock(seen.customer):
-                with ledger.read(seen.customer) as reader:
-                    still = actions.find(reader, id=seen.id, status="approved")
-                for action in still:
-                    if action.pack == self.pack_name and now() - action.at <= ANSWER_WITHIN:
-                        self._carry_out(action)
-                    else:
-                        actions.send_back(ledger, action)
 
 
 def _ids(user: object, thread: object) -> tuple[str, str]:

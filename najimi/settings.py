@@ -97,6 +97,9 @@ class Settings(BaseSettings):
         default=30, gt=0, description="Seconds that one model call may take, retries included."
     )
     pack: str | None = Field(default=None, description="A pack's folder, or a bundled pack's name.")
+    tool_timeout: float = Field(
+        default=30, gt=0, le=86400, description="Seconds that one call of a pack's tool may take."
+    )
     pack_options: dict[str, str] = Field(
         default_factory=dict, description="Values handed to the pack's tools."
     )

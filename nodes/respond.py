@@ -8,7 +8,7 @@ from contextvars import ContextVar
 from langchain_core.messages import AIMessage, AIMessageChunk, AnyMessage, HumanMessage, ToolMessage
 from langgraph.graph.message import push_message
 
-from najimi.concurrency import in_thread
+from najimi.concurrency import aside, in_thread
 from najimi.errors import ModelError
 from najimi.nodes import Services
 from najimi.nodes.privacy.words import WORDS
@@ -139,7 +139,7 @@ async def _stream(
                 log.warning("The reply fell back to fixed words: %s", error)
             return False
         if asking:
-            await in_thread(tools.answer, asking[-1])
+            await aside(tools.answer, asking[-1])
             guard.learn([it.text for it in tools.messages if isinstance(it, ToolMessage)])
         elif guard.withheld and not (second_try or messages[-1].type == "ai"):
             second_try = [AIMessage(guard.start_again()), HumanMessage(WRITE_AGAIN)]

@@ -1,5 +1,6 @@
 """Carry out the reading's commands, with tools, conditions and gates. No model takes part."""
 
+from najimi.concurrency import aside, in_thread
 from najimi.nodes import Services
 from najimi.nodes.privacy.carrying_out import carry_out
 from najimi.nodes.state import Handling, State, saying
@@ -11,9 +12,14 @@ from najimi.nodes.workflow.work import Work
 from najimi.stores.layers.short_term import is_unfinished
 
 
-def run_workflow(state: State, services: Services) -> State:
+async def run_workflow(state: State, services: Services) -> State:
     if state["request"] in ANSWERED_BY_CODE:
-        return carry_out(state, services) | {"workflow": None}
+        return await in_thread(carry_out, state, services) | {"workflow": None}
+    # A wait for a slow tool must not hold one of the threads that all customers share.
+    return await aside(_work_on_tasks, state, services)
+
+
+def _work_on_tasks(state: State, services: Services) -> State:
     work, reading = Work(state, services), state["reading"] or Reading()
     if state["decided_action"]:
         _tell_of_a_decision(work, state["decided_action"])

@@ -14,6 +14,7 @@ from najimi.packs.gates import SHALL_I, Proposed
 from najimi.packs.options import MOST_OPTIONS, Option, options_of
 from najimi.packs.pack import Pack
 from najimi.packs.tools import Refusal, ToolCall, ToolContext
+from najimi.packs.values import as_json, from_stored, to_stored
 from najimi.packs.wording import NOT_GIVEN, Wording
 from najimi.packs.workflow import Call, Collect, End, HandOver, Step, Tell, Workflow
 from najimi.text.language import Language
@@ -34,6 +35,10 @@ Perform = Callable[[Proposed], ToolCall | None]
 """Runs the action if exactly this one has passed its gate."""
 
 
+class UnknownResultError(Refusal):
+    """An action's tool was called and gave no result, so it may or may not have gone through."""
+
+
 @dataclass(frozen=True)
 class Position:
     """How far a workflow has come, which is all that is kept between messages."""
@@ -44,7 +49,10 @@ class Position:
     waiting_for: str | None = None
     next_step: int = 0
     scope: dict[str, Any] = field(default_factory=dict)
-    """As it was just after the last action. Steps before that are not run again."""
+    """As it was just after the last action. Steps before that are not run again.
+
+    Like the rest it is JSON, here as `values.to_stored` makes it.
+    """
     offered: Any = None
     """The profile's value that the customer is asked to take for the detail waited for."""
     turned_down: Sequence[str] = ()
@@ -92,6 +100,8 @@ def run(
         try:
             if progress := attempt.take(workflow.steps[index], index):
                 return progress
+        except UnknownResultError as unknown:
+            return attempt.stop(unknown.words[language], TOOL_FAILED)
         except Refusal as refusal:
             return attempt.stop(refusal.words[language], REFUSED)
         except Exception as error:
@@ -114,7 +124,7 @@ class _Attempt:
     def __post_init__(self) -> None:
         self._details = dict(self._position.details)
         self._values: dict[str, Any] = {}
-        self._scope: dict[str, Any] = {**self._pack.constants, **self._position.scope}
+        self._scope: dict[str, Any] = {**self._pack.constants, **from_stored(self._position.scope)}
         self._after_action = (self._position.next_step, self._position.scope)
         self._calls: list[ToolCall] = []
         self._instructions: list[str] = []
@@ -148,7 +158,7 @@ class _Attempt:
             position or self._now_at(),
             (*self._calls,),
             (*self._instructions,),
-            values=self._values,
+            values=as_json(self._values),
             done=(*self._done,),
             **ending,
         )
@@ -170,8 +180,11 @@ class _Attempt:
 
     def _collect(self, step: Collect) -> Progress | None:
         name, detail = step.collect, self._pack.details[step.collect]
-        options = options_of(step.among.evaluate(self._scope), self._language) if step.among else []
+        among = step.among.evaluate(self._scope) if step.among else []
+        # The choice is held as JSON between messages, and gets its type back from the list.
+        options = options_of(as_json(among), self._language)
         if (value := self._value(step, options)) is not None or step.optional:
+            value = _as_listed(value, options_of(among, self._language))
             self._scope[name] = self._values[name] = value
             return None
         self._details.pop(name, None)
@@ -228,7 +241,10 @@ class _Attempt:
                     proposed=proposed, meanwhile=step.meanwhile, grounds=self._grounds(step)
                 )
             self._done.append(proposed.done)
-            self._after_action = (index + 1, self._scope | {step.result_name: call.result})
+            self._after_action = (
+                index + 1,
+                to_stored(self._scope | {step.result_name: call.result}),
+            )
         else:
             call = ToolCall(
                 step.call, arguments, self._pack.tools[step.call](arguments, self._context)
@@ -260,6 +276,13 @@ class _Attempt:
         return wording.render(self._scope, self._language)
 
 
+def _as_listed(value: Any, options: Sequence[Option]) -> Any:
+    for option in options:
+        if as_json(option.value) == value:
+            return option.value
+    return [_as_listed(item, options) for item in value] if isinstance(value, list) else value
+
+
 def propose(
     pack: Pack,
     tool: str,
@@ -276,7 +299,8 @@ def propose(
     if wording := (short and gate.brief) or gate.confirm:
         question = wording.render(worded, language)
     else:
-        listed = [f"{k} {json.dumps(value, ensure_ascii=False)}" for k, value in arguments.items()]
+        shown = as_json(arguments).items()
+        listed = [f"{name} {json.dumps(value, ensure_ascii=False)}" for name, value in shown]
         question = SHALL_I.render({"tool": tool.replace("_", " "), "arguments": listed}, language)
     return Proposed(
         tool=tool,

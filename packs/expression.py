@@ -1,27 +1,33 @@
 """Conditions and tool arguments: a small part of Python's syntax, walked and never executed."""
 
 import ast
+import keyword
 import operator
+import re
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Annotated, Any
 
 from pydantic import PlainValidator
 
 from najimi.errors import InputError
+from najimi.packs.comparing import equal, is_in, ordered
 
 MAX_LENGTH = 300
 
 _WORDS = {"true": True, "false": False, "null": None}
 _COMPARISONS: dict[type[ast.cmpop], Callable[[Any, Any], object]] = {
-    ast.Eq: operator.eq,
-    ast.NotEq: operator.ne,
-    ast.Lt: operator.lt,
-    ast.LtE: operator.le,
-    ast.Gt: operator.gt,
-    ast.GtE: operator.ge,
-    ast.In: lambda item, items: item in items,
-    ast.NotIn: lambda item, items: item not in items,
+    ast.Eq: equal,
+    ast.NotEq: lambda left, right: not equal(left, right),
+    ast.Lt: partial(ordered, operator.lt),
+    ast.LtE: partial(ordered, operator.le),
+    ast.Gt: partial(ordered, operator.gt),
+    ast.GtE: partial(ordered, operator.ge),
+    ast.In: is_in,
+    ast.NotIn: lambda item, items: not is_in(item, items),
 }
+_TOKEN = re.compile(r"""(\s*)("(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|\w+|\S)""")
+_MARK = "najimi_name_"
 _ALLOWED = (
     *(ast.Name, ast.Attribute, ast.Constant, ast.List, ast.Load),
     *(ast.BoolOp, ast.And, ast.Or, ast.UnaryOp, ast.Not, ast.USub, ast.Compare, *_COMPARISONS),
@@ -33,7 +39,7 @@ class Expression:
         if not isinstance(source, str) or len(source) > MAX_LENGTH:
             raise ValueError(f"expected an expression of at most {MAX_LENGTH} characters")
         try:
-            self._tree = ast.parse(" ".join(source.splitlines()).strip(), mode="eval").body
+            self._tree = ast.parse(_with_keywords_marked(source), mode="eval").body
         except SyntaxError as error:
             raise ValueError(f"cannot read {source!r}: {error.msg}") from None
         nodes = list(ast.walk(self._tree))
@@ -42,6 +48,11 @@ class Expression:
                 f"{source!r} may hold only names, fields, numbers, quoted text, lists, "
                 "and, or, not, in, ==, !=, <, <=, > and >="
             )
+        for node in nodes:
+            if isinstance(node, ast.Name):
+                node.id = node.id.removeprefix(_MARK)
+            elif isinstance(node, ast.Attribute):
+                node.attr = node.attr.removeprefix(_MARK)
         self.names = {node.id for node in nodes if isinstance(node, ast.Name)} - _WORDS.keys()
 
     def evaluate(self, scope: Mapping[str, object]) -> Any:
@@ -56,6 +67,20 @@ def field_of(value: object, name: str) -> object:
     if not isinstance(value, Mapping) or name not in value:
         raise InputError(f"there is no field named {name!r} to read")
     return value[name]
+
+
+def _with_keywords_marked(source: str) -> str:
+    """Where a value is due, a word such as `from` or `class` is a name, whatever Python thinks."""
+    marked, previous, value_is_due = "", "", True
+    for space, token in _TOKEN.findall(" ".join(source.splitlines()).strip()):
+        is_keyword = keyword.iskeyword(token) and token not in ("True", "False", "None")
+        if (previous == "." and keyword.iskeyword(token)) or (
+            value_is_due and is_keyword and token != "not" and (previous, token) != ("not", "in")
+        ):
+            token = _MARK + token
+        value_is_due = token in ("and", "or", "not", "in") or token in "([,.<>=!-"
+        marked, previous = marked + space + token, token
+    return marked
 
 
 def _evaluate(node: ast.expr, scope: Mapping[str, object]) -> Any:

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache
 from pathlib import Path
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
 from pydantic import (
     BeforeValidator,
@@ -21,14 +21,22 @@ from najimi.packs.details import Detail
 from najimi.packs.gates import Gate
 from najimi.packs.tools import Tool, load_tools
 from najimi.packs.wording import Text
-from najimi.packs.workflow import Surroundings, Workflow, require_call, require_known
-from najimi.packs.yaml_file import FileModel, Location, MistakeAt, did_you_mean, load_model
+from najimi.packs.workflow import GATED, Surroundings, Workflow, require_call, require_known
+from najimi.packs.yaml_file import (
+    FileModel,
+    Location,
+    MistakeAt,
+    did_you_mean,
+    line_finder,
+    load_model,
+)
 from najimi.stores.layers.slots import Slot, find_slot
 
 BUNDLED = Path(__file__).with_name("bundled")
 DEFAULT_PACK = "course_shop"
 HAND_OVER = "hand_over"
 """Built in, for `offer`."""
+PERSON = "person"
 
 
 def _to_number(text: object) -> float:
@@ -50,6 +58,8 @@ class Manifest(FileModel):
 
     name: Text | None = None
     persona: Text = "You are a customer-support assistant."
+    person: Text | None = None
+    """The workflow that a wish for a person starts."""
     constants: dict[str, Annotated[int | float, BeforeValidator(_to_number)]] = Field(
         default_factory=dict
     )
@@ -94,7 +104,7 @@ class Manifest(FileModel):
                 require_call(tools, gate.plan, tools[name].parameters, ("actions", name, "plan"))
             known = {*self.constants, *tools[name].parameters, *(["plan"] if gate.plan else [])}
             for key in ("confirm", "brief", "approval_if", "done"):
-                if part := getattr(gate, key):
+                if (part := getattr(gate, key)) and not tools[name].takes_any_name:
                     require_known(part.names, known, ("actions", name, key), "value")
         return self
 
@@ -117,18 +127,18 @@ class Pack:
     actions: Mapping[str, Gate]
     offer: tuple[str, ...]
     articles: Path
-
-    @cached_property
-    def person(self) -> Workflow:
-        """What a wish for a person starts: the pack's own hand-over, or else the built-in one."""
-        own = (it for it in self.workflows.values() if it.hands_over)
-        return next(own, None) or built_in_person()
+    person: Workflow
+    """What a wish for a person starts."""
 
     def workflow(self, name: str | None) -> Workflow | None:
         return self.workflows.get(name or "", self.person if name == self.person.name else None)
 
-    def as_it_was(self, definition: object, scope: Iterable[str] = ()) -> Workflow | None:
-        """The workflow that a task began with; None if the pack no longer has what it needs."""
+    def as_it_was(
+        self, definition: Mapping[str, Any] | None, scope: Iterable[str] = ()
+    ) -> Workflow | None:
+        """The workflow that a task began with; None if the pack has lost a tool or gate of it."""
+        if definition is None:
+            return None
         # Nearly always it is still the pack's own, which has been checked already.
         if same := next(
             (it for it in self.workflows.values() if it.definition == definition), None
@@ -137,10 +147,15 @@ class Pack:
         surroundings = Surroundings(
             self.details, self.tools, {*self.constants, *scope}, (), self.actions
         )
+        written = {key: part for key, part in definition.items() if key != GATED}
         try:
-            return Workflow.model_validate(definition, context=surroundings)
+            workflow = Workflow.model_validate(written, context=surroundings)
         except ValidationError:
             return None
+        # Release 0.2 did not note the gates. A tool that no workflow calls now may have had one.
+        still_called = (it.calls for it in self.workflows.values())
+        gated = definition.get(GATED, workflow.calls.difference(*still_called))
+        return workflow if self.actions.keys() >= set(gated) else None
 
 
 @cache
@@ -166,6 +181,11 @@ def load_pack(name_or_folder: str | Path | None = None) -> Pack:
         )
         workflow = load_model(path, Workflow, surroundings)
         workflows[workflow.name] = workflow
+    if manifest.person and manifest.person not in workflows:
+        raise InputError(
+            f"{manifest_path}:{line_finder(manifest_path)(('person',))}: there is no workflow named"
+            f" {manifest.person!r}.{did_you_mean(manifest.person, workflows)}"
+        )
     return Pack(
         name=manifest.name or folder.resolve().name,
         persona=manifest.persona,
@@ -178,6 +198,7 @@ def load_pack(name_or_folder: str | Path | None = None) -> Pack:
         actions=manifest.actions,
         offer=manifest.offer,
         articles=folder.resolve() / "articles",
+        person=workflows.get(manifest.person or PERSON) or built_in_person(),
     )
 
 

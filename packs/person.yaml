@@ -1,5 +1,5 @@
-# For a pack that has no workflow which begins with a hand_over.
-name: hand_over
+# For a pack that names no workflow of its own for this.
+name: person
 version: 1.0
 description: Hand the conversation to a person.
 title: {en: Talk to a person, ja: 担当者への引き継ぎ}

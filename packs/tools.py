@@ -5,9 +5,11 @@ import inspect
 import sys
 import traceback
 from collections.abc import Callable, Iterable, Mapping
+from concurrent.futures import wait
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
+from decimal import Decimal
 from functools import cached_property
 from pathlib import Path
 from types import ModuleType
@@ -21,10 +23,11 @@ from pydantic import (
     ValidationError,
     create_model,
 )
-from pydantic_core import to_jsonable_python
 
-from najimi.errors import InputError
+from najimi.concurrency import on_a_daemon
+from najimi.errors import InputError, NajimiError
 from najimi.models.providers import is_instance
+from najimi.packs.values import as_json, from_a_tool
 
 CUSTOMER_PARAMETERS = ("customer_id", "user_id")
 
@@ -43,6 +46,12 @@ class ToolContext:
     """For tools to note things in, such as a passed check. It lasts as long as the thread."""
     action_id: str | None = None
     """While an action runs, an idempotency key for the system behind it."""
+    timeout: float | None = None
+    """The seconds for which Najimi waits for the tool."""
+
+
+class ToolTimeoutError(NajimiError):
+    """A tool did not answer in time, and may still be at work."""
 
 
 class Refusal(Exception):
@@ -87,6 +96,11 @@ class Tool:
         return [name for name in self._signature.parameters if name not in self._injected]
 
     @property
+    def takes_any_name(self) -> bool:
+        """As with `**trip`, the only way for a function to take an argument named `from`."""
+        return any(it.kind is it.VAR_KEYWORD for it in self._signature.parameters.values())
+
+    @property
     def defaults(self) -> dict[str, Any]:
         given = self._signature.parameters.items()
         return {name: it.default for name, it in given if it.default is not it.empty}
@@ -107,17 +121,35 @@ class Tool:
         return create_model(self.name, __doc__=self.description, __config__=config, **fields)
 
     def __call__(self, arguments: Mapping[str, object], context: ToolContext) -> Any:
-        """The result as JSON values, which is how it is tested, worded and checkpointed."""
+        """Run it on a thread of its own. Python cannot stop a thread, so a late one is left."""
+        # A tool that was left must not write to the session of a later turn.
+        own = replace(context, session=dict(context.session))
+        outcome = on_a_daemon(lambda: self._run(arguments, own))
+        if not wait([outcome], context.timeout).done:
+            raise ToolTimeoutError(f"{self.name} gave no answer in {context.timeout:g} seconds")
+        context.session.clear()
+        context.session.update(own.session)
+        if (error := outcome.exception()) and not isinstance(error, Exception):
+            raise NajimiError(f"{self.name} raised {type(error).__name__}")
+        return outcome.result()
+
+    def _run(self, arguments: Mapping[str, object], context: ToolContext) -> Any:
         injected = {it: context if it == "context" else context.customer for it in self._injected}
         typed = {name: self._as_annotated(name, value) for name, value in arguments.items()}
-        return to_jsonable_python(self._call(**{**typed, **injected}))
+        return from_a_tool(self._call(**{**typed, **injected}))
 
     def _as_annotated(self, name: str, value: object) -> object:
-        """Arguments travel as JSON, so a date, say, arrives as text."""
-        if isinstance(value, str | dict | list):
+        """A date that was collected as text becomes a date, and the other way round."""
+        parameter = self._signature.parameters.get(name)
+        if parameter is None or parameter.annotation is parameter.empty:
+            return value
+        for form in (value, as_json(value)):
             with suppress(KeyError, NameError, PydanticUserError, ValidationError):
                 annotation: Any = self.schema.model_fields[name].annotation
-                return TypeAdapter(annotation).validate_python(value)
+                typed = TypeAdapter(annotation).validate_python(form)
+                # 3 stays 3 for a `float`, so that it is not worded as 3.0.
+                is_kept = isinstance(value, int | float) and not isinstance(typed, Decimal)
+                return value if is_kept else typed
         return value
 
 
@@ -134,7 +166,7 @@ def load_tools(path: Path) -> dict[str, Tool]:
         exec(compile(path.read_bytes(), path, "exec"), vars(module))
     except SyntaxError as error:
         raise InputError(f"{error.filename or path}:{error.lineno or 1}: {error.msg}.") from None
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         frames = traceback.extract_tb(error.__traceback__)
         lines = [frame.lineno for frame in frames if frame.filename == str(path)] or [1]
         raise InputError(f"{path}:{lines[-1]}: {type(error).__name__}: {error}") from None

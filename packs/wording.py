@@ -10,6 +10,7 @@ from pydantic import AfterValidator, StringConstraints, model_validator
 
 from najimi.errors import InputError
 from najimi.packs.expression import field_of
+from najimi.packs.values import as_json
 from najimi.packs.yaml_file import FileModel
 from najimi.text.language import Language
 
@@ -58,7 +59,7 @@ class Wording(FileModel):
 
 
 def _fill(placeholder: re.Match[str], scope: object, language: Language) -> str:
-    value = reduce(field_of, placeholder["path"].split("."), scope)
+    value = as_json(reduce(field_of, placeholder["path"].split("."), scope))
     if isinstance(value, Mapping):
         value = field_of(value, language)
         if value == NOT_GIVEN[language]:

@@ -13,6 +13,9 @@ from najimi.packs.wording import Text, Wording
 from najimi.packs.yaml_file import FileModel, Location, MistakeAt, did_you_mean
 from najimi.text.language import Language
 
+GATED = "gated"
+"""The key under which a kept definition lists its actions."""
+
 
 class Conditional(FileModel):
     condition: ExpressionField | None = Field(default=None, alias="if")
@@ -123,6 +126,7 @@ class Workflow(FileModel):
     steps: tuple[Step, ...] = Field(min_length=1)
 
     _definition: dict[str, Any]
+    _gated: tuple[str, ...] = ()
 
     @property
     def hands_over(self) -> bool:
@@ -133,13 +137,18 @@ class Workflow(FileModel):
     def collects(self) -> dict[str, Collect]:
         return {step.collect: step for step in self.steps if isinstance(step, Collect)}
 
+    @property
+    def calls(self) -> set[str]:
+        return {step.call for step in self.steps if isinstance(step, Call)}
+
     def named(self, language: Language) -> str:
         return self.title.render({}, language) if self.title else self.description
 
     @property
     def definition(self) -> dict[str, Any]:
-        """As it was written, less the examples, for a task in progress to keep."""
-        return {**self._definition, "examples": [self.description], "follow_ups": []}
+        """For a task to keep: as it was written, less the examples, and which calls are gated."""
+        brief = {"examples": [self.description], "follow_ups": []}
+        return {**self._definition, **brief, GATED: list(self._gated)}
 
     @model_validator(mode="wrap")
     @classmethod
@@ -155,6 +164,7 @@ class Workflow(FileModel):
             return self
         if self.name in pack.taken_names:
             raise MistakeAt(("name",), f"another workflow is named {self.name!r}")
+        self._gated = tuple(sorted(self.calls.intersection(pack.actions)))
         known = set(pack.constants)
         for index, step in enumerate(self.steps):
             at = ("steps", index)

@@ -147,4 +147,7 @@ def _of_actions(desk: Assistant, root: Path, done: list[Step], cut: Step) -> Ite
             if runs(cut) > ran or len(desk.approvals()) != 1:
                 yield "an action that was cut short could be started again"
     for waiting in desk.approvals():
-        desk.decide(waiting.id, False)
+        if waiting.status == "running":
+            desk.resolve(waiting.id, went_through=False)
+        else:
+            desk.decide(waiting.id, False)

@@ -130,6 +130,8 @@ class _Session:
             raise InputError("Nothing of this customer's waits for an operator.")
         turn = self._assistant.decide(waiting[-1].id, approve)
         show(f"najimi> {turn.reply}" if turn else "Closed.", colour="cyan")
+        if turn and turn.action and turn.action.note:
+            show(turn.action.note, colour="yellow")
 
     def _last_turn(self) -> "Turn":
         if self._turn is None:

@@ -45,6 +45,22 @@ def list_approvals(data_dir: DataDir = None, as_json: Json = False) -> None:
     show_table(("Id", "Customer", "Status", "Tool", "What"), rows, "Nothing waits.")
 
 
+@approvals.command()
+def resolve(
+    key: Id,
+    went_through: Annotated[
+        bool, Option("--done/--not-done", help="What the system behind the tool shows.")
+    ],
+    data_dir: DataDir = None,
+    model: Model = None,
+    embeddings: Embeddings = None,
+    pack: Pack = None,
+) -> None:
+    """Say whether an action that is `running` went through. The customer is told."""
+    with open_assistant(data_dir, model, embeddings=embeddings, pack=pack) as assistant:
+        show(f"najimi> {assistant.resolve(key, went_through=went_through).reply}")
+
+
 @lessons.command("list")
 def list_lessons(data_dir: DataDir = None, pack: Pack = None, as_json: Json = False) -> None:
     """List the pack's lessons and judge's examples, with how often each has helped."""

@@ -24,11 +24,11 @@ def add(name: Name, data_dir: DataDir = None) -> None:
 
 @operators.command()
 def revoke(name: Name, data_dir: DataDir = None) -> None:
-    """End a key, at once and on every worker."""
-    from najimi.stores.desk import operators
+    """End a key, at once and on every worker. Their threads go back to the queue."""
+    from najimi.desk import waiting
 
     with open_memory(data_dir) as memory:
-        operators.revoke(memory.services.store.ledger, name)
+        waiting.revoke(memory.services, name)
     show("Revoked.")
 
 

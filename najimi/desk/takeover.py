@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from datetime import timedelta
 
-from najimi.desk import window
+from najimi.desk import waiting, window
 from najimi.errors import HeldError, InputError
 from najimi.graph.admission import Admission
 from najimi.nodes import Services
@@ -60,8 +60,7 @@ class Takeover:
             if holder or hand_overs.in_thread(edit, thread):
                 audit.record(edit.connection, "handed_back", customer)
                 channels.pass_on(edit, thread, ("to_assistant", None))
-            holds.release(edit, thread)
-            hand_overs.close(edit, thread)
+            waiting.release(edit, thread)
 
     def _hold(self, edit: Edit, thread: str, operator: str, *, force: bool) -> None:
         holder = holds.holder(edit, thread)

@@ -6,7 +6,7 @@ from najimi.desk import window
 from najimi.nodes import Services
 from najimi.stores.db import tables
 from najimi.stores.db.ledger import Edit
-from najimi.stores.desk import channels, hand_overs, holds
+from najimi.stores.desk import channels, hand_overs, holds, operators
 from najimi.stores.layers import transcript
 from najimi.stores.queues import actions
 from najimi.stores.queues.actions import Action
@@ -16,6 +16,7 @@ from najimi.text.quoting import quote
 
 LOOKED_BACK = 50
 TOO_LATE_TO_SAY = timedelta(days=1)
+UNANSWERED = "The thread was handed back with this message unanswered."
 STILL_WAITING = {
     "en": "Sorry for the wait. Our team has your request, and will answer as soon as they can.",
     "ja": "お待たせして申し訳ございません。ご用件は担当者に伝わっており、順次お返事いたします。",
@@ -38,6 +39,26 @@ def look_after(services: Services) -> None:
                 _apologise(services, ticket)
 
 
+def release(edit: Edit, thread: str) -> None:
+    """End a hold and its hand-over. A message that nobody has answered waits in the queue."""
+    holders = [row["holder"] for row in edit.rows(tables.threads, name=thread) if row["holder"]]
+    unanswered = _unanswered(transcript.latest(edit, thread, LOOKED_BACK))
+    holds.release(edit, thread)
+    if unanswered is None:
+        hand_overs.close(edit, thread)
+    elif hand_overs.in_thread(edit, thread):
+        hand_overs.mark(edit, thread, attended=False)
+    elif holders:
+        actions.add(edit, _ticket(unanswered, UNANSWERED))
+
+
+def revoke(services: Services, operator: str) -> None:
+    """End an operator's key, and put the threads that they held back in the queue."""
+    operators.revoke(services.store.ledger, operator)
+    for customer, thread in holds.lapsed(services.store.ledger):
+        _take_back(services, customer, thread)
+
+
 def _take_back(services: Services, customer: str, thread: str) -> None:
     store, notice = services.store, None
     with store.customer_lock(customer):
@@ -53,19 +74,21 @@ def _take_back(services: Services, customer: str, thread: str) -> None:
             theirs = [it for it in said if it.role == "user"]
             # "One moment" and "all fixed" look alike from here, so a person has to close it.
             if theirs and not hand_overs.in_thread(edit, thread):
-                actions.add(edit, _ticket(theirs[-1], rows[0]["holder"]))
+                actions.add(
+                    edit, _ticket(theirs[-1], f"{rows[0]['holder']} left without handing back")
+                )
             hand_overs.mark(edit, thread, attended=False, overdue=True)
-            if _is_left_waiting(said):
+            if (last := _unanswered(said)) and now() - last.learned_at < TOO_LATE_TO_SAY:
                 notice = _say(edit, services, thread, STEPPED_AWAY)
         if notice:
             window.add(services, notice)
 
 
-def _is_left_waiting(said: list[Message]) -> bool:
+def _unanswered(said: list[Message]) -> Message | None:
     last = next((it for it in reversed(said) if not it.reply_to), None)
     if not last or last.role != "user" or any(it.reply_to == last.source_id for it in said):
-        return False
-    return now() - last.learned_at < TOO_LATE_TO_SAY
+        return None
+    return last
 
 
 def _apologise(services: Services, seen: Action) -> None:
@@ -82,14 +105,14 @@ def _apologise(services: Services, seen: Action) -> None:
             window.add(services, notice)
 
 
-def _ticket(last: Message, operator: str) -> Action:
+def _ticket(last: Message, reason: str) -> Action:
     said = quote(clip(last.text, 400))
     return Action(
         customer=last.customer,
         thread=str(last.thread),
         message_id=last.source_id,
         status="handed_over",
-        description=f"Reason: {operator} left without handing back\nThey last said: {said}",
+        description=f"Reason: {reason}\nThey last said: {said}",
         quoted=[last.source_id],
     )
 

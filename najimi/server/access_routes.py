@@ -6,6 +6,7 @@ from fastapi import APIRouter, Depends, HTTPException, Request
 from pydantic import BaseModel, Field
 
 from najimi import inputs
+from najimi.desk import waiting
 from najimi.errors import InputError
 from najimi.memory import Memory
 from najimi.server.credentials import Credentials, main_key_only, operator_only
@@ -75,7 +76,7 @@ def routes(memory: Memory, credentials: Credentials) -> APIRouter:
 
     @router.post("/v1/operators/revoke", dependencies=main_key, status_code=204)
     def revoke_operator(body: Named) -> None:
-        operators.revoke(store.ledger, body.name)
+        waiting.revoke(memory.services, body.name)
 
     @router.post("/v1/audit/read", dependencies=[Depends(operator_only)])
     def audit_log(body: AuditRequest) -> Page[AuditEntry]:

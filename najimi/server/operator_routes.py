@@ -7,7 +7,7 @@ from fastapi import APIRouter, Depends
 from pydantic import BaseModel
 
 from najimi import inputs
-from najimi.assistant import Assistant
+from najimi.assistant import Assistant, Turn
 from najimi.nodes.learning.review import Review
 from najimi.server.credentials import operator_only
 from najimi.server.paging import Limit, Offset, Page, page
@@ -22,6 +22,11 @@ from najimi.stores.records import Verdict
 class Decision(BaseModel):
     id: str
     approve: bool
+
+
+class Resolution(BaseModel):
+    id: str
+    went_through: bool
 
 
 class MessageRef(BaseModel):
@@ -54,11 +59,18 @@ def routes(assistant: Assistant) -> APIRouter:
         """Gives what the customer is told. A second decision is refused, and runs nothing."""
 
         def work() -> dict[str, str | None]:
-            turn = assistant.decide(body.id, body.approve)
-            note = turn and turn.action and turn.action.note
-            return {"reply": turn.reply if turn else None} | ({"note": note} if note else {})
+            return _told(assistant.decide(body.id, body.approve))
 
         return once(ledger, "decide", idempotency_key, body, work)
+
+    @router.post("/approvals/resolve", response_model=dict[str, str | None], responses=REPEATED)
+    def resolve(body: Resolution, idempotency_key: Key = None) -> Any:
+        """Say whether a `running` action went through. Gives what the customer is told."""
+
+        def work() -> dict[str, str | None]:
+            return _told(assistant.resolve(body.id, went_through=body.went_through))
+
+        return once(ledger, "resolve action", idempotency_key, body, work)
 
     @router.get("/lessons")
     def lessons(offset: Offset = 0, limit: Limit = 100) -> Page[Lesson]:
@@ -88,3 +100,8 @@ def routes(assistant: Assistant) -> APIRouter:
         return once(ledger, "correct verdict", idempotency_key, body, work)
 
     return router
+
+
+def _told(turn: Turn | None) -> dict[str, str | None]:
+    note = turn and turn.action and turn.action.note
+    return {"reply": turn.reply if turn else None} | ({"note": note} if note else {})

@@ -18,6 +18,7 @@ from najimi.nodes.workflow.work import Work
 from najimi.packs import engine
 from najimi.packs.pack import HAND_OVER
 from najimi.packs.tools import Refusal
+from najimi.packs.values import from_a_tool
 from najimi.packs.workflow import HandOver
 from najimi.stores.records import new_id
 
@@ -76,7 +77,7 @@ class ToolUse:
 
     def _call(self, name: str, given: dict[str, Any]) -> object:
         pack = self.services.pack
-        arguments = pack.tools[name].schema.model_validate(given).model_dump(mode="json")
+        arguments = from_a_tool(pack.tools[name].schema.model_validate(given))
         if name not in pack.actions:
             return pack.tools[name](arguments, self._context)
         proposed = engine.propose(pack, name, arguments, self._context, reply_language(self.state))

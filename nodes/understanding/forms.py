@@ -18,9 +18,13 @@ def commands_of(
         return []
     if name is None and not (is_unfinished(task) and task["workflow"]):
         raise InputError("No task is under way in this thread. Name the workflow too.")
-    if (workflow := pack.workflow(wanted := name or task["workflow"])) is None:
-        hint = did_you_mean(str(wanted), pack.workflows)
-        raise InputError(f"The pack {pack.name} has no workflow named {wanted!r}.{hint}")
+    if name is None:
+        workflow = pack.as_it_was(task["definition"], task.get("scope", ()))
+        if workflow is None:  # Running the task again tells the customer that it has lapsed.
+            return [Command(do="unsure")]
+    elif (workflow := pack.workflow(name)) is None:
+        hint = did_you_mean(name, pack.workflows)
+        raise InputError(f"The pack {pack.name} has no workflow named {name!r}.{hint}")
     commands = [Command(do="start", workflow=name)] if name else []
     for key, given in details.items():
         if (step := workflow.collects.get(key)) is None:

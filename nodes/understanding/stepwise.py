@@ -168,7 +168,8 @@ def _is_wanted(
 ) -> bool:
     if it.fits and it.example in workflow.follow_ups:
         return True  # "Is it done yet?" says nothing to a model that is shown it alone.
-    service = "Talk to a human" if workflow.hands_over else clip(workflow.description, 120)
+    is_person = workflow.name == situation.pack.person.name
+    service = "Talk to a human" if is_person else clip(workflow.description, 120)
     # Of two requests, each is read by itself.
     is_one_of_two = sum(other.fits for other in situation.shortlist) > 1
     words = as_shown(

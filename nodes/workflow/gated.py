@@ -8,8 +8,10 @@ from najimi.errors import cause
 from najimi.nodes import Services
 from najimi.nodes.recall.preferences import reply_language
 from najimi.nodes.state import NO_TASK, State, sent_at, was_purged_meanwhile
+from najimi.packs.engine import UnknownResultError
 from najimi.packs.gates import Proposed
-from najimi.packs.tools import Refusal, ToolCall, ToolContext
+from najimi.packs.tools import Refusal, ToolCall, ToolContext, ToolTimeoutError
+from najimi.packs.values import as_json
 from najimi.stores.db.ledger import Edit
 from najimi.stores.forgetting.purged_words import REMOVED
 from najimi.stores.layers import short_term
@@ -22,7 +24,15 @@ log = logging.getLogger(__name__)
 
 ANSWER_WITHIN = timedelta(days=1)
 
-_NOT_RUN = "It was not run, because it had changed since it was approved as:"
+# Notes for the operator.
+HAD_CHANGED = "It was not run, because it had changed since it was approved as:"
+NOT_IN_THE_PACK = "It was not run, because the pack no longer has a tool or a gate that it needs."
+CHECK_FAILED = "It was not run, because a step before it failed. The log has the cause."
+NO_LONGER_APPLIES = "It was not run, because its workflow no longer leads to it."
+TOOL_REFUSED = "Its tool refused, so nothing has changed."
+NO_ANSWER = "Its tool gave no answer, and may still be at work."
+TOOL_RAISED = "Its tool failed. The log has the cause."
+
 _UNSURE = {
     "en": "I can't tell whether that went through. Our staff will check; please don't repeat it.",
     "ja": "手続きが完了したか確認できませんでした。担当者の確認をお待ちください。",
@@ -56,7 +66,8 @@ OFF_THE_RECORD = {
 def tool_context(state: State, services: Services) -> ToolContext:
     options, session = services.settings.pack_options, dict(state.get("session") or {})
     at = state["incoming"].get("policy_at") or sent_at(state)
-    return ToolContext(state["customer"], at, services.pack_folder, options, session)
+    folder, timeout = services.pack_folder, services.settings.tool_timeout
+    return ToolContext(state["customer"], at, folder, options, session, timeout=timeout)
 
 
 def waiting_action(state: State, services: Services, action_id: str | None = None) -> Action | None:
@@ -112,10 +123,9 @@ def ask(
     state: State, services: Services, proposed: Proposed, task: Task, unrun: Action | None = None
 ) -> Action:
     """Put an action before its gate. `unrun` is the one that passed, and then turned out stale."""
+    arguments = as_json(proposed.arguments)
     with services.store.ledger.edit(state["customer"], create=False) as edit:
-        if known := _join_twin(
-            edit, proposed.tool, proposed.arguments, state["incoming"]["thread"]
-        ):
+        if known := _join_twin(edit, proposed.tool, arguments, state["incoming"]["thread"]):
             return known
         action = Action(
             customer=state["customer"],
@@ -126,12 +136,14 @@ def ask(
             description=mask(proposed.question),
             pack=services.pack.name,
             tool=proposed.tool,
-            arguments=proposed.arguments,
-            plan=proposed.plan,
+            arguments=arguments,
+            plan=as_json(proposed.plan),
             needs_operator=proposed.needs_operator,
             case=dict(task),
             done=mask(proposed.done),
-            note=f"{_NOT_RUN} {unrun.description}" if unrun and state["decided_action"] else None,
+            note=f"{HAD_CHANGED} {unrun.description}"
+            if unrun and state["decided_action"]
+            else None,
             also_in=unrun.also_in if unrun else [],
         )
         if not was_purged_meanwhile(state, edit):
@@ -145,8 +157,9 @@ def perform(
     """Run the proposed action only if it is the very one that has passed its gate."""
     if passed is None or passed.status != "approved":
         return None
-    agreed = (passed.tool, passed.arguments, passed.plan, passed.needs_operator)
-    if agreed != (it.tool, it.arguments, it.plan, it.needs_operator):
+    agreed = [passed.tool, passed.arguments, passed.plan]
+    lacks_approval = it.needs_operator and not passed.needs_operator
+    if lacks_approval or agreed != as_json([it.tool, it.arguments, it.plan]):
         return None
     # Committed before the tool is called, so that a crash can leave it undone but never doubled.
     if (running := actions.move(services.store.ledger, passed, "running")) is None:
@@ -155,12 +168,14 @@ def perform(
         tool, keyed = services.pack.tools[it.tool], replace(context, action_id=passed.id)
         result = it.plan if services.sandboxed else tool(it.arguments, keyed)
     except Refusal:
-        actions.move(services.store.ledger, running, "failed")
+        actions.move(services.store.ledger, running, "failed", TOOL_REFUSED)
         raise
     except Exception as error:
         # It stays `running`, for an operator: a timeout may come after the change was made.
         log.error("Action %s (%s) failed: %s", passed.id, it.tool, cause(error))
-        raise Refusal(**_UNSURE) from error
+        note = NO_ANSWER if isinstance(error, ToolTimeoutError) else TOOL_RAISED
+        actions.move(services.store.ledger, running, "running", note)
+        raise UnknownResultError(**_UNSURE) from error
     actions.move(services.store.ledger, running, "done")
     return ToolCall(it.tool, it.arguments, result)
 
@@ -180,7 +195,7 @@ def _join_twin(edit: Edit, tool: str | None, arguments: object, thread: str) -> 
     """
     for twin in actions.find(edit):
         is_open = twin.status in ("needs_approval", "running")
-        may_be_it = twin.arguments == arguments or twin.description == REMOVED
+        may_be_it = twin.arguments == arguments or REMOVED in f"{twin.description} {twin.arguments}"
         if is_open and twin.tool == tool and may_be_it:
             if thread not in (twin.thread, *twin.also_in):
                 actions.rewrite(edit, twin := twin.replace(also_in=[*twin.also_in, thread]))

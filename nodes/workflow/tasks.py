@@ -8,7 +8,8 @@ from najimi.nodes import Services
 from najimi.nodes.state import State, sent_at
 from najimi.packs.engine import Position
 from najimi.packs.pack import Pack
-from najimi.packs.workflow import Workflow
+from najimi.packs.values import to_stored
+from najimi.packs.workflow import GATED, Workflow
 from najimi.stores.layers.short_term import Task, is_unfinished
 from najimi.stores.records import Message
 
@@ -34,8 +35,8 @@ def one_call(tool: str, arguments: dict[str, Any]) -> Task:
         workflow=None,
         details={},
         waiting_for=None,
-        scope={"arguments": arguments},
-        definition=definition | {"steps": [step]},
+        scope={"arguments": to_stored(arguments)},
+        definition=definition | {"steps": [step], GATED: [tool]},
     )
 
 

@@ -19,6 +19,10 @@ WHAT_TO_CHANGE = Wording(
 NO_MORE = Wording(
     en="All right, I will do nothing more.", ja="承知しました。ここまでにいたします。"
 )
+LAPSED = Wording(
+    en="Sorry, I can no longer go on with that request here. You can ask me for a person.",
+    ja="申し訳ございません。そのご用件は、こちらでは続けられなくなりました。担当者への引き継ぎは可能です。",
+)
 HAS_CHANGED = Wording(
     en="This has changed since you agreed, so I have not done it.",
     ja="ご了承いただいた後に内容が変わったため、まだ実行していません。",

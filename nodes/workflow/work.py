@@ -60,10 +60,9 @@ class Work:
         """Take a task as far as it goes. `passed` is its action, once that has passed the gate."""
         pack, state = self.services.pack, self.state
         workflow = pack.as_it_was(task.get("definition"), task.get("scope", ()))
-        if passed is None:
-            self.withdraw(task, "dropped", only_if="asked")
-        if workflow is None:  # The pack no longer has what it needs.
-            self.end(task, passed and self.move(passed, "dropped"))
+        action = passed or self.withdraw(task, "dropped", only_if="asked")
+        if workflow is None or (action and action.tool not in pack.actions):
+            self._lapse(task, passed)
             return
         held = {it.slot: it.value for it in state["recalled"] if it.slot and not it.valid_to}
         usual = {find_slot(slot).name: value for slot, value in held.items()}
@@ -79,10 +78,26 @@ class Work:
             context=self._context,
             perform=partial(gated.perform, self.services, self._context, passed),
         )
-        # Still `approved` means that the task no longer leads to this very action.
-        unrun = passed and actions.move(self.services.store.ledger, passed, "dropped")
         self._calls += progress.calls
+        # An action that is still `approved` was not reached, or is no longer the very same.
+        ledger, broke = self.services.store.ledger, progress.outcome == engine.TOOL_FAILED
+        if (
+            passed
+            and broke
+            and (failed := actions.move(ledger, passed, "failed", gated.CHECK_FAILED))
+        ):
+            self.end(task, failed)
+            return
+        unrun = passed and actions.move(ledger, passed, "dropped", gated.NO_LONGER_APPLIES)
         self._go_on(task, workflow, progress, passed, unrun)
+
+    def _lapse(self, task: Task, passed: Action | None) -> None:
+        """End a task for which the pack has lost a tool or a gate."""
+        if passed is None:
+            self.end(task, None, self.word(words.LAPSED))
+            return
+        log.error("Action %s (%s): %s", passed.id, passed.tool, gated.NOT_IN_THE_PACK)
+        self.end(task, self.move(passed, "failed", gated.NOT_IN_THE_PACK))
 
     def _go_on(
         self,
@@ -163,8 +178,8 @@ class Work:
         self.take_up(tasks.finished(task, self.services.pack))
         self.has_ended_a_task = True
 
-    def move(self, action: Action, status: Status) -> Action | None:
-        moved = actions.move(self.services.store.ledger, action, status)
+    def move(self, action: Action, status: Status, note: str | None = None) -> Action | None:
+        moved = actions.move(self.services.store.ledger, action, status, note)
         return moved or gated.waiting_action(self.state, self.services, action.id)
 
     def withdraw(self, task: Task, status: Status, only_if: Status | None = None) -> Action | None:

@@ -44,6 +44,12 @@ def release(edit: Edit, thread: str) -> None:
     edit.set(tables.threads, {"name": thread}, holder=None, held_until=None)
 
 
+def cut_short(connection: sa.Connection, operator: str) -> None:
+    """Let all of an operator's holds lapse now."""
+    theirs = tables.threads.update().filter_by(holder=operator)
+    connection.execute(theirs.where(_threads.held_until > now()).values(held_until=now()))
+
+
 def lapsed(ledger: Ledger) -> list[tuple[str, str]]:
     """The customer and name of each thread whose operator has gone quiet."""
     query = sa.select(_threads.customer, _threads.name).where(

@@ -11,7 +11,7 @@ from najimi.errors import InputError
 from najimi.stores.db import tables
 from najimi.stores.db.databases import insert
 from najimi.stores.db.ledger import Ledger
-from najimi.stores.desk import audit
+from najimi.stores.desk import audit, holds
 from najimi.stores.records import Frozen, now
 
 KEY_PREFIX = "najimi_"
@@ -52,6 +52,7 @@ def revoke(ledger: Ledger, name: str) -> None:
         ending = _table.update().filter_by(name=name, revoked_at=None).values(revoked_at=now())
         if not connection.execute(ending).rowcount:
             raise InputError(f"No operator named {name} has a key.")
+        holds.cut_short(connection, name)
         audit.record(connection, "revoked_key", operator=name)
 
 

@@ -22,7 +22,7 @@ Status = Literal[
     "handed_over",
     "closed",
 ]
-# `running` lasts only if the process died in the tool, and then a person has to find out.
+# `running` lasts only if the tool gave no result, and then a person has to find out.
 FOR_AN_OPERATOR: tuple[Status, ...] = ("needs_approval", "handed_over", "running")
 
 
@@ -49,7 +49,7 @@ class Action(Frozen):
     also_in: list[str] = Field(default_factory=list)
     """Other threads in which the customer asked for the same thing."""
     note: str | None = None
-    """For the operator: why an action that they approved before is back."""
+    """For the operator: why an action is back with them, or was not run."""
     attended: bool = False
     """For a hand-over: an operator has its thread."""
     overdue: bool = False
@@ -68,9 +68,17 @@ def find(reader: Reader, **equal: object) -> list[Action]:
     return sorted(map(_read, reader.rows(tables.actions, **equal)), key=lambda action: action.at)
 
 
-def move(ledger: Ledger, action: Action, status: Status) -> Action | None:
+def annotate(edit: Edit, action: Action, note: str | None) -> Action:
+    """The action is read afresh, so that nothing purged meanwhile is written back."""
+    for stored in find(edit, id=action.id):
+        rewrite(edit, action := stored.replace(note=note))
+    return action
+
+
+def move(ledger: Ledger, action: Action, status: Status, note: str | None = None) -> Action | None:
     with ledger.edit(action.customer, create=False) as edit:
-        return move_in(edit, action, status)
+        moved = move_in(edit, action, status)
+        return annotate(edit, moved, note) if moved and note else moved
 
 
 def move_in(edit: Edit, action: Action, status: Status) -> Action | None:
@@ -82,9 +90,7 @@ def move_in(edit: Edit, action: Action, status: Status) -> Action | None:
 def send_back(ledger: Ledger, action: Action) -> None:
     """To an operator, because it was agreed to and then never run."""
     note = "This was agreed to, but a restart came before it ran. Nothing has changed yet."
-    with ledger.edit(action.customer, create=False) as edit:
-        key, back = {"id": action.id, "status": "approved"}, action.replace(note=note)
-        edit.set(tables.actions, dict(key), status="needs_approval", data=back)
+    move(ledger, action, "needs_approval", note)
 
 
 def with_status(ledger: Ledger, *statuses: Status) -> list[Action]:

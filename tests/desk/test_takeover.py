@@ -91,6 +91,37 @@ def test_a_hand_over_stays_current_and_ends_with_the_hand_back(assistant, ask_fo
     assert assistant.approvals() == []
 
 
+@pytest.mark.parametrize("asked_for_a_person", [False, True])
+def test_a_message_left_unanswered_at_a_hand_back_waits_in_the_queue(
+    assistant, ask_for_a_person, asked_for_a_person
+):
+    ledger = assistant.services.store.ledger
+    if asked_for_a_person:
+        ask_for_a_person(assistant)
+    assistant.reply("u", "t", "All fixed.", operator="ana")
+    assistant.send("u", "And my invoice?", "t")
+    for _ in range(2):
+        assistant.hand_back("u", "t")
+        assert list(inbox.waiting_since(ledger)) == [("u", "t")]
+    assert "And my invoice?" in assistant.approvals()[0].description
+
+    assistant.reply("u", "t", "It is in the post.", operator="bo")
+    assistant.hand_back("u", "t")
+    assert assistant.approvals() == []
+
+
+def test_the_threads_of_a_revoked_operator_go_back_to_the_queue(open_assistant, najimi):
+    najimi("operators", "add", "ana")
+    assistant = open_assistant()
+    for thread, operator in (("t", "ana"), ("other", "bo")):
+        assistant.take_over("u", thread, operator=operator)
+        assistant.send("u", "Is anybody there?", thread)
+    assert najimi("operators", "revoke", "ana").code == 0
+    assert list(inbox.waiting_since(assistant.services.store.ledger)) == [("u", "t")]
+    assert "back in our team's queue" in said(assistant)[-1][1]
+    assert [bool(assistant.send("u", "Hello", it).reply) for it in ("t", "other")] == [True, False]
+
+
 def test_a_yes_to_an_operator_runs_no_action(open_assistant, library):
     assistant = open_assistant(pack=library)
     assert assistant.send("u_001", "Please waive my late fee on LN-100.", "t").action

@@ -94,8 +94,7 @@ def test_an_action_cut_short_does_not_run_again_until_it_is_settled(desk, tmp_pa
     with desk() as assistant, monkeypatch.context() as patch:
         tool = assistant.services.pack.tools["credit"]._source
         patch.setattr(tool.__globals__["time"], "sleep", lambda _: exit())
-        with pytest.raises(SystemExit):
-            credit(assistant, 5)
+        assert credit(assistant, 5).action.status == "running"
     assistant = desk()
     assert (
         "don't repeat"
@@ -106,7 +105,7 @@ def test_an_action_cut_short_does_not_run_again_until_it_is_settled(desk, tmp_pa
     say(assistant, "Yes", "new")
     assert (tmp_path / "runs").read_text() == ""
     (cut_short,) = assistant.approvals()
-    assistant.decide(cut_short.id, True)
+    assistant.resolve(cut_short.id, went_through=False)
     assert credit(assistant, 5).action.status == "done"
 
 
@@ -114,7 +113,7 @@ def test_an_action_cut_short_does_not_run_again_until_it_is_settled(desk, tmp_pa
 def test_an_approval_that_never_ran_is_finished_or_goes_back(desk, tmp_path, monkeypatch, days):
     with desk() as assistant:
         actions.move(assistant.services.store.ledger, credit(assistant, 50).action, "approved")
-    monkeypatch.setattr("najimi.assistant.now", lambda: datetime.now(UTC) + timedelta(days))
+    monkeypatch.setattr("najimi.decisions.now", lambda: datetime.now(UTC) + timedelta(days))
     assistant = desk()
     for action in assistant.approvals():
         assert days and "restart" in action.note

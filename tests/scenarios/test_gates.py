@@ -164,10 +164,7 @@ def test_an_action_that_is_cut_short_is_never_run_again(desk, runs, tmp_path, ho
     (tmp_path / "break").write_text(how)
     with desk() as assistant:
         talk(assistant, SMALL)
-        try:
-            talk(assistant, "Yes")
-        except SystemExit:
-            assert how == "crash"
+        assert talk(assistant, "Yes").step["outcome"] == "tool_failed"
     talk(assistant := desk(), "Yes")
     assert len(runs()) == 1
     assert [action.status for action in assistant.approvals()] == ["running"]

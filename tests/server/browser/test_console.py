@@ -24,6 +24,26 @@ def plant(console, user, description, status="needs_approval"):
     return action
 
 
+@pytest.mark.parametrize(
+    ("answer", "told"),
+    [("It went through", "is waived"), ("It did not go through", "could not be done")],
+)
+def test_an_operator_says_whether_an_approved_action_that_failed_went_through(
+    console, monkeypatch, answer, told
+):
+    console.ask_for_a_waiver()
+    tool = console.assistant.services.pack.tools["waive_fee"]
+    monkeypatch.setattr(tool, "_call", lambda **_: 1 / 0)
+    console.menu("Approvals")
+    follow(console.main, "LN-200")
+    press(console.page, "Approve")
+    expect(console.main).to_contain_text("Look in the system behind waive_fee")
+    expect(console.main).to_contain_text("Its tool failed.")
+    press(console.page, answer)
+    expect(console.region("Approval")).to_contain_text(told)
+    expect(console.main).to_contain_text("Nothing waits for approval.")
+
+
 def test_approvals_are_live_and_a_click_decides_only_the_item_on_screen(console, model):
     page, main = console.page, console.main
     console.menu("Approvals")
@@ -45,12 +65,6 @@ def test_approvals_are_live_and_a_click_decides_only_the_item_on_screen(console,
     press(page, "Reject")
     expect(page.get_by_role("alert")).to_have_text(re.compile("^This has already been dealt with"))
     page.unroute("**/v1/approvals/read")
-
-    plant(console, "u_003", "Waive $70?", "running")
-    follow(main, "$70")
-    expect(main).to_contain_text("Look in the system behind waive_fee")
-    press(page, "I have checked")
-    expect(main).to_contain_text("Nothing waits for approval.")
 
     model.replies.append("Title: Fees\nWhen: a fee is late\nDo: be kind")
     console.assistant.lessons.review("u_001", "t", solved=True)

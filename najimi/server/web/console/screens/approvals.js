@@ -19,15 +19,16 @@ function opened(user, id) {
   const name = read("customers/read", { user }).data?.name;
   const { error, result } = deed(`decide ${id}`);
   const decide = (label, approve, kind) => button(label, `decide ${id}`, () => ask("approvals/decide", { id, approve }, { key: `${id} ${approve}` }), kind);
+  const resolve = (label, went_through) => button(label, `decide ${id}`, () => ask("approvals/resolve", { id, went_through }, { key: `${id} ${went_through}` }));
   const particulars = (it) => [
     row(status(it.status), quiet(time(it.at)), h("a", { href: href("inbox", { view: "all", user, thread: it.thread }) }, t("Open the thread"))),
     h("blockquote", {}, it.description),
     h("dl", {}, [[t("Tool"), it.tool], ...Object.entries(it.arguments)].map(([label, value]) =>
       [h("dt", {}, label), h("dd", {}, typeof value === "string" ? value : JSON.stringify(value))])),
-    it.note && h("p", { class: "notice" }, t(it.note)),
+    it.note && it.note !== result?.note && notice(it.note),
     it.status === "running" && !deed(`decide ${id}`).isBusy && [
       h("p", { class: "notice" }, t("This was started, and no result was recorded. Look in the system behind {tool} to see whether it went through. Its id there is {id}. It will not be run again.", { tool: it.tool, id })),
-      row(decide(t("I have checked"), true, "primary")),
+      row(resolve(t("It went through"), true), resolve(t("It did not go through"), false)),
     ],
     it.status === "needs_approval" && row(decide(t("Approve"), true, "primary"), decide(t("Reject"), false)),
   ];
@@ -36,5 +37,11 @@ function opened(user, id) {
     shown(read("approvals/read", { user, id }), (it) => (it ? particulars(it) : empty(t("This has already been dealt with, or was withdrawn.")))),
     problem(error),
     result?.reply && h("div", { role: "status" }, quiet(t("The customer was told:")), h("blockquote", {}, result.reply)),
-    result?.note && h("p", { class: "notice" }, t("It had changed since it was asked for, so it was not run. The customer has been asked again.")));
+    result?.note && notice(result.note));
+}
+
+// A note may quote the earlier question after its first colon, and that part stays as it is.
+function notice(note) {
+  const [words, ...quoted] = note.split(/(?<=:) /);
+  return h("p", { class: "notice" }, [t(words), ...quoted].join(" "));
 }

@@ -56,9 +56,14 @@ function holdButtons({ holder, actions, lines, off_the_record }, thread, me, nam
   if (holder && holder !== me) return dialogLink(t("Take over"), "take", holder);
   const isUnanswered = lines.findLast((it) => it.by !== "note")?.by === "customer";
   if (holder) return [isUnanswered && tag(t("Unanswered"), "warn"), button(t("Hand back"), name, () => ask("threads/hand_back", thread))];
-  const isWaiting = actions.some((it) => it.status === "handed_over");
+  const tickets = actions.filter((it) => it.status === "handed_over");
+  // A hand-back leaves an unanswered message in the queue, so that one is closed by its id.
+  async function markAsHandled() {
+    if (isUnanswered) for (const { id } of tickets) await ask("approvals/decide", { id, approve: true });
+    await ask("threads/hand_back", thread);
+  }
   return [
-    isWaiting && button(t("Mark as handled"), name, () => ask("threads/hand_back", thread)),
+    tickets.length > 0 && button(t("Mark as handled"), name, markAsHandled),
     !off_the_record && button(t("Take over"), name, () => ask("threads/take_over", thread), "primary"),
   ];
 }

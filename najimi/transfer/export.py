@@ -3,16 +3,18 @@
 from base64 import b64encode
 from collections import defaultdict
 from collections.abc import Mapping
-from typing import Any, Literal
+from typing import Any, Literal, Self, TypeVar
 
 import sqlalchemy as sa
-from pydantic import AwareDatetime, Base64Bytes, Field, TypeAdapter, ValidationError
+from pydantic import AwareDatetime, Base64Bytes, Field, ValidationError
 
 from najimi import inputs
 from najimi.errors import InputError
+from najimi.stores import tombstones
+from najimi.stores.belongings import BELONGINGS
 from najimi.stores.case_records import Case
 from najimi.stores.db import tables
-from najimi.stores.db.ledger import Edit
+from najimi.stores.db.ledger import Edit, Reader
 from najimi.stores.desk import audit
 from najimi.stores.layers import attachments, cases, lessons, notes, profile, transcript, validity
 from najimi.stores.layers.attachments import Attachment
@@ -22,7 +24,10 @@ from najimi.stores.queues import actions
 from najimi.stores.queues.actions import Action
 from najimi.stores.records import CaseChange, Change, Episode, Fact, Frozen, Message, Outcome
 from najimi.stores.store import Store
+from najimi.stores.tombstones import Forgotten
 from najimi.text.secrets import mask
+
+Model = TypeVar("Model", bound=Frozen)
 
 MARK = "najimi_export"
 _TEXT_KEYS = ("text", "quote", "value", "reason", "asked", "content", "question")
@@ -31,12 +36,12 @@ _TEXT_KEYS = ("text", "quote", "value", "reason", "asked", "content", "question"
 class _Job(Frozen):
     message_id: str
     outcome: Outcome
-    reason: str
+    reason: str = ""
     changes: list[Change]
     case_changes: list[CaseChange] = Field(default_factory=list)
-    asked: str | None
-    episode: Episode | None
-    attempts: int
+    asked: str | None = None
+    episode: Episode | None = None
+    attempts: int = 0
     due_at: AwareDatetime | None
     unread: bool = False
 
@@ -53,10 +58,32 @@ class _Thread(Frozen):
     channel_at: AwareDatetime | None = None
     short_term: dict[str, Any]
 
+    def emptied(self) -> Self:
+        return self.replace(short_term={"off_the_record": self.short_term.get("off_the_record")})
+
 
 class _File(Frozen):
     media_type: str
     content: Base64Bytes
+
+    @property
+    def attachment(self) -> Attachment:
+        return Attachment(self.content, self.media_type)
+
+
+class _Tombstone(Frozen):
+    owner: str
+    id: str
+    at: AwareDatetime
+    erased: bool
+    key: str
+    digests: list[str]
+
+
+class _Shared(Frozen):
+    najimi_export: Literal[1] = 1
+    lessons: list[Lesson]
+    tombstones: list[_Tombstone] = Field(default_factory=list)
 
 
 class _Export(Frozen):
@@ -74,8 +101,14 @@ class _Export(Frozen):
     actions: list[Action] = Field(default_factory=list)
     attachments: list[_File] = Field(default_factory=list)
 
+    @property
+    def size(self) -> int:
+        """In rows. A verdict goes with its message."""
+        exported = {it.table.name for it in BELONGINGS if it.exported} - {"verdicts"}
+        return sum(len(getattr(self, name)) for name in exported)
 
-def export(store: Store, customer: str) -> dict[str, Any]:
+
+def export(store: Store, customer: str, *, with_notes: bool = True) -> dict[str, Any]:
     # An edit, for its lock: nothing changes between one table and the next.
     with store.customer_lock(customer), store.ledger.edit(customer, create=False) as edit:
         if (account := edit.account()) is None:
@@ -87,7 +120,7 @@ def export(store: Store, customer: str) -> dict[str, Any]:
             customer=customer,
             timezone=account["timezone"],
             own_timezone=account["own_timezone"],
-            notes=notes.find(edit),
+            notes=notes.find(edit) if with_notes else [],
             facts=edit.find(Fact),
             episodes=edit.find(Episode),
             messages=edit.find(Message),
@@ -107,28 +140,89 @@ def export(store: Store, customer: str) -> dict[str, Any]:
 
 
 def export_lessons(store: Store) -> dict[str, Any]:
-    """They belong to no one customer, so a whole store's export has a line for them."""
+    """Lessons and tombstones are no one customer's, so a whole store's export has a line for them."""
     with store.ledger.connect() as connection:
-        return {MARK: 1, "lessons": list(connection.scalars(sa.select(tables.lessons.c.data)))}
+        shared = _Shared(
+            lessons=list(connection.scalars(sa.select(tables.lessons.c.data))),
+            tombstones=list(connection.execute(tables.tombstones.select()).mappings()),
+        )
+    return shared.model_dump(mode="json")
 
 
-def take_in(store: Store, given: Mapping[str, Any]) -> None:
-    """It adds to what the store already holds, and takes nothing away."""
+def take_in(store: Store, given: Mapping[str, Any], *, dry_run: bool = False) -> int:
+    """Adds to what the store holds. Returns how many rows were left out as purged or erased."""
+    if "lessons" in given:
+        return _take_in_shared(store, _read(_Shared, given), dry_run)
+    whole = _read(_Export, given)
+    with store.customer_lock(whole.customer):
+        with store.ledger.read(whole.customer) as reader:
+            forgotten = tombstones.of(reader)
+        kept = _without(whole, forgotten)
+        if not dry_run and (kept.size or not forgotten.erased_at):
+            _write(store, kept)
+    return whole.size - kept.size
+
+
+def _read(kind: type[Model], given: Mapping[str, Any]) -> Model:
     try:
-        if "lessons" in given:
-            with store.ledger.transaction() as connection:
-                for lesson in TypeAdapter(list[Lesson]).validate_python(given["lessons"]):
-                    lessons.put(connection, lesson)
-            return
-        whole = _Export.model_validate(_masked(given))
+        return kind.model_validate(_masked(given) if kind is _Export else given)
     except ValidationError as error:
         first = error.errors()[0]
         where = ".".join(map(str, first["loc"]))
         raise InputError(f"This version cannot read the export: {where}: {first['msg']}.") from None
     except RecursionError:
         raise InputError("The export is nested too deeply.") from None
+
+
+def _take_in_shared(store: Store, shared: _Shared, dry_run: bool) -> int:
+    with store.ledger.transaction() as connection:
+
+        def is_forgotten(lesson: Lesson) -> bool:
+            return any(
+                tombstones.of(Reader(connection, customer)).has_id(lesson.id, *said)
+                for customer, said in lesson.sources.items()
+            )
+
+        kept = [lesson for lesson in shared.lessons if not is_forgotten(lesson)]
+        if not dry_run:
+            tombstones.pool(connection, map(dict, shared.tombstones))
+            for lesson in kept:
+                lessons.put(connection, lesson)
+    return len(shared.lessons) - len(kept)
+
+
+def _without(whole: _Export, forgotten: Forgotten) -> _Export:
+    if (last_at := forgotten.last_at) is None:
+        return whole
+    records = {
+        name: [record for record in getattr(whole, name) if not forgotten.reaches(record)]
+        for name in ("facts", "episodes", "cases", "messages", "notes")
+    }
+    files = {message.attachment for message in records["messages"]}
+    # Verdicts and windows may repeat a purged thing with no link to it, so older ones are emptied.
+    older = {message.source_id for message in whole.messages if message.learned_at <= last_at}
+    blank: dict[str, Any] = {"reason": "", "changes": [], "asked": None, "episode": None}
+    return whole.replace(
+        **records,
+        attachments=[file for file in whole.attachments if file.attachment.digest in files],
+        verdicts=[it.replace(**blank) if it.message_id in older else it for it in whole.verdicts],
+        threads=[
+            thread.emptied() if thread.used_at <= last_at else thread
+            for thread in whole.threads
+            if not forgotten.was_erased_after(thread.used_at)
+        ],
+        actions=[
+            action
+            for action in whole.actions
+            if not forgotten.has_id(action.id, action.message_id, *action.quoted)
+            and not forgotten.was_erased_after(action.at)
+        ],
+    )
+
+
+def _write(store: Store, whole: _Export) -> None:
     embedded = store.index.embed([*whole.facts, *whole.episodes, *whole.cases, *whole.messages])
-    with store.customer_lock(whole.customer), store.ledger.edit(whole.customer) as edit:
+    with store.ledger.edit(whole.customer) as edit:
         for column in ("timezone", "own_timezone"):
             if name := getattr(whole, column):
                 edit.set_account(**{column: inputs.zone(name).key})
@@ -146,7 +240,7 @@ def take_in(store: Store, given: Mapping[str, Any]) -> None:
         for job in filter(None, (job_of.get(message.source_id) for message in fresh)):
             edit.insert(tables.verdicts, **dict(job))
         for file in whole.attachments:
-            attachments.keep(edit, Attachment(file.content, file.media_type))
+            attachments.keep(edit, file.attachment)
         for action in whole.actions:
             if not actions.find(edit, id=action.id):
                 actions.add(edit, action.replace(customer=whole.customer))

@@ -115,7 +115,7 @@ def _overwrite(
 
 
 def _prepare(folder: Path, store: Store) -> None:
-    """Give the copy what must outlast a restore, and make every cache and the index start afresh."""
+    """Give the copy what must outlast a restore, and make the caches and index start afresh."""
     with (
         closing(Ledger(folder / LEDGER)) as ledger,
         closing(InSqlite(folder / CHECKPOINTS)) as saved_threads,

@@ -140,7 +140,7 @@ def export(store: Store, customer: str, *, with_notes: bool = True) -> dict[str,
 
 
 def export_lessons(store: Store) -> dict[str, Any]:
-    """Lessons and tombstones are no one customer's, so a whole store's export has a line for them."""
+    """The line of a whole store's export for what is no one customer's."""
     with store.ledger.connect() as connection:
         shared = _Shared(
             lessons=list(connection.scalars(sa.select(tables.lessons.c.data))),

@@ -6,8 +6,6 @@ import binascii
 import logging
 import threading
 from collections.abc import AsyncIterator, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
 from functools import cache
 from typing import Any
 
@@ -106,28 +104,23 @@ class _OneTurnAtATime(CompiledStateGraph[State, Context, Any, State]):
     """Holds the customer's lock for a whole run, as `Assistant.send` does."""
 
     def stream(self, *args: Any, **options: Any) -> Iterator[Any]:
-        with _locked(options.get("context")):
+        with _opened_store().customer_lock(_customer_in(options)):
             yield from super().stream(*args, **options)
 
     async def astream(self, *args: Any, **options: Any) -> AsyncIterator[Any]:
-        # A lock belongs to the thread that took it, so one thread both takes and releases it.
-        holder = ThreadPoolExecutor(1)
-        held = holder.submit(_locked, options.get("context"))
-        try:
-            await asyncio.shield(asyncio.wrap_future(held))
+        store = await asyncio.to_thread(_opened_store)
+        async with store.customer_alock(_customer_in(options)):
             async for event in super().astream(*args, **options):
                 yield event
-        finally:
-            holder.submit(lambda: held.result().close())
-            holder.shutdown(wait=False)
 
 
-def _locked(context: object) -> ExitStack:
-    held = ExitStack()
+def _opened_store() -> Store:
     with _opening:
-        store = _store()
-    held.enter_context(store.customer_lock(Context.model_validate(context or {}).customer_id))
-    return held
+        return _store()
+
+
+def _customer_in(options: dict[str, Any]) -> str:
+    return Context.model_validate(options.get("context") or {}).customer_id
 
 
 graph = _OneTurnAtATime(

@@ -10,9 +10,8 @@ import contextvars
 import os
 import threading
 import time
-from collections.abc import AsyncGenerator, Awaitable, Callable, Coroutine, Generator, Iterator
+from collections.abc import AsyncGenerator, Awaitable, Callable, Coroutine, Generator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import AbstractAsyncContextManager, contextmanager
 from functools import cache, partial
 from queue import SimpleQueue
 from typing import Any, ParamSpec, TypeVar, cast
@@ -89,16 +88,6 @@ async def sleep(seconds: float) -> None:
         time.sleep(seconds)
     else:
         await asyncio.sleep(seconds)
-
-
-@contextmanager
-def entered(manager: AbstractAsyncContextManager[T]) -> Iterator[T]:
-    """For a manager that does not look at exceptions."""
-    given = finish(manager.__aenter__())
-    try:
-        yield given
-    finally:
-        finish(manager.__aexit__(None, None, None))
 
 
 def iterated(items: AsyncGenerator[T]) -> Generator[T]:

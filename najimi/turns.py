@@ -23,7 +23,6 @@ from najimi.nodes import Services
 from najimi.nodes.respond import listener
 from najimi.nodes.state import NO_TASK, State
 from najimi.nodes.understanding.commands import Reading
-from najimi.stores.forgetting import purge
 from najimi.stores.incoming import Admitted, Decided, Incoming
 from najimi.stores.layers.attachments import Attachment
 from najimi.stores.queues import verdicts
@@ -120,17 +119,15 @@ class Turns:
     ) -> Turn:
         """Hold the customer's lock. `admit` is given the thread's values so far."""
 
-        def begin() -> tuple[Admitted | Decided, RunnableConfig, bool]:
+        def begin() -> tuple[Admitted | Decided, RunnableConfig]:
             so_far, config = self._store.checkpoints.read_for_a_run(user, thread)
-            return admit(so_far), config, not so_far
+            return admit(so_far), config
 
         with usage.metered() as meter, self._services.tracing.span("turn") as annotate:
-            arrival, config, is_new = await in_thread(begin)
+            arrival, config = await in_thread(begin)
             key = arrival.message.source_id if isinstance(arrival, Admitted) else arrival.turn_id
             with self._judging.expecting((user, key)):
                 state = await self._through_the_graph(user, config, arrival, on_text)
-            if is_new:
-                await in_thread(purge.drop_if_erased, self._store, user, thread)
             annotate("gen_ai.usage.input_tokens", meter.tokens[0])
             annotate("gen_ai.usage.output_tokens", meter.tokens[1])
         said = arrival.message.text if isinstance(arrival, Admitted) else ""

@@ -10,7 +10,10 @@ def found_on_disk(folder: Path, needles: Iterable[bytes]) -> dict[str, int]:
     """How many of the needles each file holds, for the files that hold any."""
     wanted, found = list(needles), {}
     for path in sorted(folder.rglob("*")):
-        if path.is_file() and (count := sum(map(_read_elsewhere(path).__contains__, wanted))):
+        # An empty file may be the ledger's locks, which opening it here would drop.
+        if not path.is_file() or not path.stat().st_size:
+            continue
+        if count := sum(map(_read_elsewhere(path).__contains__, wanted)):
             found[path.relative_to(folder).as_posix()] = count
     return found
 

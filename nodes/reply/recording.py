@@ -23,7 +23,7 @@ def write_down(state: State, services: Services, *, is_empty: bool = False, unre
     if (new := state["unwritten"]) is None:
         return
     with services.store.ledger.edit(state["customer"], create=False) as edit:
-        # Another process may have erased the customer since the turn began.
+        # A restore, or code that this turn called, may have removed the customer.
         if edit.account() and transcript.unseen(edit, [new["message"]]):
             edit.add([new["message"]])
             reason = policy.READ_AS_EMPTY if is_empty and services.settings.write_policy else ""

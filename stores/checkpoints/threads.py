@@ -143,7 +143,7 @@ class Threads(Checkpointer):
         if private := self._private_over(place["thread_id"], latest):
             latest = private.checkpoint["id"]
         if latest != place.get("checkpoint_id"):
-            # A purge rewrote the thread during the turn, whose state may hold what it removed.
+            # A restore, or a purge inside this turn, removed what the turn's state may still hold.
             return config
         return self._save(config, checkpoint, metadata)
 

@@ -5,7 +5,6 @@ import sqlite3
 import threading
 from collections.abc import AsyncIterator, Iterable, Iterator, Mapping, Sequence
 from contextlib import (
-    AbstractContextManager,
     asynccontextmanager,
     closing,
     contextmanager,
@@ -16,10 +15,8 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import sqlalchemy as sa
-from filelock import FileLock
 from sqlalchemy.exc import DBAPIError
 
-from najimi.concurrency import entered
 from najimi.errors import StoreError
 from najimi.stores.case_records import Case
 from najimi.stores.db import migrations, tables
@@ -29,7 +26,8 @@ from najimi.stores.db.databases import (
     scrub_sqlite,
     without_waiting_for_the_disk,
 )
-from najimi.stores.db.locks import Locks
+from najimi.stores.db.locks import Locks, locks_in
+from najimi.stores.db.process_locks import AdvisoryLocks
 from najimi.stores.passages import passages
 from najimi.stores.records import Episode, Fact, Message, Record, new_id
 from najimi.text.folding import fold
@@ -272,26 +270,30 @@ class Ledger:
         self._writing = self._engine
         if self.is_shared:
             self._writing = self._engine.execution_options(isolation_level="READ COMMITTED")
-        self._locks = Locks(self._engine if self.is_shared else None)
+        if isinstance(place, Path):
+            self._locks = locks_in(place.with_suffix(".lock"))
+        else:
+            self._locks = Locks(AdvisoryLocks(self._engine))
         # SQLite has one writer, and waits for it by sleeping; threads do better in a queue.
         self._writer = nullcontext() if self.is_shared else threading.Lock()
         self._closed = False
         self._stamp = _STAMP.compile(self._engine)
-        if isinstance(place, Path):
-            with FileLock(place.with_suffix(".lock")), self.connect() as connection:
-                connection.exec_driver_sql("PRAGMA journal_mode=WAL")
-                migrations.upgrade(self._engine)
-        else:
-            with self.lock("migrations"):
-                migrations.upgrade(self._writing)
+        with self.lock("migrations"):
+            if not self.is_shared:
+                with self.connect() as connection:
+                    connection.exec_driver_sql("PRAGMA journal_mode=WAL")
+            migrations.upgrade(self._writing)
 
-    def lock(self, name: str) -> AbstractContextManager[None]:
-        return entered(self.alock(name))
+    @contextmanager
+    def lock(self, name: str) -> Iterator[None]:
+        """It holds against every process that uses this ledger."""
+        with self._named_errors(), self._locks.hold(name):
+            yield
 
     @asynccontextmanager
     async def alock(self, name: str) -> AsyncIterator[None]:
         with self._named_errors():
-            async with self._locks.hold(name):
+            async with self._locks.ahold(name):
                 yield
 
     @contextmanager
@@ -302,6 +304,7 @@ class Ledger:
     @contextmanager
     def transaction(self) -> Iterator[sa.Connection]:
         with self._writer, self._named_errors(), self._writing.begin() as connection:
+            self._locks.confirm(connection)
             yield connection
 
     @contextmanager
@@ -324,6 +327,7 @@ class Ledger:
             self._writing.connect() as connection,
             without_waiting_for_the_disk(connection),
         ):
+            self._locks.confirm(connection)
             yield Edit(connection, customer, create=False)
 
     def customers(self, with_new_threads: int = 0) -> list[str]:

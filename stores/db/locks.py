@@ -1,108 +1,154 @@
-"""Named locks that hold across threads and, on PostgreSQL, across workers."""
+"""Named locks that hold across threads, tasks and processes."""
 
 import hashlib
+import os
 import threading
+import time
 from collections import deque
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterator
 from concurrent.futures import Future
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager, contextmanager
 from contextvars import ContextVar
+from pathlib import Path
+from weakref import WeakValueDictionary
 
 import sqlalchemy as sa
 
-from najimi.concurrency import in_thread, result_of, sleep
+from najimi.concurrency import aside, in_thread, result_of, sleep
+from najimi.stores.db.process_locks import AdvisoryLocks, FileLocks
 
 SHORTEST_WAIT, LONGEST_WAIT = 0.002, 0.1
-# So that the database notices within ten seconds that a worker's machine has gone.
-_KEEP_ALIVE = (
-    "SET tcp_keepalives_idle = 4; SET tcp_keepalives_interval = 2; SET tcp_keepalives_count = 3"
-)
-_TAKE = sa.text("SELECT pg_try_advisory_lock(:key)")
-_RELEASE = sa.text("SELECT pg_advisory_unlock(:key)")
 
-Ticket = Future[None]
+
+class _Ticket:
+    """A place in this process's queue for one lock."""
+
+    def __init__(self, key: int) -> None:
+        self.key = key
+        self.is_first: Future[None] = Future()
+        self.is_first.set_running_or_notify_cancel()
+        self.has_left = False
+        # A cancelled task may leave while a thread is still taking the lock for it.
+        self.changing = threading.Lock()
+
+
 # A lock belongs to a piece of work, which may move between threads, and not to a thread.
-_held = ContextVar[tuple[Ticket, ...]]("held", default=())
+_held = ContextVar[tuple[_Ticket, ...]]("held", default=())
 
 
 class Locks:
-    def __init__(self, shared: sa.Engine | None) -> None:
-        self._session = _Session(shared) if shared else None
-        self._queues: dict[str, deque[Ticket]] = {}
+    """Re-entrant. Within a process, a lock goes to those who wait in the order they came."""
+
+    def __init__(self, across_processes: FileLocks | AdvisoryLocks) -> None:
+        self._across = across_processes
+        self._queues: dict[int, deque[_Ticket]] = {}
         self._guard = threading.Lock()
 
-    @asynccontextmanager
-    async def hold(self, name: str) -> AsyncIterator[None]:
-        """Re-entrant. Within a process, it goes to those who wait in the order they came."""
-        with self._guard:
-            queue = self._queues.setdefault(name, deque())
-            if not (is_ours := bool(queue) and queue[0] in _held.get()):
-                queue.append(ticket := Ticket())
-                ticket.set_running_or_notify_cancel()
-                if len(queue) == 1:
-                    ticket.set_result(None)
-        if is_ours:
+    @contextmanager
+    def hold(self, name: str) -> Iterator[None]:
+        if (ticket := self._join(name)) is None:
             yield
             return
         try:
-            await result_of(ticket)
-            _held.set((*_held.get(), ticket))
-            async with self._across_workers(name):
+            ticket.is_first.result()
+            pauses = _pauses()
+            while not self._take(ticket):
+                time.sleep(next(pauses))
+            with _holding(ticket):
                 yield
         finally:
-            _held.set(tuple(it for it in _held.get() if it is not ticket))
-            with self._guard:
-                queue.remove(ticket)
-                if not queue:
-                    del self._queues[name]
-                elif not queue[0].done():
-                    queue[0].set_result(None)
-
-    def close(self) -> None:
-        if self._session:
-            self._session.close()
+            self._leave(ticket)
 
     @asynccontextmanager
-    async def _across_workers(self, name: str) -> AsyncIterator[None]:
-        if self._session is None:
+    async def ahold(self, name: str) -> AsyncIterator[None]:
+        """The same lock. Waiting for it holds no thread."""
+        if (ticket := self._join(name)) is None:
             yield
             return
-        key, wait = int.from_bytes(hashlib.sha256(name.encode()).digest()[:8], signed=True), 0.0
-        while not await in_thread(self._session.run, _TAKE, key):
-            await sleep(wait := min(wait * 1.5 + SHORTEST_WAIT, LONGEST_WAIT))
+        is_remote = isinstance(self._across, AdvisoryLocks)
         try:
-            yield
+            await result_of(ticket.is_first)
+            pauses = _pauses()
+            while not (await in_thread(self._take, ticket) if is_remote else self._take(ticket)):
+                await sleep(next(pauses))
+            with _holding(ticket):
+                yield
         finally:
-            with suppress(sa.exc.DBAPIError):
-                await in_thread(self._session.run, _RELEASE, key)
+            if is_remote:
+                await aside(self._leave, ticket)  # Unlike `in_thread`, it cannot be cancelled.
+            else:
+                self._leave(ticket)
 
-
-class _Session:
-    """One connection holds all of a worker's locks. The database lets go if the worker dies."""
-
-    def __init__(self, engine: sa.Engine) -> None:
-        self._engine, self._in_use = engine, threading.RLock()
-        self._connection: sa.Connection | None = None
-
-    def run(self, statement: sa.TextClause, key: int) -> bool:
-        with self._in_use:
-            try:
-                return self._run(statement, key)
-            except sa.exc.DBAPIError:
-                # The database may have restarted since the last time.
-                self.close()
-                return self._run(statement, key)
+    def confirm(self, transaction: sa.Connection) -> None:
+        """Refuse a write by work that has lost a lock. A lock on a file cannot be lost."""
+        if isinstance(self._across, AdvisoryLocks):
+            with self._guard:
+                keys = [ticket.key for ticket in _held.get() if self._is_held(ticket)]
+            self._across.confirm(transaction, keys)
 
     def close(self) -> None:
-        with self._in_use:
-            if self._connection:
-                self._connection.invalidate()  # Back in the pool, it would keep its locks.
-                self._connection.close()
-            self._connection = None
+        if isinstance(self._across, AdvisoryLocks):
+            self._across.close()
 
-    def _run(self, statement: sa.TextClause, key: int) -> bool:
-        if self._connection is None or self._connection.invalidated:
-            self.close()
-            self._connection = self._engine.connect()
-            self._connection.exec_driver_sql(_KEEP_ALIVE)
-        return bool(self._connection.scalar(statement, {"key": key}))
+    def _is_held(self, ticket: _Ticket) -> bool:
+        return ticket.key in self._queues and self._queues[ticket.key][0] is ticket
+
+    def _join(self, name: str) -> _Ticket | None:
+        """None if the calling work holds the lock already."""
+        key = int.from_bytes(hashlib.sha256(name.encode()).digest()[:8], signed=True)
+        with self._guard:
+            if any(held.key == key and self._is_held(held) for held in _held.get()):
+                return None
+            queue = self._queues.setdefault(key, deque())
+            queue.append(ticket := _Ticket(key))
+            if len(queue) == 1:
+                ticket.is_first.set_result(None)
+            return ticket
+
+    def _take(self, ticket: _Ticket) -> bool:
+        with ticket.changing:
+            return not ticket.has_left and self._across.take(ticket.key)
+
+    def _leave(self, ticket: _Ticket) -> None:
+        try:
+            with ticket.changing:
+                ticket.has_left = True
+                if ticket.is_first.done():
+                    self._across.release(ticket.key)
+        finally:
+            with self._guard:
+                queue = self._queues[ticket.key]
+                queue.remove(ticket)
+                if not queue:
+                    del self._queues[ticket.key]
+                elif not queue[0].is_first.done():
+                    queue[0].is_first.set_result(None)
+
+
+_by_file = WeakValueDictionary[Path, Locks]()
+_opening = threading.Lock()
+
+
+def locks_in(file: Path) -> Locks:
+    """The system locks a file for a whole process, so all its stores share one set of queues."""
+    with _opening:
+        return _by_file.setdefault(file.resolve(), Locks(FileLocks(file)))
+
+
+@contextmanager
+def _holding(ticket: _Ticket) -> Iterator[None]:
+    _held.set((*_held.get(), ticket))
+    try:
+        yield
+    finally:
+        _held.set(tuple(other for other in _held.get() if other is not ticket))
+
+
+def _pauses() -> Iterator[float]:
+    pause = 0.0
+    while True:
+        yield (pause := min(pause * 1.5 + SHORTEST_WAIT, LONGEST_WAIT))
+
+
+if hasattr(os, "register_at_fork"):  # A forked child holds none of its parent's locks.
+    os.register_at_fork(after_in_child=_by_file.clear)

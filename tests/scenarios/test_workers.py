@@ -33,7 +33,7 @@ def test_no_cache_serves_a_replaced_or_erased_fact(open_memory):
     assert other.search("u", "address") == []
 
 
-def test_a_verdict_that_two_workers_take_has_one_effect(set_up, open_assistant, model):
+def test_a_verdict_that_two_workers_take_has_one_effect(open_assistant, model):
     model.verdicts.append(RuntimeError("down"))
     model.judge = lambda case: time.sleep(0.3) or judge_my_x_is_y(case)
     workers = [open_assistant(judge_retry_delay=999) for _ in range(2)]
@@ -41,8 +41,7 @@ def test_a_verdict_that_two_workers_take_has_one_effect(set_up, open_assistant, 
     with ThreadPoolExecutor() as pool:
         list(pool.map(lambda worker: worker.judging.judge("u", turn.id), workers * 2))
     assert [len(fact.sources) for fact in workers[1].memory.facts("u")] == [1]
-    # After the failure, one call. Processes on an embedded store share no lock, so one each.
-    assert len(model.cases) - 1 <= (1 if set_up else len(workers))
+    assert len(model.cases) == 2  # The failure, and one call after it.
 
 
 def test_a_due_verdict_is_claimed_by_one_worker(open_assistant, open_memory, model):
@@ -115,8 +114,7 @@ def test_writers_that_wait_for_the_index_share_a_round(memory, monkeypatch, even
     assert (len(rounds), index.disagreements()) == (1, 0)
 
 
-def test_one_customers_turns_do_not_overlap_across_workers(set_up, open_assistant):
-    only_on_servers(set_up)
+def test_one_customers_turns_do_not_overlap_across_workers(open_assistant):
     workers = [open_assistant(window=40) for _ in range(2)]
     with ThreadPoolExecutor() as pool:
         list(pool.map(lambda number: workers[number % 2].send("u", f"Note {number}"), range(10)))

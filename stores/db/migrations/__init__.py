@@ -1,5 +1,6 @@
 """Numbered changes to the ledger's tables."""
 
+import threading
 from pathlib import Path
 
 import sqlalchemy as sa
@@ -8,6 +9,8 @@ from najimi.errors import StoreError
 
 _FOLDER = Path(__file__).parent
 REVISIONS = sorted(path.name[:4] for path in _FOLDER.glob("versions/[0-9]*.py"))
+# Alembic keeps the connection that it is working on in module globals.
+_alembic = threading.Lock()
 
 
 def upgrade(engine: sa.Engine) -> None:
@@ -20,15 +23,19 @@ def upgrade(engine: sa.Engine) -> None:
             return
         if found is not None and found not in REVISIONS:
             raise StoreError(f"The ledger has format {found}, which needs a newer Najimi.")
-
-        # Imported late: Alembic is slow to load and seldom needed.
-        from alembic import command
-        from alembic.config import Config
-
-        config = Config(attributes={"connection": connection})
-        config.set_main_option("script_location", str(_FOLDER).replace("%", "%%"))
         # The sqlite3 module opens no transaction of its own for CREATE or ALTER.
         if engine.dialect.name == "sqlite":
             connection.exec_driver_sql("BEGIN IMMEDIATE")
-        command.upgrade(config, "head")
+        with _alembic:
+            _run_alembic(connection)
         connection.commit()
+
+
+def _run_alembic(connection: sa.Connection) -> None:
+    # Imported late: Alembic is slow to load and seldom needed.
+    from alembic import command
+    from alembic.config import Config
+
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", str(_FOLDER).replace("%", "%%"))
+    command.upgrade(config, "head")

@@ -180,7 +180,7 @@ class Settings(BaseSettings):
     )
     largest_request: int = Field(default=16 * 2**20, ge=1000, description="In bytes.")
     database_url: SecretStr | None = Field(default=None, description="A shared PostgreSQL ledger.")
-    chroma_url: str | None = Field(default=None, description="A shared Chroma server.")
+    chroma_url: str | None = Field(default=None, repr=False, description="A shared Chroma server.")
 
     @classmethod
     def load(cls, **overrides: Any) -> "Settings":

@@ -6,7 +6,6 @@ from contextlib import AbstractAsyncContextManager, AbstractContextManager
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from najimi.concurrency import entered
 from najimi.errors import StoreError
 from najimi.models.embedder import Embedder
 from najimi.models.failures import loading
@@ -15,7 +14,8 @@ from najimi.stores.db.ledger import Ledger
 from najimi.stores.records import Hit
 from najimi.stores.search.corpora import Corpora
 from najimi.stores.search.ranking import Query, search
-from najimi.stores.vectors.chroma import Chroma, ChromaServer
+from najimi.stores.vectors.chroma import ChromaServer
+from najimi.stores.vectors.folder import ChromaFolder
 from najimi.stores.vectors.index import Index
 
 if TYPE_CHECKING:
@@ -33,17 +33,17 @@ class Store:
         self.settings = settings
         self.embedder = embedder
         self.folder = settings.data_dir.absolute()
+        chroma = (
+            ChromaServer(settings.chroma_url)
+            if settings.chroma_url
+            else ChromaFolder(self.folder / "chroma")
+        )
         try:
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             url = settings.database_url
             self.ledger = Ledger(url.get_secret_value() if url else self.folder / LEDGER)
         except OSError as error:
             raise StoreError(f"Cannot use {self.folder} as the data folder: {error}.") from error
-        chroma = (
-            ChromaServer(settings.chroma_url)
-            if settings.chroma_url
-            else Chroma(self.folder / "chroma")
-        )
         self.index = Index(self.ledger, chroma, embedder)
         self.corpora = Corpora(self.ledger, self.index, embedder.name, settings.cached_records)
         self._lock = threading.Lock()
@@ -66,10 +66,10 @@ class Store:
             return self._checkpoints
 
     def customer_lock(self, customer: str) -> AbstractContextManager[None]:
-        return entered(self.customer_alock(customer))
+        """Held, against every process, for a whole turn or purge, so that they happen in order."""
+        return self.ledger.lock(f"customer {customer}")
 
     def customer_alock(self, customer: str) -> AbstractAsyncContextManager[None]:
-        """Held for a whole turn, so that one customer's turns happen in order."""
         return self.ledger.alock(f"customer {customer}")
 
     def remove_scratch(self) -> None:

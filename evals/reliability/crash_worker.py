@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import os
 import random
 from multiprocessing.connection import Connection
 from pathlib import Path
@@ -36,6 +37,7 @@ def open_desk(root: Path) -> Assistant:
 
 def work(root: Path, life: str, pipe: Connection) -> None:
     """Announcing a step acknowledges the one before."""
+    os.setpgrp()
     chance, desk = random.Random(life), open_desk(root)
     desk.memory.search(CUSTOMERS[0], "shed")  # Or most kills would come while Chroma loads.
     for number in itertools.count():

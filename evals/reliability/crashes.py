@@ -2,7 +2,9 @@
 
 import json
 import multiprocessing
+import os
 import random
+import signal
 import time
 from collections import Counter
 from collections.abc import Iterator
@@ -10,6 +12,7 @@ from contextlib import suppress
 from itertools import islice
 from multiprocessing.connection import Connection
 from pathlib import Path
+from typing import cast
 
 from najimi.assistant import Assistant
 from najimi.evals.harness.results import Result, Run, Table
@@ -21,7 +24,7 @@ from najimi.stores.queues import actions, verdicts
 
 MOST_STEPS, LONGEST_WAIT = 5, 0.25
 """A worker begins up to so many steps, and is killed up to so many seconds later."""
-_PRELOADED = [__name__, "chromadb", "najimi.nodes.consolidation"]
+_PRELOADED = [__name__, "najimi.nodes.consolidation"]
 _WRITES = ("add", "judge", "verbatim", "import", "case")
 _CREDITS = ("action", "approval")
 
@@ -44,7 +47,9 @@ def evaluate(run: Run, kills: int, seed: int = 0) -> Result:
             steps = _steps(ours)
             begun = list(islice(steps, chance.randint(1, MOST_STEPS)))
             time.sleep(chance.uniform(0, LONGEST_WAIT))
-            worker.kill()
+            # The worker leads a process group, in which the other member is Chroma's process.
+            with suppress(ProcessLookupError):
+                chance.choice([os.kill, os.killpg])(cast(int, worker.pid), signal.SIGKILL)
             worker.join()
             *done, cut = begun + list(steps)
             acknowledged.update(step.operation for step in done)

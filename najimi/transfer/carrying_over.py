@@ -11,7 +11,7 @@ from typing import Any
 import sqlalchemy as sa
 from langgraph.checkpoint.base import CheckpointTuple, empty_checkpoint
 
-from najimi.stores import belongings, tombstones
+from najimi.stores import belongings
 from najimi.stores.checkpoints.savers import config_of
 from najimi.stores.checkpoints.threads import Threads, thread_key
 from najimi.stores.db import tables

@@ -3,7 +3,7 @@
 import logging
 import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from functools import lru_cache
 from itertools import count
 
@@ -86,7 +86,7 @@ class Index:
             return known
         self.signature()  # Another process may have changed the embedder since.
         with self._lock:
-            found = self._chroma.get(list(texts)) if self._chroma.claim() else {}
+            found = self._chroma.get(list(texts)) if self._claim() else {}
         missing = {key: text for key, text in texts.items() if key not in found}
         made = self.embed_texts(missing.values())
         if made and not self._syncing.locked():  # A search does not wait for writers.
@@ -117,7 +117,7 @@ class Index:
             if not rows:
                 return
             with self._lock:
-                if not self._chroma.claim():
+                if not self._claim():
                     return
             # Embedding is slow, so it is done outside the lock, and the ledger is then read again.
             known = dict(embedded or {})
@@ -136,7 +136,7 @@ class Index:
     def scrub(self) -> bool:
         """Physically remove the vectors that the ledger has dropped. It needs no embedder."""
         with self._writing():
-            if not self._chroma.claim():
+            if not self._claim():
                 return False
             with self._ledger.connect() as connection:
                 rows = connection.execute(tables.index_queue.select()).mappings().all()
@@ -151,7 +151,7 @@ class Index:
         """Embed everything again with the embedder in use. Returns the number of vectors."""
         self._signature = Signature.of(self._embedder)
         with self._writing():
-            if not self._chroma.claim():
+            if not self._claim():
                 raise StoreError(
                     "Another process, such as Studio or `najimi chat`, is using the vector index."
                     " Stop it and try again."
@@ -167,12 +167,9 @@ class Index:
         """Finish what a crash, a restore or another process left undone."""
         try:
             with self._writing():
+                needs_work = self._chroma.is_torn() or self._ledger.get_meta(OUT_OF_STEP)
                 # Looked at again once it is ours, since its owner may have been writing it.
-                if self._chroma.is_torn() and self._chroma.claim() and self._chroma.is_torn():
-                    log.warning("A crash damaged the vector index, so it is being built again.")
-                    self._ledger.set_meta(OUT_OF_STEP, True)
-                    self._chroma.destroy()
-                if self._ledger.get_meta(OUT_OF_STEP) and self._chroma.claim():
+                if needs_work and self._claim() and self._ledger.get_meta(OUT_OF_STEP):
                     self._reconcile()
             self.sync()
         except NajimiError as error:
@@ -181,7 +178,7 @@ class Index:
     def disagreements(self) -> int | None:
         """How many vectors are missing or left over; None while another process owns the index."""
         with self._lock:
-            if not self._chroma.claim():
+            if not self._claim():
                 return None
             expected: set[str] = set()
             for customer in self._ledger.customers():
@@ -193,10 +190,21 @@ class Index:
         with self._lock:
             self._chroma.close()
 
+    def _claim(self) -> bool:
+        """Whether this process may use the index. A damaged one is dropped, for `heal` to fill."""
+        if not self._chroma.claim():
+            return False
+        if self._chroma.is_torn():
+            log.warning("A crash damaged the vector index, so it will be built again.")
+            self._ledger.set_meta(OUT_OF_STEP, True)
+            self._chroma.destroy()
+        return True
+
     @contextmanager
     def _writing(self) -> Iterator[None]:
         """One worker at a time, lest one put back a vector that another has just purged."""
-        with self._ledger.lock("index"), self._lock:
+        # A folder has one owner anyway, and other processes need not wait for it.
+        with self._ledger.lock("index") if self._ledger.is_shared else nullcontext(), self._lock:
             yield
 
     def _reconcile(self, on_progress: Callable[[int, int], None] | None = None) -> None:

@@ -7,7 +7,7 @@ import pytest
 from najimi import StoreError
 from najimi.evals.harness.results import Run
 from najimi.evals.reliability import crashes, purging
-from najimi.stores.vectors.chroma import Chroma
+from najimi.stores.vectors.folder import ChromaFolder
 
 FILL_THE_DISK = """
 import resource, sys
@@ -85,7 +85,7 @@ def test_an_index_file_that_a_kill_cut_short_is_built_again(open_memory, data_di
         memory.add("u", "keeps bees")
         memory.erase(memory.add("other", "keeps goats").customer)  # Chroma then writes the file.
     (path,) = data_dir.glob("chroma/*/index_metadata.pickle")
-    assert not Chroma(data_dir / "chroma").is_torn()
+    assert not ChromaFolder(data_dir / "chroma").is_torn()
     path.write_bytes(b"")
     memory = open_memory()
     assert memory.search("u", "bees")[0].text == "keeps bees"

@@ -26,7 +26,7 @@ class Order(StrEnum):
 
 @app.command("import")
 def import_file(
-    file: Annotated[Path, Argument(help="Conversations, facts, a mem0 dump or an export.")],
+    file: Annotated[Path, Argument(help="Conversations, a CRM's table, facts or an export.")],
     user: Annotated[
         str | None, Option("--user", "-u", metavar="ID", help="For rows that name no customer.")
     ] = None,
@@ -139,6 +139,12 @@ def _show_report(report: "ImportReport") -> None:
     )
     if reasons := [f"{count} {reason}" for reason, count in report.skipped_as.items()]:
         show(f"Skipped: {', '.join(reasons)}.")
+    if report.unchanged or report.ended:
+        show(f"Attributes unchanged {report.unchanged}, ended {report.ended}.")
+    if report.forgotten:
+        show(f"Left out {report.forgotten} that were purged, or whose customer was erased.")
+    for line in report.missing:
+        show(line, colour="yellow")
     if report.notes:
         show(f"{report.notes} internal notes are for operators only.")
     if report.private:

@@ -100,6 +100,7 @@ def role_of(given: object) -> Role:
         raise InputError(
             "It has no role, so it is no message, and no fact either."
             " If such rows are the customer's, pass --map role:=user."
+            " If they are a CRM's, name an attribute's column with --map COLUMN=slot:NAME."
         )
     if (role := known_role(given)) is None:
         shown = str(given)[:30]

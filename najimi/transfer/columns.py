@@ -6,11 +6,21 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
+from najimi import inputs
 from najimi.errors import InputError
 from najimi.text.folding import fold
-from najimi.text.roles import bare, is_flag, is_for_staff, is_unsent, known_role, may_be_for_staff
+from najimi.text.roles import (
+    bare,
+    is_flag,
+    is_for_staff,
+    is_unsent,
+    known_role,
+    may_be_for_staff,
+    yes_or_no,
+)
 
 IGNORE = "ignore"
+SLOT_PREFIX = "slot:"
 _ROLE_PREFIX = "role:"
 
 # Where a row has two names for one field, the earlier name here is taken.
@@ -37,6 +47,7 @@ _NAMES = {
     "type": "message_type comment_type part_type type kind 種別 区分",
     "deleted": "deleted",
     "author_id": "",
+    "status": "",
 }
 FIELDS = tuple(_NAMES)
 TEXT_FIELDS = {"content", "fact", "memory"}
@@ -61,6 +72,13 @@ _A_TIME = re.compile(
 _A_DELETION = re.compile(
     "(?:message|comment|is|date)?(?:deleted|deletion|removed|retracted|draft)"
     "(?:at|on|by|date|time|flag)?(?:utc|jst)?|(?:削除|取り?消し?|下書き)(?:済み?|日時?|者|フラグ)?"
+)
+_A_STATUS = re.compile(
+    "(?:ticket|case|conversation|チケット|対応)?(?:status|state|ステータス|状態|状況)"
+)
+_SOLVED = re.compile(
+    "(?:is)?(?:(?:re)?solved|closed)|done|completed?"
+    "|対応済み?|(?:解決|(?:対応)?完了|終了|クローズ)(?:済み?)?"
 )
 _ZONE_OF_A_HEADING = re.compile("(utc|jst)$")
 _MAY_HIDE = re.compile(
@@ -99,26 +117,37 @@ class Columns:
     """Reads rows, and remembers what it made of each column."""
 
     given: Mapping[str, str]
-    """From `--map`: a column's name and its field or `ignore`, or `role:VALUE` and its role."""
+    """From `--map`: a column and its field, `slot:NAME` or `ignore`; or `role:VALUE` and a role."""
 
     def __post_init__(self) -> None:
-        self._roles = {
+        self.roles = {
             fold(name.removeprefix(_ROLE_PREFIX)): role
             for name, role in self.given.items()
             if name.startswith(_ROLE_PREFIX)
         }
-        if unknown := [it for it in self._roles.values() if known_role(it) is None]:
+        if unknown := [it for it in self.roles.values() if known_role(it) is None]:
             raise InputError(f"{unknown[0]!r} is no role. Use user, assistant, note or other.")
         self.given = {k: it for k, it in self.given.items() if not k.startswith(_ROLE_PREFIX)}
-        if unknown := sorted({*self.given.values()} - {*FIELDS, IGNORE}):
-            raise InputError(f"{unknown[0]!r} is no field. Use {', '.join(FIELDS)} or {IGNORE}.")
+        fields = {it for it in self.given.values() if not re.match(rf"{SLOT_PREFIX}\W*[^\W_]", it)}
+        if unknown := sorted(fields - {*FIELDS, IGNORE}):
+            raise InputError(
+                f"{unknown[0]!r} is no field."
+                f" Use {', '.join(FIELDS)}, {SLOT_PREFIX}NAME or {IGNORE}."
+            )
         self._given = {bare(name): field for name, field in self.given.items()}
         self.used: dict[str, str] = {}
+        self.attributes: dict[str, str] = {}
+        """In a table of attributes, the slot that each column fills."""
         self._seen: dict[str, None] = {}
 
     @property
     def unused(self) -> list[str]:
-        return [name for name in self._seen if name not in self.used]
+        taken = self.taken_for
+        return [name for name in self._seen if name not in taken]
+
+    @property
+    def taken_for(self) -> dict[str, str]:
+        return self.used | {name: SLOT_PREFIX + slot for name, slot in self.attributes.items()}
 
     def field_of(self, name: str) -> str | None:
         return (found := self._ranked(name)) and found[1]
@@ -141,8 +170,8 @@ class Columns:
 
     def read(self, row: Mapping[str, Any]) -> dict[str, Any]:
         """The row under our names, without its blanks. `unread` has the cells left in doubt."""
-        row = _with_metadata(row)
-        if self._roles:
+        row = {name: self._within_limit(name, it) for name, it in _with_metadata(row).items()}
+        if self.roles:
             row = {name: self._as_role(name, value) for name, value in row.items()}
         self._seen |= dict.fromkeys(row)
         rivals: dict[str, list[tuple[int, str]]] = {}
@@ -154,7 +183,7 @@ class Columns:
             names = self._choose(field, sorted(ranked), row)
             self.used |= dict.fromkeys(names, field)
             if field == "at" and names:
-                fields[field] = _time_from(names, row)
+                fields[field] = time_from(names, row)
             elif field in _ANY_CAN_HIDE:
                 fields[field] = [row[it] for it in names]
             elif names:
@@ -162,12 +191,15 @@ class Columns:
         # `Direction` may say "internal" beside a `Sender` that says "agent".
         if any(known_role(row[name]) == "note" for _, name in rivals.get("role", ())):
             fields["role"] = "note"
-        if "content" in fields and "role" not in fields and "" in self._roles:
-            fields["role"] = self._roles[""]
+        if "content" in fields and "role" not in fields and "" in self.roles:
+            fields["role"] = self.roles[""]
         labels = (row[name] for _, name in rivals.get("type", ()) if self.mapped(name))
         if any(map(may_be_for_staff, labels)) and known_role(fields.get("role")) != "user":
             fields["private"] = [True]
         self._check_the_rest(row, fields)
+        if statuses := [name for name in row if self._is_a_status(name)]:
+            fields["solved"] = any(_says_solved(name, row[name]) for name in statuses)
+            self.used |= {name: "status" for name in statuses if _says_solved(name, row[name])}
         fields["unread"] = {
             name: value
             for name, value in row.items()
@@ -178,8 +210,19 @@ class Columns:
         }
         return {field: value for field, value in fields.items() if value not in (None, "")}
 
+    def _within_limit(self, name: str, value: object) -> object:
+        """Nothing is spent on an overlong cell: it is refused if it is used, or else dropped."""
+        if isinstance(value, str) and len(value) > inputs.LONGEST_TEXT:
+            return inputs.text(value, repr(name[:60])) if self.field_of(name) else None
+        return value
+
+    def _is_a_status(self, name: str) -> bool:
+        if field := self.mapped(name):
+            return field == "status"
+        return _is_named_as_a_status(name)
+
     def _as_role(self, name: str, value: object) -> object:
-        return self._roles.get(fold(str(value)), value) if self.field_of(name) == "role" else value
+        return self.roles.get(fold(str(value)), value) if self.field_of(name) == "role" else value
 
     def _ranked(self, name: str) -> tuple[int, str] | None:
         if (field := self.mapped(name)) is None:
@@ -250,6 +293,18 @@ def label_doubt(name: str, label: str) -> DoubtError:
     return _doubt(what, name, "type")
 
 
+@lru_cache(maxsize=1024)
+def _is_named_as_a_status(name: str) -> bool:
+    return bool(_A_STATUS.fullmatch(bare(name)) or _SOLVED.fullmatch(bare(name)))
+
+
+def _says_solved(name: str, value: object) -> bool:
+    """As "Closed" under `Status` does, or a yes under `Resolved`."""
+    if _SOLVED.fullmatch(bare(name)) and yes_or_no(value):
+        return True
+    return _SOLVED.fullmatch(bare(value)) is not None
+
+
 def _marks_a_row(name: str, label: str) -> bool:
     # Much can fail besides a message: `Payment`, `Test`.
     if bare(label) == "failed":
@@ -273,7 +328,7 @@ def _with_metadata(row: Mapping[str, Any]) -> Mapping[str, Any]:
     return {**row, **{name: it for name, it in lifted.items() if row.get(name) is None}}
 
 
-def _time_from(names: list[str], row: Mapping[str, Any]) -> object:
+def time_from(names: list[str], row: Mapping[str, Any]) -> object:
     zone = _ZONE_OF_A_HEADING.search(bare(names[0]))
     if len(names) == 1 and not zone:
         return row[names[0]]

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from najimi.text.folding import fold
 from najimi.text.roles import bare, is_blank, is_flag, may_be_for_staff, yes_or_no
 from najimi.transfer.columns import Columns, DoubtError, flag_doubt, label_doubt
+from najimi.transfer.rows import Row
 
 _LONGEST_LABEL = 30
 _HIDES_NOTHING = re.compile(
@@ -41,6 +42,20 @@ class Doubts:
         self._filled = Counter[tuple[str, Said]]()
         self._labels: dict[tuple[Said, str, str], None] = {}
         self._contacts = defaultdict[tuple[str, str], set[str]](set)
+        self._attributes: dict[tuple[str, object, str], tuple[int, str]] = {}
+        """By customer, time and slot, the hash of a cell and the place of its row."""
+
+    def see_attributes(self, row: Row) -> None:
+        """Rows that disagree may be orders, messages or namesakes, and nothing says which holds."""
+        for slot, text in row.fields["cells"].items():
+            key, digest = (row.user, row.fields.get("at"), slot), hash(fold(text))
+            first, place = self._attributes.setdefault(key, (digest, row.place))
+            if first != digest:
+                raise DoubtError(
+                    f"{row.user!r} has two values for {slot!r}, at {place} and {row.place}. A table"
+                    " of attributes needs one row for each customer, or a column that dates each"
+                    " row: --map COLUMN=at. For messages, pass --map COLUMN=content."
+                )
 
     def see(self, said: Said, unread: Mapping[str, object]) -> None:
         self._rows[said] += 1

@@ -1,4 +1,4 @@
-"""Turns a file's entries into rows: each one message, one fact or one exported customer."""
+"""Turns a file's entries into rows: a message, a fact, attributes or an exported customer."""
 
 import re
 from collections import Counter, defaultdict
@@ -12,17 +12,16 @@ from najimi.errors import InputError
 from najimi.inputs import AmbiguousDateError, DateOrder
 from najimi.stores.layers.transcript import derived_id
 from najimi.text import markup, roles
-from najimi.transfer import helpdesks
+from najimi.transfer import attributes, helpdesks
 from najimi.transfer.columns import TEXT_FIELDS, Columns, DoubtError
 from najimi.transfer.export import MARK
-from najimi.transfer.files import Entry
+from najimi.transfer.helpdesks.conversations import Reading
+from najimi.transfer.identifiers import customer_id, is_placeholder, unrounded
+from najimi.transfer.tables import Entry
 
 DEEPEST = 4
 _UNSENT = "deleted or never sent"
 _SECONDS = range(10**8, 10**10)
-_ROUNDED = re.compile(r"\d(?:[.,]\d+)?E\+\d+", re.IGNORECASE)
-_AS_A_FLOAT = re.compile(r"(\d+)\.0")
-_MOST_EXACT_DIGITS = 15
 
 Fields = dict[str, Any]
 
@@ -30,13 +29,17 @@ Fields = dict[str, Any]
 @dataclass(frozen=True)
 class Row:
     place: str
-    kind: Literal["message", "fact", "export", "skipped", "bad"]
+    kind: Literal["message", "fact", "attributes", "export", "skipped", "bad"]
     user: str = ""
     fields: Fields = field(default_factory=dict)
     problem: str = ""
     """Why it is bad, or why it is skipped."""
     unread: Mapping[str, object] | None = None
     """Of a message in a layout that we had to guess, the cells that may yet raise a doubt."""
+    solved: bool = False
+    """The file says that the message's thread was solved."""
+    solved_at: datetime | None = None
+    """By then, if the file has a later time than the message's own."""
 
 
 @dataclass
@@ -49,6 +52,7 @@ class RowReader:
     zone: tzinfo
     """For times that name none."""
     date_order: DateOrder | None
+    reading: Reading
     askers: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
     """With an `author_id` column, those who write as customers in each thread."""
     source: str | None = None
@@ -69,13 +73,18 @@ class RowReader:
             if isinstance(value, list):
                 fields = inherited | {"items": value}
             elif MARK in value:
-                owner = "-" if "lessons" in value else self._customer(value.get("customer"))
+                owner = "-" if "lessons" in value else self._owner(value.get("customer"))
                 yield Row(place, "export", owner, dict(value))
                 return
-            elif talks := helpdesks.read(value):
+            elif talks := helpdesks.read(value, self.reading):
                 self.source = talks.source
                 for talk in talks.each:
                     yield from self._conversation(f"{place}, {talk.name}".removeprefix(", "), talk)
+                return
+            elif "thread" not in inherited and attributes.is_a_table_of_attributes(
+                self.columns, value
+            ):
+                yield self._attributes(place, attributes.read(self.columns, value))
                 return
             else:
                 fields = _inheriting(inherited, self.columns.read(value))
@@ -93,7 +102,7 @@ class RowReader:
             fields["private"] = [True]
         if any(map(roles.is_unsent, fields.get("type", ()))):
             fields["deleted"] = [True]
-        shared = ("user", "thread", "at", "private", "public", "deleted", "unread")
+        shared = ("user", "thread", "at", "private", "public", "deleted", "solved", "unread")
         passed_on = {name: fields[name] for name in shared if name in fields}
         if "id" in fields:
             passed_on.setdefault("thread", fields["id"])
@@ -111,9 +120,23 @@ class RowReader:
             except InputError as error:
                 yield Row(f"{place}, message {number}", "bad", problem=str(error))
 
+    def _attributes(self, place: str, fields: Fields) -> Row:
+        if any(map(roles.is_deleted, fields.get("deleted", ()))):
+            return Row(place, "skipped", problem=_UNSENT)
+        if _role(fields, "user") == "note":
+            return Row(place, "skipped", problem="marked as private")
+        customer, at = (
+            self._customer(fields.get("user")),
+            fields.get("at", fields.get("updated_at")),
+        )
+        times = {} if at is None else {"at": self._time(at, "at")}
+        return Row(place, "attributes", customer, {"cells": fields["cells"], **times})
+
     def _row(self, place: str, fields: Fields) -> Row:
         if any(map(roles.is_deleted, fields.get("deleted", ()))):
             return Row(place, "skipped", problem=_UNSENT)
+        if "problem" in fields:
+            raise InputError(fields["problem"])
         is_fact = "memory" in fields or ("role" not in fields and fields.keys() & {"fact", "slot"})
         if not is_fact and any(map(roles.is_unsent, fields.get("type", ()))):
             return Row(place, "skipped", problem=_UNSENT)
@@ -131,25 +154,29 @@ class RowReader:
         if "updated_at" in fields and (is_fact or "at" not in fields):
             fields["at"] = fields["updated_at"]
         times = {it: self._time(fields[it], it) for it in fields.keys() & {"at", "expires_at"}}
-        names = {it: _id(fields[it], it) for it in fields.keys() & {"id", "thread"}}
+        names = {it: unrounded(_text(fields[it]), it) for it in fields.keys() & {"id", "thread"}}
+        names = {field: name for field, name in names.items() if not is_placeholder(name)}
         if not is_fact or role != "user":  # mem0 also keeps what the assistant said.
             unread = None if is_fact else fields.get("unread")
             said = {"role": role, "content": text, "speaker": fields.get("speaker")}
-            return Row(place, "message", customer, said | names | times, unread=unread)
+            solved = bool(fields.get("solved"))
+            solved_at = self._time(fields["solved_at"], "at") if "solved_at" in fields else None
+            said |= names | times
+            return Row(place, "message", customer, said, "", unread, solved, solved_at)
         what = (text, fields.get("slot"), times.get("at"))
         # With no times, Basic, Gold and Basic again are three statements, in that order.
         before = self._stated[customer, repr(what)]
         self._stated[customer, repr(what)] += 1
         source_id = names.get("id") or derived_id(*what, *[before] * bool(before))
         fact = {"text": text, "slot": fields.get("slot"), "source_id": source_id, **times}
-        # What another system extracted is not confirmed, and fades sooner unless it is used.
+        # What another system extracted is not confirmed, and counts for less.
         return Row(
             place, "fact", customer, fact | ({"importance": 0.6} if "memory" in fields else {})
         )
 
     def _asker(self, fields: Fields, role: roles.Role) -> str:
         """Support's row belongs to the customer who writes in its thread."""
-        if "thread" not in fields:
+        if is_placeholder(fields.get("thread", "")):
             raise InputError("It has an author and no thread, so its customer is unknown.")
         askers = self.askers[str(fields["thread"])]
         if role == "user":
@@ -164,10 +191,16 @@ class RowReader:
             raise InputError(
                 "It names no customer. Pass --user, or name their column with --map COLUMN=user."
             )
-        customer = inputs.identifier(self.user if named is None else _customer_id(named))
+        if self.user is not None and (named is None or _text(named) == self.user):
+            return self.user
+        customer = customer_id(_text(named))
         if self.user not in (None, customer):
             raise InputError(f"It belongs to {customer!r}, not to {self.user!r}.")
         return customer
+
+    def _owner(self, named: object) -> str:
+        """An export's id is one that a store held, whatever it looks like."""
+        return self._customer(named) if self.user else inputs.identifier(named)
 
     def _time(self, value: object, name: str) -> datetime:
         text = str(value)
@@ -207,9 +240,10 @@ def _role(fields: Fields, default: str | None) -> roles.Role:
 
 def _body(fields: Fields) -> object:
     text = _text(fields.get("content", ""))
-    if isinstance(text, str) and (fields.get("is_html") or markup.is_html(text)):
-        return markup.text_of(inputs.text(text, "content"))
-    return text
+    if not isinstance(text, str):
+        return text
+    within_limit = inputs.text(text, "content")
+    return markup.text_of(within_limit) if fields.get("is_html") or markup.is_html(text) else text
 
 
 def _text(value: object) -> object:
@@ -221,21 +255,3 @@ def _text(value: object) -> object:
         parts = (_text(part) for part in value if not isinstance(part, list))
         return "\n".join(part for part in parts if isinstance(part, str))
     return str(value) if type(value) in (int, float) else value
-
-
-def _customer_id(value: object) -> object:
-    """pandas saves 1001 as 1001.0 when its column has a blank."""
-    text = _id(value, "customer id")
-    if not (isinstance(text, str) and (whole := _AS_A_FLOAT.fullmatch(text))):
-        return text
-    is_exact = len(whole[1]) <= _MOST_EXACT_DIGITS
-    return whole[1] if is_exact else _id(f"{float(text):E}", "customer id")
-
-
-def _id(value: object, what: str) -> object:
-    if isinstance(text := _text(value), str) and _ROUNDED.fullmatch(text):
-        raise InputError(
-            f"The {what} {text} was rounded by a spreadsheet, and may stand for several."
-            " Export the file again, with that column as text."
-        )
-    return text

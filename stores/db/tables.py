@@ -175,6 +175,7 @@ verdicts = sa.Table(
     Column("case_changes", sa.JSON, nullable=False, server_default="[]"),
     # No model has yet read the message for a wish that it not be kept.
     Column("unread", sa.Boolean, nullable=False, server_default=sa.false()),
+    Column("solved_at", Instant),  # when an imported ticket was solved
     sa.Index("verdicts_by_due", "due_at"),
     sa.Index("verdicts_by_outcome", "customer", "outcome"),
     sa.Index("verdicts_of_every_customer", "outcome"),

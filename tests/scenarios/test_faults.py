@@ -56,7 +56,7 @@ def test_an_erase_during_an_import_ends_it_for_that_customer(open_memory, tmp_pa
     report = memory.import_file(
         tmp_path / "in.json", judge=False, on_progress=lambda _, n, __: n == 2 and other.erase("u")
     )
-    assert (memory.customers(), len(memory.transcript("v")), report.skipped) == (["v"], 2, 1)
+    assert (memory.customers(), len(memory.transcript("v")), report.forgotten) == (["v"], 2, 1)
 
 
 @pytest.mark.conformance

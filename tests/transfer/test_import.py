@@ -1,11 +1,14 @@
 import json
 from datetime import UTC, datetime
 
+import openpyxl
 import pytest
 
 from najimi import InputError
+from najimi.inputs import LONGEST_TEXT
 from najimi.scripts.disk import found_on_disk
-from najimi.transfer import backlog
+from najimi.text import markup
+from najimi.transfer import backlog, importing
 
 CLEAN = """\
 user_id,id,role,content,at,thread
@@ -171,3 +174,51 @@ def test_a_message_stays_one_whatever_else_its_row_has(memory, file):
     assert memory.facts("u") == []
     assert memory.import_file(path, "u").stored == 2
     assert memory.import_file(file("in.jsonl", '{"role": "user", "msg": "Hi"}'), "u").bad == 1
+
+
+@pytest.mark.parametrize("nobody", ["N/A", "#N/A", "null", "(blank)", "-", "0", "不明", "ｎ／ａ"])
+def test_a_placeholder_is_no_customer(memory, load, nobody):
+    report = load(f"user,role,text\n{nobody},user,I am Ann\n{nobody},user,I am Bo\nNana,user,Hi")
+    assert (memory.customers(), report.bad) == (["Nana"], 2)
+    assert "stands for no id" in report.problems[0]
+
+
+def test_a_placeholder_is_no_messages_id(load):
+    assert load("user,id,role,text\nu,NULL,user,Hi\nu,NULL,user,Bye").messages == 2
+
+
+@pytest.mark.parametrize("stray", ["Z1048576", "XFD1048576"])
+def test_a_stray_cell_far_from_the_table_is_named(memory, tmp_path, stray):
+    book = openpyxl.Workbook()
+    for row in (["user", "role", "text"], ["u", "user", "Hi"]):
+        book.active.append(row)
+    book.active[stray].number_format = "0.00"
+    book.save(tmp_path / "in.xlsx")
+    assert memory.import_file(tmp_path / "in.xlsx", judge=False).messages == 1
+    book.active[stray] = "x"
+    book.save(tmp_path / "in.xlsx")
+    with pytest.raises(InputError, match=stray):
+        memory.import_file(tmp_path / "in.xlsx")
+
+
+def test_an_overlong_text_is_refused_before_it_is_read(load, monkeypatch):
+    monkeypatch.setattr(markup, "is_html", lambda _: pytest.fail("It was read."))
+    text = "a" * (LONGEST_TEXT + 1)
+    rows = [{"user": "u", "role": "user", "content": it} for it in (text, [{"text": text}])]
+    assert ["the limit is" in it for it in load(rows, "in.json").problems] == [True, True]
+
+
+@pytest.mark.conformance
+@pytest.mark.parametrize("rows_done", [2, 6])
+def test_rows_reach_the_account_that_their_visitor_is_merged_into(
+    memory, load, monkeypatch, rows_done
+):
+    def merge(stage, done, _):
+        if (stage, done) == ("Rows", rows_done):
+            memory.merge("visitor", "account")
+
+    monkeypatch.setattr(importing, "BATCH", 2)
+    content = "user,role,text\n" + "".join(f"visitor,user,Hello {n}\n" for n in range(6))
+    report = load(content, judge=True, on_progress=merge)
+    assert (report.messages, report.discarded, report.skipped, report.unjudged) == (6, 6, 0, 0)
+    assert (load(content).known, memory.customers()) == (6, ["account"])

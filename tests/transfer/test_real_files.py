@@ -138,7 +138,8 @@ def test_a_workbook_reads_as_its_csv_would(memory, tmp_path):
 
 
 def zendesk(comments):
-    return {"id": 7, "requester_id": 5, "description": "It hums.", "comments": comments}
+    people = {"requester_id": 5, "assignee_id": 9}
+    return {"id": 7, **people, "description": "It hums.", "comments": comments}
 
 
 COMMENTS = [
@@ -167,7 +168,7 @@ CHATWOOT = [
         [(0, "It hums."), (1, "Odd."), (1, "Try the fan."), (2, "Closed")]
     )
 ]
-CONTACT = {"id": 5, "identifier": "u"}
+CONTACT, VERIFIED = {"id": 5, "identifier": "u"}, {"hmac_verified": True}
 HELPDESKS = [
     ("Zendesk", {"tickets": [zendesk(COMMENTS)], "users": PEOPLE}),
     ("Zendesk", {"ticket": zendesk(None), "comments": COMMENTS, "users": PEOPLE}),
@@ -178,10 +179,14 @@ HELPDESKS = [
     ),
     ("Intercom", INTERCOM),
     ("Intercom", {"type": "conversation.list", "conversations": [INTERCOM]}),
-    ("Chatwoot", {"meta": {"contact": CONTACT}, "payload": CHATWOOT}),
+    ("Chatwoot", {"meta": {"contact": CONTACT} | VERIFIED, "payload": CHATWOOT}),
     (
         "Chatwoot",
-        {"data": {"payload": [{"id": 7, "meta": {"sender": CONTACT}, "messages": CHATWOOT}]}},
+        {
+            "data": {
+                "payload": [{"id": 7, "meta": {"sender": CONTACT} | VERIFIED, "messages": CHATWOOT}]
+            }
+        },
     ),
 ]
 
@@ -265,7 +270,9 @@ def test_html_keeps_its_links_and_talk_of_a_tag_is_text(memory, load):
 def test_chatwoot_messages_of_two_conversations_keep_their_customers(memory, load):
     common = {"message_type": 0, "private": False, "content": "Hello"}
     payload = [common | {"id": n, "conversation_id": n, "sender": {"id": n}} for n in (1, 2)]
-    assert load({"payload": payload}, "in.json").customers == ["chatwoot:1", "chatwoot:2"]
+    assert load({"payload": payload}, "in.json").customers == [
+        f"chatwoot:conversation:{n}" for n in (1, 2)
+    ]
 
 
 def texts(memory, user="u"):
@@ -309,7 +316,8 @@ def test_intercom_shows_only_public_parts_and_only_the_customers_words_are_their
         {"tickets": [zendesk(COMMENTS) | {"subject": "異音"}], "users": PEOPLE},
         INTERCOM | {"source": INTERCOM["source"] | {"subject": "<p>異音</p>"}},
         {
-            "meta": {"contact": CONTACT, "additional_attributes": {"mail_subject": "異音"}},
+            "meta": {"contact": CONTACT, "additional_attributes": {"mail_subject": "異音"}}
+            | VERIFIED,
             "payload": [*CHATWOOT, CHATWOOT[2] | {"id": 9, "content": "Lost", "status": "failed"}],
         },
     ],

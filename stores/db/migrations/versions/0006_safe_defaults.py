@@ -12,6 +12,7 @@ down_revision = "0005"
 def upgrade() -> None:
     _add_tombstones()
     _note_the_time()
+    op.add_column("verdicts", sa.Column("solved_at", sa.BigInteger))
     op.add_column(
         "verdicts", sa.Column("unread", sa.Boolean, nullable=False, server_default=sa.false())
     )

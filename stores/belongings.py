@@ -43,6 +43,7 @@ BELONGINGS = (
     Belonging(tables.actions, "settled"),
     Belonging(tables.notes, "moved", expires_by="learned_at"),
     Belonging(tables.attachments, "moved"),
+    Belonging(tables.channel_senders, "moved", exported=False),
     Belonging(tables.deliveries, "moved", exported=False),
     Belonging(tables.conversations, "moved", exported=False, blanked=("customer", "thread")),
     Belonging(tables.saved_corpora, "dropped", exported=False),

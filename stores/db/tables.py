@@ -81,6 +81,15 @@ threads = sa.Table(
     Column("channel_at", Instant),  # and when, by its own clock
     sa.Index("threads_by_use", "used_at"),
     sa.Index("threads_by_holder", "holder"),
+    sa.Index("threads_by_name", "name"),
+)
+
+channel_senders = sa.Table(
+    "channel_senders",
+    metadata,
+    Column("sender", sa.Text, primary_key=True),  # Chatwoot's number for one address in one inbox
+    Column("customer", sa.Text, nullable=False),
+    sa.Index("channel_senders_by_customer", "customer"),
 )
 
 facts = _record_table(

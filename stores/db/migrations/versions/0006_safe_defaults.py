@@ -10,6 +10,7 @@ down_revision = "0005"
 
 
 def upgrade() -> None:
+    _add_channel_senders()
     _add_tombstones()
     _note_the_time()
     op.add_column("verdicts", sa.Column("solved_at", sa.BigInteger))
@@ -40,3 +41,13 @@ def _note_the_time() -> None:
     """The first reading of the clock, against which a jump shows."""
     meta = sa.table("meta", sa.column("key", sa.Text), sa.column("value", sa.JSON))
     op.bulk_insert(meta, [{"key": "clock", "value": {"believed": datetime.now(UTC).isoformat()}}])
+
+
+def _add_channel_senders() -> None:
+    op.create_table(
+        "channel_senders",
+        sa.Column("sender", sa.Text, primary_key=True),
+        sa.Column("customer", sa.Text, nullable=False),
+    )
+    op.create_index("channel_senders_by_customer", "channel_senders", ["customer"])
+    op.create_index("threads_by_name", "threads", ["name"])

@@ -14,8 +14,6 @@ from najimi.evals.quality.conversations.sets.files import read_json_lines
 from najimi.text import secrets
 
 LABELLED = Path(__file__).with_name("data")
-_MASKS = (secrets.CARD, secrets.PASSWORD, secrets.API_KEY, secrets.ONE_TIME_CODE, secrets.MY_NUMBER)
-_A_MASK = re.compile("|".join(map(re.escape, _MASKS)))
 
 
 class Example(BaseModel):
@@ -31,7 +29,7 @@ class Example(BaseModel):
     @property
     def hidden(self) -> list[str]:
         """The text that each mask took the place of."""
-        kept = "(.+?)".join(map(re.escape, _A_MASK.split(self.masked)))
+        kept = "(.+?)".join(map(re.escape, secrets.PLACEHOLDER.split(self.masked)))
         return list(found.groups()) if (found := re.fullmatch(kept, self.text, re.DOTALL)) else []
 
     @property

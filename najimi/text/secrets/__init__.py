@@ -7,23 +7,12 @@ which keeps the work linear.
 
 import re
 
-from najimi.text.secrets import nearby, numbers, stated
-from najimi.text.secrets.labels import API_KEY, CARD, MY_NUMBER, ONE_TIME_CODE, PASSWORD, Found
+from najimi.text.secrets import identity, nearby, numbers, stated
+from najimi.text.secrets.labels import PLACEHOLDERS, Found
 
-__all__ = [
-    "API_KEY",
-    "CARD",
-    "MY_NUMBER",
-    "ONE_TIME_CODE",
-    "PASSWORD",
-    "holds_secret",
-    "mask",
-    "masked_under",
-]
+__all__ = ["PLACEHOLDER", "holds_secret", "mask", "masked_under"]
 
-_PLACEHOLDER = re.compile(
-    "|".join(map(re.escape, (CARD, PASSWORD, API_KEY, ONE_TIME_CODE, MY_NUMBER)))
-)
+PLACEHOLDER = re.compile("|".join(map(re.escape, PLACEHOLDERS)))
 _NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans(
     "\u3000\u00a0\t‐‑‒–—−’“”", '   ------\'""'
 )
@@ -44,12 +33,12 @@ def masked_under(text: str, name: object) -> str:
 
 
 def holds_secret(masked_text: str) -> bool:
-    return _PLACEHOLDER.search(masked_text) is not None
+    return PLACEHOLDER.search(masked_text) is not None
 
 
 def _plain(text: str) -> str:
     """Narrow characters, with earlier masks blanked so that they are neither label nor value."""
-    return _PLACEHOLDER.sub(lambda match: "\0" * len(match[0]), text).translate(_NARROW)
+    return PLACEHOLDER.sub(lambda match: "\0" * len(match[0]), text).translate(_NARROW)
 
 
 def _replace(text: str, found: list[Found]) -> str:
@@ -64,4 +53,5 @@ def _replace(text: str, found: list[Found]) -> str:
 
 def _secrets(plain: str, asked: str) -> list[Found]:
     """The surer rules go first, since they know the kind better."""
-    return [*stated.find(plain), *numbers.find(plain)] or [*nearby.find(plain, asked)]
+    sure = [*stated.find(plain), *identity.find(plain, asked), *numbers.find(plain)]
+    return sure or [*nearby.find(plain, asked)]

@@ -7,6 +7,13 @@ PASSWORD = "[password]"
 API_KEY = "[api key]"
 ONE_TIME_CODE = "[one-time code]"
 MY_NUMBER = "[my number]"
+ID_NUMBER = "[id number]"
+PASSPORT = "[passport number]"
+BANK_ACCOUNT = "[bank account]"
+PLACEHOLDERS = (
+    *(CARD, PASSWORD, API_KEY, ONE_TIME_CODE),
+    *(MY_NUMBER, ID_NUMBER, PASSPORT, BANK_ACCOUNT),
+)
 
 Found = tuple[int, int, str]
 
@@ -46,6 +53,20 @@ CODE_LABEL = (
 MY_NUMBER_LABEL = (
     r"(?:マイナンバー(?:カードの番号)?|個人番号|まいなんばー"
     r"|\b(?:my ?number|individual number)\b)"
+)
+ID_LABEL = (
+    r"(?:\b(?:ssn|ss#|social[ _]security|social(?= is| number)|(?:national|social) insurance"
+    r"|nino|ni(?= number| no\b)|itin|(?-i:SIN|TIN|TFN|DNI|NIE|CPF|NRIC)|aadhaa?r"
+    r"|tax(?:payer)? (?:id(?:entification)?|file)|(?:national|government|state) id(?:entity)?"
+    r"|identity card|driv(?:er'?s?|ing) licen[cs]e|green card|residen(?:ce|t) (?:card|permit)"
+    r"|nhs|medicare)(?: card)?(?![a-z])"
+    r"|免許証?|在留カード|特別永住者証明書|年金(?:手帳)?|被保険者証?|保険証の?(?:記号)?|住民票コード"
+    r"|社会保障|納税者)"
+)
+PASSPORT_LABEL = r"(?:\bpassport(?![a-z])|パスポート|ﾊﾟｽﾎﾟｰﾄ|旅券)"
+BANK_LABEL = (
+    r"(?:\b(?:(?:bank|checking|chequing|savings) (?:account|acct|a/c|details)|iban|routing"
+    r"|sort[ -]?code|bsb)(?![a-z])|口座|(?:普通|当座|貯蓄)預金|振り?込み?先)"
 )
 CARD_LABEL = r"(?:\b(?:card|visa|mastercard|amex)\b|カード|クレカ)"
 CODE_DIGITS = r"(?:[a-z]-)?(?:\d{3}[ -]\d{3}|\d{4}[ -]\d{4}|\d{4,8})"

@@ -12,16 +12,22 @@ from typing import NamedTuple
 from najimi.text.secrets.labels import (
     AN_ADDRESS_OR_ID,
     API_KEY,
+    BANK_ACCOUNT,
+    BANK_LABEL,
     CARD,
     CARD_LABEL,
     CODE_DIGITS,
     CODE_LABEL,
     CVV_LABEL,
+    ID_LABEL,
+    ID_NUMBER,
     IS,
     KEY_LABEL,
     MY_NUMBER,
     NOT_A_QUANTITY,
     ONE_TIME_CODE,
+    PASSPORT,
+    PASSPORT_LABEL,
     PASSWORD,
     PASSWORD_LABEL,
     PIN_LABEL,
@@ -64,6 +70,13 @@ _KINDS = (
     _kind(rf"{PIN_LABEL}|暗証|ｱﾝｼｮｳ", _FEW_DIGITS, 32, PASSWORD),
     _kind(CARD_LABEL, rf"{_SPACED}{{13,19}}", 0, CARD),
     _kind(r"マイナ|まいな|個人番号|(?-i:My ?Number)", rf"{_SPACED}{{12}}", 40, MY_NUMBER),
+    _kind(PASSPORT_LABEL, r"\d{9}|(?=(?:.*\d){5})(?=.*[a-z])[a-z\d]{7,9}", 48, PASSPORT),
+    _kind(
+        ID_LABEL,
+        rf"{_SPACED}{{9}}|{_SPACED}{{12}}|(?=(?:.*\d){{6}})(?=.*[a-z])[a-z\d]{{8,16}}",
+        40, ID_NUMBER,
+    ),
+    _kind(BANK_LABEL, rf"{_SPACED}{{6,17}}", 0, BANK_ACCOUNT),
     _kind(
         rf"{KEY_LABEL}|\b(?:keys?|tokens)\b|シークレット|キー(?![ボチワ])|ﾄｰｸﾝ",
         r"(?=.*\d)(?=.*[a-z])[\w.+/=-]{16,}", 100, API_KEY,
@@ -81,7 +94,7 @@ _ANOTHER_THING = (
     r"\b(?:user ?name|user|id|login|name|e-?mail|address|order|ticket|case|reference|ref|invoice"
     r"|tracking|serial|imei|member(?:ship)?|account|phone|error|coupon|promo|voucher|model|device"
     r"|version|browser|ssid|wi-?fi|network|system|birth(?:day)?|room"
-    r"|zip|postcode|ending|last (?:4|four))\b"
+    r"|booking|reservation|flight|sku|zip|postcode|ending|last (?:4|four))\b"
     r"|名前|氏名|ユーザー名|アカウント名?|メール(?:アドレス)?|アドレス|注文|受付|追跡|伝票"
     r"|会員|予約|電話|問い?合わ?せ|期限|ｷｹﾞﾝ|\b(?:gift card|acct|exp|expires|expiry)\b"
     r"|端末|機種|型番|エラー|ｴﾗｰ|クーポン|バージョン|ブラウザ|末尾|下4桁|郵便|〒|部屋|生年月日"

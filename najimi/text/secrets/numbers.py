@@ -3,9 +3,13 @@
 import re
 from collections.abc import Iterator
 
+from stdnum import luhn
+from stdnum.jp import in_ as my_number
+
 from najimi.text.secrets.labels import (
     CARD,
     CARD_LABEL,
+    CVV_LABEL,
     IS,
     MY_NUMBER,
     Found,
@@ -27,17 +31,29 @@ _PARCEL = pattern(
 _ABOUT_A_CARD = pattern(
     rf"{CARD_LABEL}|\b(?:charge|pay|paid|bill|debit|credit)|支払|払い|決済|請求"
 )
+# "Charge my account" is followed by a card as often as by an account's number.
 _MAY_BE_A_CARDS_LABEL = pattern(
-    r"\b(?:order|booking|phone|member|customer|account(?: number| no\.?)?)(?: is| was)?:? \Z"
+    r"\b(?:phone|member|customer|account(?: number| no\.?)?)(?: is| was)?:? \Z"
+)
+_SAYS_NUMBER = pattern(rf"(?:number|\bno\.?|\bid|code|#|card|番号|コード|カード){IS}\Z")
+_PART_OF_A_SENTENCE = pattern(
+    r"\b(?:my|the|this|that|our) (?:\w{1,12} )?\w{1,16}(?: is| was)?:? \Z"
+    r"|\b(?:for|on|to) \w{1,16}(?: is| was|:) \Z|[はが]、? ?\Z"
+)
+_CARD_DETAILS = pattern(
+    rf"[ ,、(]{{1,3}}(?:0[1-9]|1[0-2])/(?:20)?[2-4]\d(?![\d/])"
+    rf"|.{{0,24}}?(?:{CVV_LABEL}|(?:\bexp[a-z.]{{0,7}}(?: date)?|有効期限){IS}\d\d?/\d\d)"
 )
 _EXPIRY_AND_CVV = re.compile(r"[ ,、]{1,3}\d\d/\d{2,4}[ ,、]{1,3}(\d{3,4})(?![\w/-])", re.ASCII)
 _AFTER_CARD = pattern(rf"{CARD_LABEL}(?: number| no\.?|の?番号)?{IS}\Z")
 _AFTER_OTHER_LABEL = pattern(
     r"(?:\b(?:order|tracking|invoice|serial|imei|iccid|booking|reference|ticket|locker|coupon|phone"
-    r"|error|member(?:ship)?|customer|account|(?:sim|gift|loyalty|points?) card)"
+    r"|reservation|shipment|parcel|waybill|rma|sku|error|member(?:ship)?|customer|account"
+    r"|(?:confirmation|receipt|transaction|case|ref|part|policy)(?= (?:number|no\b|id\b|#))"
+    r"|(?:sim|gift|loyalty|points?) card)"
     r"(?: (?:number|no\.?|id|code))?"
     r"|(?:注文|追跡|伝票|送り状|問い?合わ?せ|予約|会員|製造|電話|受付|請求書|お客様|シリアル|クーポン"
-    r"|エラー|(?:sim|ギフト|ポイント)カード)の?(?:番号|コード|id)?)"
+    r"|オーダー|受注|取引|領収書|契約|エラー|(?:sim|ギフト|ポイント)カード)の?(?:番号|コード|id)?)"
     rf"{IS}\Z"
 )
 _LABEL_REACH = 48
@@ -49,23 +65,31 @@ def find(plain: str) -> Iterator[Found]:
         yield from _numbers(plain, run)
 
 
+def follows_another_label(plain: str, start: int) -> bool:
+    """Whether the number at `start` is called an order's, a parcel's or the like."""
+    return _AFTER_OTHER_LABEL.search(plain[max(0, start - _LABEL_REACH) : start]) is not None
+
+
 def _numbers(plain: str, run: re.Match[str]) -> Iterator[Found]:
     before = plain[max(0, run.start() - _LABEL_REACH) : run.start()]
     groups = list(_DIGITS.finditer(plain, *run.span()))
     digits = "".join(group[0] for group in groups)
-    labelled = _AFTER_OTHER_LABEL.search(before) is not None if len(digits) >= 12 else True
+    if len(digits) < 12:
+        return
+    labelled = follows_another_label(plain, run.start())
     around = plain[max(0, run.start() - _TOPIC_REACH) : run.end() + _TOPIC_REACH]
     if not labelled and [len(group[0]) for group in groups] in ([12], [4, 4, 4]):
         # One parcel number in ten has My Number's check digit by chance.
         is_a_parcel = int(digits[:11]) % 7 == int(digits[11]) or _PARCEL.search(around)
-        if is_my_number(digits) and not is_a_parcel:
+        if my_number.is_valid(digits) and not is_a_parcel:
             yield *run.span(), MY_NUMBER
         return
     if len(digits) < 13:
         return
-    # "Charge my account" is followed by a card as often as by an account's number.
-    labelled = labelled and not _MAY_BE_A_CARDS_LABEL.search(before)
-    is_unbroken = len(groups) == 1 and len(digits) != 16
+    has_card_details = any(_CARD_DETAILS.match(plain, group.end()) for group in groups[:5])
+    is_in_fours = len(groups) > 2 and len(groups[0][0]) == 4
+    labelled = labelled and not (has_card_details or _outweighs_label(before, around, is_in_fours))
+    is_unbroken = len(groups) == 1 and len(digits) != 16 and not has_card_details
     labelled = labelled or bool(
         is_unbroken and _PARCEL.search(around) and not _ABOUT_A_CARD.search(around)
     )
@@ -84,24 +108,21 @@ def _numbers(plain: str, run: re.Match[str]) -> Iterator[Found]:
         yield *run.span(), CARD
 
 
+def _outweighs_label(before: str, around: str, is_in_fours: bool) -> bool:
+    """A bare "order" may be no label, as in "the card for my order: ...". Two signs settle it."""
+    if _MAY_BE_A_CARDS_LABEL.search(before):
+        return True
+    signs = (is_in_fours, _ABOUT_A_CARD.search(around), _PART_OF_A_SENTENCE.search(before))
+    return not _SAYS_NUMBER.search(before) and sum(map(bool, signs)) >= 2
+
+
 def _card_end(groups: list[re.Match[str]]) -> int | None:
     digits, end = "", None
     for group in groups:
         digits += group[0]
-        if _ISSUER.fullmatch(digits) and _passes_luhn(digits):
+        if _ISSUER.fullmatch(digits) and luhn.is_valid(digits):
             end = group.end()
         # Cards are written in fours or longer; phone numbers and dates are not.
         if len(group[0]) < 4 or (end and len(digits) >= 15):
             break
     return end
-
-
-def _passes_luhn(digits: str) -> bool:
-    weighted = (int(digit) * (1 + place % 2) for place, digit in enumerate(reversed(digits)))
-    return sum(value // 10 + value % 10 for value in weighted) % 10 == 0
-
-
-def is_my_number(digits: str) -> bool:
-    weights = (6, 5, 4, 3, 2, 7, 6, 5, 4, 3, 2)
-    remainder = sum(int(d) * weight for d, weight in zip(digits[:11], weights, strict=True)) % 11
-    return int(digits[11]) == (0 if remainder <= 1 else 11 - remainder)

@@ -4,12 +4,11 @@ Events are read off the ledger, so no crash can come between a thing and the wor
 """
 
 import base64
-import binascii
-import hmac
 import time
 from typing import Any
 
 from pydantic_core import to_json
+from standardwebhooks import Webhook
 
 from najimi.desk.courier import Carrier, Courier, post
 from najimi.errors import InputError
@@ -23,7 +22,7 @@ from najimi.stores.records import now
 ATTEMPTS = 36  # about a day
 SECONDS_BETWEEN_SCANS = 2
 SHORTEST_SECRET = 16
-_BASE64 = "whsec_"
+_PREFIX = "whsec_"
 
 
 def courier_for(settings: Settings, ledger: Ledger) -> Courier | None:
@@ -35,7 +34,7 @@ def courier_for(settings: Settings, ledger: Ledger) -> Courier | None:
 
 class _Webhooks:
     def __init__(self, ledger: Ledger, url: str, secret: str) -> None:
-        self._ledger, self._url, self._key = ledger, url, _key_of(secret)
+        self._ledger, self._url, self._signer = ledger, url, _signer(secret)
         self._next_scan = 0.0
 
     def scan(self) -> None:
@@ -52,12 +51,11 @@ class _Webhooks:
                         deliveries.add(connection, WEBHOOK, key[1], customer, events[key], key=key)
 
     def send(self, delivery: Delivery) -> None:
-        body, sent = to_json(delivery.data | {"timestamp": delivery.at}), str(int(time.time()))
-        signed = hmac.digest(self._key, f"{delivery.id}.{sent}.".encode() + body, "sha256")
+        body, sent = to_json(delivery.data | {"timestamp": delivery.at}), now()
         headers = {
             "webhook-id": delivery.id,
-            "webhook-timestamp": sent,
-            "webhook-signature": f"v1,{base64.b64encode(signed).decode()}",
+            "webhook-timestamp": str(int(sent.timestamp())),
+            "webhook-signature": self._signer.sign(delivery.id, sent, body.decode()),
         }
         post(self._url, body, headers, final=(410,))
 
@@ -78,12 +76,16 @@ class _Webhooks:
         return found
 
 
-def _key_of(secret: str) -> bytes:
+def _signer(secret: str) -> Webhook:
+    """Receivers' libraries read every secret as base64, whether or not it has the prefix."""
+    encoded = secret.removeprefix(_PREFIX).rstrip("=")
     try:
-        is_encoded, rest = secret.startswith(_BASE64), secret.removeprefix(_BASE64)
-        key = base64.b64decode(f"{rest}==") if is_encoded else secret.encode()
-    except (binascii.Error, ValueError):
-        raise InputError(f"Setting webhook_secret: after {_BASE64}, it must be base64.") from None
+        key = base64.b64decode(encoded + "=" * (-len(encoded) % 4), validate=True)
+    except ValueError:
+        key = b""
     if len(key) < SHORTEST_SECRET:
-        raise InputError(f"Setting webhook_secret: it needs at least {SHORTEST_SECRET} bytes.")
-    return key
+        raise InputError(
+            f"Setting webhook_secret: it must be at least {SHORTEST_SECRET} bytes, in base64."
+            f" Make one with: echo {_PREFIX}$(openssl rand -base64 32)"
+        )
+    return Webhook(secret)

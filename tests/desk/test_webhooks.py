@@ -73,3 +73,21 @@ def test_a_trial_sends_no_webhook_and_a_weak_secret_is_refused(receiver, open_as
         assert Settings.load(data_dir=folder).webhook_url is None
     with pytest.raises(InputError, match="at least 16"):
         open_assistant(webhook_secret="short")
+
+
+@pytest.mark.parametrize("secret", ["0123456789abcdef" * 4, "APlainSecretOfLettersAndDigits1"])
+def test_any_secret_that_is_accepted_verifies(
+    receiver, open_assistant, library, ask_for_a_person, eventually, secret
+):
+    ask_for_a_person(open_assistant(pack=library, webhook_secret=secret), "u_001")
+    eventually(lambda: receiver.posted)
+    event = Webhook(secret).verify(receiver.posted[0].body, dict(receiver.posted[0].headers))
+    assert event["type"] == "hand_over.requested"
+
+
+@pytest.mark.parametrize(
+    "secret", ["a plain secret, with spaces and commas", "秘密" * 20, "A" * 33]
+)
+def test_a_secret_that_is_not_base64_is_refused(receiver, open_assistant, secret):
+    with pytest.raises(InputError, match="base64"):
+        open_assistant(webhook_secret=secret)

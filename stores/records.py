@@ -15,6 +15,7 @@ ANSWERED = "The customer was asked, and answered."
 
 ITEM = "store:"
 """How the id of a source begins when it is a put on a LangGraph store."""
+UNINDEXED_ITEM = f"{ITEM}unindexed:"
 
 OF_RELEVANCE = ("meaning", "keywords")
 
@@ -141,6 +142,12 @@ class Fact(Fading):
     def document(self) -> str:
         label = self.slot.replace("_", " ") if self.slot else self.about
         return f"{label}: {self.text}" if label else self.text
+
+    @property
+    def embedded(self) -> bool:
+        """Not if it was only ever put in a store with `index=False`."""
+        stated = [source.id or "" for source in self.sources if source.kind == "states"]
+        return not stated or not all(key.startswith(UNINDEXED_ITEM) for key in stated)
 
     @property
     def source_ids(self) -> list[str]:

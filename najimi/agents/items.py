@@ -8,20 +8,21 @@ from langgraph.store.base import SearchItem
 
 from najimi import inputs
 from najimi.errors import InputError
-from najimi.stores.records import ITEM, Fact, Source, new_id
+from najimi.stores.records import ITEM, UNINDEXED_ITEM, Fact, Source, new_id
 from najimi.text.secrets import masked_under
 
 Place = tuple[tuple[str, ...], str]
 """A namespace and a key."""
 
 
-def encode(place: Place, value: Mapping[str, Any]) -> tuple[str, str]:
+def encode(place: Place, value: Mapping[str, Any], *, indexed: bool) -> tuple[str, str]:
     """The text of the fact, and the id of its source."""
     text = value.get("content")
     is_plain = len(value) == 1 and isinstance(text, str) and text == text.strip() != ""
     (label, _, *rest), key = place
     where = json.dumps([label, rest, key, is_plain], ensure_ascii=False)
-    if len(source_id := f"{ITEM}{where} {new_id()}") > inputs.LONGEST_ID:
+    prefix = ITEM if indexed else UNINDEXED_ITEM
+    if len(source_id := f"{prefix}{where} {new_id()}") > inputs.LONGEST_ID:
         raise InputError("A namespace and its key may have 200 characters together.")
     return str(text) if is_plain else json.dumps(_masked(value), ensure_ascii=False), source_id
 
@@ -31,6 +32,12 @@ def place_of(fact: Fact, source: Source, label: str) -> Place:
     if (noted := _noted(source)) is None:
         return (label, fact.customer), fact.id
     return (noted[0], fact.customer, *noted[1]), noted[2]
+
+
+def is_indexed(fact: Fact, place: Place, label: str) -> bool:
+    """Equal values under two keys are one fact, and only one of the keys may be searchable."""
+    sources = (source for at, _, source in statements([fact], label) if at == place)
+    return any(not (source.id or "").startswith(UNINDEXED_ITEM) for source in sources)
 
 
 def statements(facts: Sequence[Fact], label: str) -> Iterator[tuple[Place, Fact, Source]]:
@@ -56,8 +63,9 @@ def current(
 def _noted(source: Source) -> list[Any] | None:
     if source.id is None or not source.id.startswith(ITEM):
         return None
+    where = source.id.removeprefix(UNINDEXED_ITEM).removeprefix(ITEM).rpartition(" ")[0]
     try:
-        label, rest, key, is_plain = json.loads(source.id.removeprefix(ITEM).rpartition(" ")[0])
+        label, rest, key, is_plain = json.loads(where)
     except (ValueError, TypeError):
         return None  # Somebody's own id, which only begins like ours.
     return [label, rest, key, is_plain]

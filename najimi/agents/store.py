@@ -61,7 +61,7 @@ class MemoryStore(BaseStore):
                 self._delete(user, place)
             else:
                 self._check_one_person(user, op.namespace[0])
-                self._put(user, place, op.value)
+                self._put(user, place, op.value, indexed=op.index not in (False, []))
         return None
 
     def _check_one_person(self, user: str, first: str) -> None:
@@ -80,12 +80,13 @@ class MemoryStore(BaseStore):
                 f" them second. If {first!r} is no customer, pass it in `more_labels`."
             )
 
-    def _put(self, user: str, place: Place, value: Mapping[str, object]) -> None:
+    def _put(self, user: str, place: Place, value: Mapping[str, object], *, indexed: bool) -> None:
         """A new value ends the old one, which stays as history."""
         old, item = self._items(user).get(place, (None, None))
-        if item and item.value == value:
+        is_same = item and item.value == value
+        if old and is_same and items.is_indexed(old, place, self._label) == indexed:
             return
-        text, source_id = items.encode(place, value)
+        text, source_id = items.encode(place, value, indexed=indexed)
         if slot := old and old.slot:
             text = text.removeprefix(f"{slot.replace('_', ' ')}: ")
         new = self._memory.add(user, text, slot or None, source_id=source_id)
@@ -128,9 +129,13 @@ class MemoryStore(BaseStore):
         if op.query:
             hits = self._memory.search(user, op.query, len(held), layer="profile")
             scores = {hit.id: hit.score for hit in hits}
-            held = sorted(
-                (it for it in held if it[0].id in scores), key=lambda it: -scores[it[0].id]
-            )
+            held = [
+                (fact, item)
+                for fact, item in held
+                if fact.id in scores
+                and items.is_indexed(fact, (item.namespace, item.key), self._label)
+            ]
+            held.sort(key=lambda pair: -scores[pair[0].id])
             for fact, item in held:
                 item.score = scores[fact.id]
         found = [

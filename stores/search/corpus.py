@@ -3,6 +3,7 @@
 import threading
 from array import array
 from datetime import UTC, datetime
+from operator import attrgetter
 from typing import Any, cast
 
 import numpy as np
@@ -18,6 +19,8 @@ from najimi.stores.search.record_arrays import Columns
 from najimi.stores.search.shelf import Shelf
 from najimi.stores.vectors.chroma import Vectors
 from najimi.stores.vectors.index import Embedded, Index
+
+_searched_by = attrgetter("document", "at", "embedded")
 
 
 class Corpus:
@@ -54,7 +57,7 @@ class Corpus:
         if isinstance(record, Case):
             self.cases[record.id] = record
         if position is not None:
-            if old and (old.document, old.at) == (record.document, record.at):
+            if old and _searched_by(old) == _searched_by(record):
                 self.records[position] = record
                 return
             self.records[position] = None

@@ -12,7 +12,7 @@ from langgraph.graph import START, StateGraph
 from langgraph.store.memory import InMemoryStore
 from langmem import create_manage_memory_tool
 
-from najimi import InputError
+from najimi import InputError, Memory
 from najimi.agents import MemoryStore, judge_node, recall_node
 from najimi.scripts.disk import found_on_disk
 
@@ -27,6 +27,26 @@ def test_the_examples_are_short_and_run(gemini, capsys, name, printed):
     runpy.run_path(str(path := EXAMPLES / f"{name}.py"))
     assert printed in capsys.readouterr().out
     assert len(path.read_text().splitlines()) < 25
+
+
+def test_an_item_put_without_an_index_is_kept_but_neither_embedded_nor_found(gemini):
+    def found():
+        return [it.key for it in store.search(namespace, query="falconry")]
+
+    with Memory.open() as memory:
+        store, namespace = MemoryStore(memory), ("memories", "u")
+        store.put(namespace, "hobby", {"content": "Likes falconry at dawn"}, index=False)
+        assert store.get(namespace, "hobby").value == {"content": "Likes falconry at dawn"}
+        assert [it.key for it in store.search(namespace)] == ["hobby"]
+        assert found() == []
+        assert not any("dawn" in it.text for it in gemini.embedded.requests)
+
+        store.put(namespace, "hobby", {"content": "Likes falconry at dawn"})
+        assert found() == ["hobby"]
+        assert any("dawn" in it.text for it in gemini.embedded.requests)
+        store.put(namespace, "hobby", {"content": "Likes falconry at dawn"}, index=False)
+        assert found() == []
+        assert memory.services.store.index.disagreements() == 0
 
 
 def test_langmem_updates_and_deletes(memory, data_dir):

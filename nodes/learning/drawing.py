@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 
+from najimi.errors import ModelError
 from najimi.models.chat import Chat
 from najimi.models.prompts import as_data
 from najimi.nodes import Services
@@ -26,6 +27,8 @@ Title: a few words
 When: the customer's question or problem, in the first person, as they would put it
 Do: one short sentence with the remedy. If feedback names one, give only that, in its words"""
 
+# The word must stand alone: "No idea" is no verdict.
+_VERDICT = re.compile(r"\W*(?:(yes|はい)|no|いいえ) *(?:[^\w /]|$)", re.IGNORECASE)
 _LESSON = re.compile(
     r"Title\W++(?P<title>.{1,200})\s\W{0,20}When\W++(?P<description>.{1,400})\s\W{0,20}Do\W+"
     # The remedy may be a list. It ends at the next lesson, or at a heading such as "Explanation:".
@@ -44,13 +47,17 @@ class Attempt:
 
 def is_solved(chat: Chat, conversation: list[str], feedback: str | None) -> bool:
     answer = "".join(chat.stream(as_data(JUDGING, conversation=conversation, feedback=feedback)))
-    return bool(re.match(r"\W*yes", answer, re.IGNORECASE))
+    if not (verdict := _VERDICT.match(answer)):
+        raise ModelError(f"{chat.name} answered neither yes nor no on whether a case was solved.")
+    return verdict[1] is not None
 
 
 def draw(services: Services, attempts: Sequence[Attempt], particulars: Particulars) -> list[Lesson]:
     """A lesson that holds anything particular to the customer is dropped, not mended."""
     answer = "".join(services.chat.stream(as_data(DRAWING, attempts=list(map(asdict, attempts)))))
-    clean = [found for found in _LESSON.finditer(answer) if not particulars.found_in(found[0])]
+    if not (written := list(_LESSON.finditer(answer))):
+        raise ModelError(f"{services.chat.name} wrote no lesson in the form that was asked for.")
+    clean = [found for found in written if not particulars.found_in(found[0])]
     return [
         Lesson(
             pack=services.pack.name,

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pydantic import BaseModel
 
 from najimi.concurrency import finish
+from najimi.errors import ModelError
 from najimi.models.interpreter import LargeModel, SmallModel
 from najimi.models.prompts import FewShot, as_data
 from najimi.nodes import Services
@@ -37,6 +38,8 @@ class WhichAreMeant:
     async def in_one_call(self, model: LargeModel) -> list[Hit]:
         notes = [{"number": n, "text": clip(_note(hit), 500)} for n, hit in enumerate(self.hits)]
         picked = await model.aask(as_data(INSTRUCTIONS, request=self.request, notes=notes), Targets)
+        if not set(picked.numbers) <= set(range(len(notes))):
+            raise ModelError("The model picked a note that it was not shown.")
         return [hit for number, hit in enumerate(self.hits) if number in picked.numbers]
 
     def in_steps(self, model: SmallModel) -> list[Hit]:

@@ -64,6 +64,8 @@ class WhichArePrivate:
     async def in_one_call(self, model: LargeModel) -> list[Kind | None]:
         shown = {number: within_tokens(text, 400) for number, text in enumerate(self.texts)}
         wishes = await model.aask(as_data(INSTRUCTIONS, messages=shown), Wishes)
+        if not {*wishes.private, *wishes.off_record} <= shown.keys():
+            raise ModelError("The model named a message that it was not shown.")
         return [
             next((it for it in NOT_TO_BE_KEPT if n in getattr(wishes, it)), None) for n in shown
         ]

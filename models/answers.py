@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, ValidationError
 
 from najimi.errors import ModelError
+from najimi.models.thinking import after_thinking
 
 T = TypeVar("T", bound=BaseModel)
 
@@ -17,6 +18,7 @@ _CUT_OFF = {"length", "max_tokens", "model_context_window_exceeded"}
 _BLOCKED = {"refusal", "content_filter", "safety", "prohibited_content", "recitation"}
 _BLOCKED |= {"blocklist", "spii", "language", "image_safety"}
 _BROKEN = {"other", "unexpected_tool_call", "too_many_tool_calls", "missing_thought_signature"}
+_BROKEN |= {"error"}
 _NOT_IN_SCHEMAS = ("additionalProperties", "default", "title")
 
 _NUL = re.compile(r"(\\\\)|\\u0000")
@@ -34,13 +36,17 @@ def check_ending(name: str, metadata: Mapping[str, Any]) -> None:
         raise ModelError(f"{name} stopped before its answer was whole ({broken[0].upper()}).")
 
 
+def has_ending(metadata: Mapping[str, Any]) -> bool:
+    return any(map(metadata.get, _REASON_KEYS)) or metadata.get("status") == "completed"
+
+
 def empty(name: str) -> ModelError:
     return ModelError(f"{name} gave an empty answer.")
 
 
 def parse(name: str, text: str, schema: type[T]) -> T:
     """Read one whole JSON object. LangChain's parsers would mend a cut-off one."""
-    text = text.strip()
+    text = after_thinking(text).strip()
     if not text:
         raise empty(name)
     if fenced := _FENCED.fullmatch(text):

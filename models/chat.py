@@ -16,7 +16,9 @@ from najimi.inputs import storable
 from najimi.models import answers, deadline, providers, usage
 from najimi.models.choice import chat_name
 from najimi.models.failures import TransientError, loading
+from najimi.models.free_tier import FreeTier
 from najimi.models.interpreter import Answer, Question
+from najimi.models.thinking import ThinkingFilter
 from najimi.settings import Settings
 from najimi.tracing import Tracing
 
@@ -54,6 +56,7 @@ class Chat:
             self._model, self.name = model, providers.describe(model)
         else:
             raise InputError('The model must be a LangChain chat model or a "provider:name".')
+        self.free_tier = FreeTier(self.name, settings)
         self.is_local = self.name.startswith("local:")
         self.at_once = 1 if self.is_local else settings.turns_at_once
         # A local model is slow rather than stuck, and would go on using the CPU if left behind.
@@ -120,12 +123,9 @@ class Chat:
 
     async def aask(self, messages: Messages, schema: type[T]) -> T:
         """Return a whole answer in the shape of `schema`."""
-        model = self.model
-        ask = self._ask_gemini if _is_gemini(model) else self._ask_other
+        ask = partial(self._ask, self.model, messages, schema)
         with self.tracing.span(f"model.{schema.__name__}", self.name):
-            return await deadline.call(
-                self.name, self._timeout, partial(ask, model, messages, schema)
-            )
+            return await deadline.call(self.name, self._timeout, ask)
 
     async def _pieces(
         self,
@@ -134,53 +134,52 @@ class Chat:
         tools: Sequence[type[BaseModel]],
         on_calls: OnCalls,
     ) -> AsyncGenerator[str]:
+        profile, thinking = providers.profile_of(model), ThinkingFilter()
+        options = profile.call_arguments(model, self._settings)
         metadata: dict[str, Any] = {}
         blank, chunks, runnable = True, [], cast(Any, model)
         if tools:
+            shown = map(answers.tool_schema, tools) if profile.needs_plain_tool_schemas else tools
             with suppress(NotImplementedError):
-                runnable = _with_tools(model, tools)
-        async with aclosing(_chunks(runnable, messages, **self._options(model))) as arriving:
-            async for chunk in arriving:
-                chunks.append(chunk)
-                metadata.update(it for it in chunk.response_metadata.items() if it[1])
-                self._count(chunk)
-                piece = storable(str(chunk.text))
-                blank = blank and not piece.strip()
-                yield piece
+                runnable = profile.for_tools(model).bind_tools([*shown])
+        with self.free_tier.guarding():
+            async with aclosing(_chunks(runnable, messages, **options)) as arriving:
+                async for chunk in arriving:
+                    chunks.append(chunk)
+                    metadata.update(it for it in chunk.response_metadata.items() if it[1])
+                    self._count(chunk)
+                    piece = thinking.feed(storable(str(chunk.text)))
+                    blank = blank and not piece.strip()
+                    yield piece
         answers.check_ending(self.name, metadata)
+        if profile.says_why_it_stopped and not answers.has_ending(metadata):
+            raise TransientError(f"The connection to {self.name} broke.")
+        yield thinking.rest()
         # Summed whole, since Gemini needs its thought signatures back with the results.
         if on_calls and tools and chunks and (whole := reduce(add, chunks)).tool_calls:
             on_calls(whole)
         elif blank:
             raise answers.empty(self.name)
-        # Gemini always says why it stopped, and its client does not notice when it has not.
-        if _is_gemini(model) and not metadata.keys() & {"finish_reason", "status"}:
-            raise TransientError(f"The connection to {self.name} broke.")
 
-    async def _ask_gemini(self, model: "BaseChatModel", messages: Messages, schema: type[T]) -> T:
-        from najimi.models import gemini
+    async def _ask(self, model: "BaseChatModel", messages: Messages, schema: type[T]) -> T:
+        profile = providers.profile_of(model)
+        if profile.needs_schema_in_prompt(model):
+            messages = _with_schema(messages, schema)
+        with self.free_tier.guarding():
+            if profile.schema_arguments is None:
+                return await self._ask_through_langchain(model, messages, schema)
+            options = profile.call_arguments(model, self._settings)
+            options |= profile.schema_arguments(answers.json_schema(schema))
+            return self._read(await _invoke(_without_streaming(model), messages, **options), schema)
 
-        # with_structured_output would lose either store=False or the finish reason.
-        answer = await _invoke(
-            gemini.without_streaming(model),
-            messages,
-            response_mime_type="application/json",
-            response_json_schema=answers.json_schema(schema),
-            **self._options(model),
-        )
-        return self._read(answer, schema)
-
-    async def _ask_other(self, model: "BaseChatModel", messages: Messages, schema: type[T]) -> T:
-        # Recent Claude models refuse the forced tool call that LangChain would make.
-        is_claude = providers.is_instance(model, "langchain_anthropic", "ChatAnthropic")
-        how: dict[str, Any] = {"method": "json_schema"} if is_claude else {}
+    async def _ask_through_langchain(
+        self, model: "BaseChatModel", messages: Messages, schema: type[T]
+    ) -> T:
+        how = providers.profile_of(model).structured_output_arguments
         try:
             structured = model.with_structured_output(schema, include_raw=True, **how)
         except NotImplementedError:
             return self._read(await _invoke(model, _with_schema(messages, schema)), schema)
-        if providers.is_instance(model, "langchain_ollama", "ChatOllama"):
-            # Ollama holds the output to the schema, but never shows the schema to the model.
-            messages = _with_schema(messages, schema)
         result = await _invoke(structured, messages)
         raw = result["raw"]
         called_tool = raw.tool_calls or raw.invalid_tool_calls
@@ -202,13 +201,6 @@ class Chat:
             read = -written if self.is_local else used["input_tokens"]
             self._meter.add(read, written)
             usage.count(read, written)
-
-    def _options(self, model: "BaseChatModel") -> dict[str, Any]:
-        if not _is_gemini(model):
-            return {}
-        from najimi.models import gemini
-
-        return gemini.call_options(model, self._settings)
 
 
 def _can_await(model: object, method: str) -> bool:
@@ -238,18 +230,11 @@ async def _chunks(model: Any, messages: Messages, **options: Any) -> AsyncGenera
                 blocking.close()
 
 
-def _is_gemini(model: "BaseChatModel") -> bool:
-    # A model with arguments bound to it keeps the real one in `bound`.
-    inner = getattr(model, "bound", model)
-    return providers.is_instance(inner, "langchain_google_genai", "ChatGoogleGenerativeAI")
-
-
-def _with_tools(model: "BaseChatModel", tools: Sequence[type[BaseModel]]) -> Any:
-    if not _is_gemini(model):
-        return model.bind_tools(tools)
-    from najimi.models import gemini
-
-    return gemini.with_call_ids(model).bind_tools([answers.tool_schema(it) for it in tools])
+def _without_streaming(model: "BaseChatModel") -> "BaseChatModel":
+    """A copy whose `invoke` stays one plain request, even inside a graph that is streamed."""
+    if inner := getattr(model, "bound", None):
+        return model.model_copy(update={"bound": _without_streaming(inner)})
+    return model.model_copy(update={"disable_streaming": True})
 
 
 def _with_schema(messages: Messages, schema: type[BaseModel]) -> "list[BaseMessage]":

@@ -3,15 +3,16 @@
 import threading
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, TypeVar, cast
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from najimi.concurrency import aside, finish, in_thread
 from najimi.errors import InputError, ModelError
-from najimi.models import deadline, providers
+from najimi.models import deadline, openai, providers
 from najimi.models.choice import embedder_name
+from najimi.models.free_tier import FreeTier
 from najimi.settings import Settings
 from najimi.tracing import Tracing
 
@@ -45,6 +46,7 @@ class Embedder:
             self._embeddings, self.name = _for_search(embeddings), providers.describe(embeddings)
         else:
             raise InputError('The embeddings must be a LangChain object or a "provider:name".')
+        self.free_tier = FreeTier(self.name, settings)
         self._is_local = self.name.startswith("local:")
         self.timeout = None if self._is_local else settings.model_timeout
         """With None, a call is made once, on the caller's own thread."""
@@ -82,7 +84,7 @@ class Embedder:
 
     def _call(self, embed: Callable[[], object], patient: bool) -> object:
         with self._tracing.span("model.embed", self.name):
-            work = partial(in_thread, embed)
+            work = partial(in_thread, self.free_tier.guarding()(embed))
             return finish(deadline.call(self.name, self.timeout, work, patient=patient))
 
     def _built(self) -> "Embeddings":
@@ -112,6 +114,8 @@ class Embedder:
 
 
 def _for_search(embeddings: "Embeddings") -> "Embeddings":
+    if providers.is_instance(embeddings, "langchain_openai", "OpenAIEmbeddings"):
+        return cast("Embeddings", cast(Any, embeddings).model_copy(update=openai.EMBED_AS_TEXT))
     if not providers.is_instance(
         embeddings, "langchain_google_genai", "GoogleGenerativeAIEmbeddings"
     ):

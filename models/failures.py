@@ -15,7 +15,8 @@ from najimi.errors import ModelError, NajimiError, OutageError
 _EXTRAS = {"local", "ollama"}
 _RETRY_DELAY = re.compile(r"""retryDelay['"]:\s*['"](\d+(?:\.\d+)?)s""")
 _BAD_KEY = re.compile(r"API_KEY_INVALID|API key (not valid|expired)")
-_FREE_MINUTE = re.compile(r"PerMinute\w{0,60}-FreeTier")
+_FREE_TIER = re.compile("-FreeTier|_free_tier_")
+_NO_CREDIT = re.compile("insufficient_quota|billing_hard_limit_reached|credit balance is too low")
 _BROKEN = (
     "ConnectionReset|RemoteProtocol|ReadError|IncompleteStream|ServerDisconnected|ClientPayload"
 )
@@ -32,6 +33,10 @@ class TransientError(OutageError):
 
 class FreeTierError(TransientError):
     """Gemini's free tier allows so few calls a minute that waiting is the normal way to use it."""
+
+
+class FreeQuotaError(OutageError):
+    """A quota of Gemini's free tier that no short wait brings back."""
 
 
 @contextmanager
@@ -75,12 +80,14 @@ def _explain(name: str, error: Exception) -> ModelError:
     status = next(filter(None, map(_status, causes)), 0)
     provider, _, model = name.partition(":")
 
-    said = " ".join(map(str, causes))
+    said = " ".join(f"{cause} {getattr(cause, 'code', '')}" for cause in causes)
+    is_free = status == 429 and _FREE_TIER.search(said)
     if status == 429 and "PerDay" in said:
-        return OutageError(f"{name} has used up its quota for today. Wait, or turn on billing.")
-    if status == 429 and _FREE_MINUTE.search(said):
+        outage = FreeQuotaError if is_free else OutageError
+        return outage(f"{name} has used up its quota for today. Wait, or turn on billing.")
+    if is_free:
         return FreeTierError(f"{name} is over the free tier's rate limit.", _retry_delay(causes))
-    if status == 402:
+    if status == 402 or (status in (400, 429) and _NO_CREDIT.search(said)):
         return OutageError(f"{name} asks for payment. Check the account's billing and credit.")
     if status in (400, 403) and _NOT_IN_THIS_REGION.search(said):
         return OutageError(f"{name} is not offered in this region, or not without billing.")

@@ -13,6 +13,8 @@ from najimi.errors import ModelError
 from najimi.settings import Settings
 
 DIMENSIONS = 768
+API_VERSION = "v1beta"
+"""Google's client would default to v1, which serves no preview model."""
 
 # Older embedders read the request's taskType. Newer ones ignore it and want these prefixes.
 _TASK_TYPE_MODELS = ("embedding-001", "embedding-004", "embedding-005")
@@ -22,7 +24,11 @@ _DOCUMENT_PREFIX = "title: none | text: "
 
 def chat_model(name: str, settings: Settings) -> ChatGoogleGenerativeAI:
     return ChatGoogleGenerativeAI(
-        model=name, api_key=_key(settings), base_url=settings.gemini_base_url, vertexai=False
+        model=name,
+        api_key=_key(settings),
+        base_url=settings.gemini_base_url,
+        api_version=API_VERSION,
+        vertexai=False,
     )
 
 
@@ -61,13 +67,6 @@ def _on_vertex(model: BaseChatModel) -> bool:
     return bool(getattr(getattr(model, "client", None), "vertexai", False))
 
 
-def without_streaming(model: BaseChatModel) -> BaseChatModel:
-    """A copy whose `invoke` stays one plain request, even inside a graph that is streamed."""
-    if inner := getattr(model, "bound", None):
-        return model.model_copy(update={"bound": without_streaming(inner)})
-    return model.model_copy(update={"disable_streaming": True})
-
-
 def embeddings(name: str, settings: Settings) -> Embeddings:
     key = _key(settings)
     inner = GoogleGenerativeAIEmbeddings(model=name, api_key=key, vertexai=False)
@@ -76,7 +75,9 @@ def embeddings(name: str, settings: Settings) -> Embeddings:
         api_key=key.get_secret_value(),
         vertexai=False,
         http_options=genai.types.HttpOptions(
-            base_url=settings.gemini_base_url, timeout=int(_http_timeout(settings) * 1000)
+            base_url=settings.gemini_base_url,
+            api_version=API_VERSION,
+            timeout=int(_http_timeout(settings) * 1000),
         ),
     )
     return SearchEmbeddings(inner)

@@ -53,5 +53,5 @@ def as_data(instructions: str, **data: object) -> list[BaseMessage]:
 
 
 def with_rules_for(data: Mapping[str, object], fixed: str, rules: Mapping[str, str]) -> str:
-    """The fixed instructions, which a provider can cache, then a rule for each key in use."""
+    """The fixed instructions, then a rule for each key in use."""
     return "\n".join([fixed, *(rule for key, rule in rules.items() if data.get(key))])

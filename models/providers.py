@@ -1,18 +1,16 @@
 """Builds LangChain objects from "provider:name". A provider is imported only when it is chosen."""
 
 import sys
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from najimi.errors import ModelError
+from najimi.models import profiles
 from najimi.models.failures import loading
 from najimi.settings import Settings
 
 if TYPE_CHECKING:
     from langchain_core.embeddings import Embeddings
     from langchain_core.language_models import BaseChatModel
-
-OLLAMA_CONTEXT = 32_768
-"""Room for the largest prompt. At its default, Ollama cuts a long one without a word."""
 
 
 def build_chat(name: str, settings: Settings) -> "BaseChatModel":
@@ -28,9 +26,10 @@ def build_chat(name: str, settings: Settings) -> "BaseChatModel":
             return gemini.chat_model(model, settings)
         from langchain.chat_models import init_chat_model
 
-        context: dict[str, Any] = {"num_ctx": OLLAMA_CONTEXT} if provider == "ollama" else {}
+        profile = profiles.BY_PROVIDER.get(provider, profiles.ANY)
+        timeout = profile.timeout_arguments(settings.model_timeout)
         built: BaseChatModel = init_chat_model(
-            model, model_provider=provider, **_options(provider, settings), **context
+            model, model_provider=provider, **profile.chat_arguments, **timeout
         )
         return built
 
@@ -48,7 +47,15 @@ def build_embeddings(name: str, settings: Settings) -> "Embeddings":
             return gemini.embeddings(model, settings)
         from langchain.embeddings import init_embeddings
 
-        return init_embeddings(model, provider=provider, **_options(provider, settings))
+        profile = profiles.BY_PROVIDER.get(provider, profiles.ANY)
+        timeout = profile.timeout_arguments(settings.model_timeout)
+        return init_embeddings(model, provider=provider, **profile.embedder_arguments, **timeout)
+
+
+def profile_of(model: object) -> profiles.Profile:
+    inner = profiles.unbound(model)
+    known = (profile for where, profile in profiles.BY_CLASS.items() if is_instance(inner, *where))
+    return next(known, profiles.ANY)
 
 
 def is_instance(model: object, module: str, class_name: str) -> bool:
@@ -72,8 +79,3 @@ def _split(name: str) -> tuple[str, str]:
             "or just gemini or local."
         )
     return provider, model
-
-
-def _options(provider: str, settings: Settings) -> dict[str, Any]:
-    # Ollama's client has no timeout of its own, so a call left behind would never end.
-    return {"client_kwargs": {"timeout": settings.model_timeout}} if provider == "ollama" else {}

@@ -10,6 +10,7 @@ from najimi.errors import ModelError, NajimiError, StoreError
 from najimi.models import local
 from najimi.models.chat import Chat
 from najimi.models.embedder import Embedder
+from najimi.models.free_tier import TERMS
 from najimi.packs.pack import load_pack
 from najimi.settings import Settings
 from najimi.stores.forgetting.purge import recovered
@@ -37,6 +38,8 @@ def examine(settings: Settings, *, call_models: bool) -> Iterator[Finding]:
     if call_models:
         yield _try("model call", lambda: "answered: " + "".join(chat.stream(["Say OK."]))[:40])
         yield _try("embedder call", lambda: f"{len(embedder.query('test'))} dimensions")
+    if any(model.name.startswith("gemini:") for model in (chat, embedder)):
+        yield _try("free tier", lambda: _free_tier(chat, embedder, settings))
     yield _try("pack", lambda: _pack(settings))
     if not (settings.data_dir.exists() or settings.database_url):
         yield Finding("data", True, f"{settings.data_dir} will be made on first use")
@@ -72,6 +75,13 @@ def _describe(name: str, settings: Settings) -> str:
         raise ModelError("Set GOOGLE_API_KEY, or install Najimi with its `local` extra.")
     ready = local.is_ready(model, settings.cache_dir)
     return f"{name}, {'ready' if ready else 'downloaded on first use'}"
+
+
+def _free_tier(chat: Chat, embedder: Embedder, settings: Settings) -> str:
+    chat.free_tier.check()
+    embedder.free_tier.check()
+    state = "allowed" if settings.allow_free_tier else "not seen so far"
+    return f"{state}. Gemini's free tier {TERMS}."
 
 
 def _pack(settings: Settings) -> str:

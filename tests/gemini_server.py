@@ -283,6 +283,8 @@ class _Handler(BaseHTTPRequestHandler):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         headers = {name.lower(): value for name, value in self.headers.items()}
         answer = self.server.gemini.answer(Request(model, action, headers, body))
+        if self.path.startswith("/v1/"):  # It does not serve every model.
+            answer = unknown_model()
         with suppress(ConnectionError):  # The client may have given up.
             if isinstance(answer, Failure):
                 self._send_json(answer.code, {"error": vars(answer)})

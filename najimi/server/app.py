@@ -48,6 +48,8 @@ WEB = Path(__file__).with_name("web")
 
 def create_app(assistant: Assistant) -> FastAPI:
     store, registry = assistant.services.store, CollectorRegistry()
+    assistant.services.chat.free_tier.expect_customers()
+    store.embedder.free_tier.expect_customers()
     settings = store.settings
     if settings.pack is None and (settings.allowed_origins or settings.chatwoot_url):
         raise InputError(

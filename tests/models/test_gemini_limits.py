@@ -15,7 +15,8 @@ from najimi.errors import ModelError
 from najimi.models import deadline
 from najimi.models.chat import Chat
 from najimi.models.embedder import Embedder
-from najimi.models.providers import OLLAMA_CONTEXT, build_chat
+from najimi.models.profiles import OLLAMA_CONTEXT
+from najimi.models.providers import build_chat
 from najimi.nodes.judge.proposal import Proposal
 from najimi.settings import Settings
 from najimi.stores.layers.attachments import Attachment

@@ -20,6 +20,7 @@ from filelock import FileLock
 class Folder:
     def __init__(self, path: str) -> None:
         self._path, self._opened = path, ExitStack()
+        self._client: Any = None
         self._collection: Any = None
 
     def lock(self, file: str, timeout: float) -> None:
@@ -28,11 +29,12 @@ class Folder:
     def open(self, collection: dict[str, Any]) -> None:
         import chromadb
         from chromadb.api.shared_system_client import SharedSystemClient
+        from chromadb.config import Settings
 
         # It caches a half-started engine too, on which the next try would fail.
         self._opened.callback(lambda: SharedSystemClient._identifier_to_system.pop(self._path, 0))
-        quiet = chromadb.Settings(anonymized_telemetry=False)
-        self._client: Any = chromadb.PersistentClient(self._path, settings=quiet)
+        quiet = Settings(anonymized_telemetry=False)
+        self._client = chromadb.PersistentClient(self._path, settings=quiet)
         self._opened.callback(self._client.close)
         self._collection = self._client.get_or_create_collection(**collection)
 
@@ -63,6 +65,7 @@ def serve() -> None:
             folder = folders.pop(path, None) or Folder(path)
             if request != "close":
                 folders[path] = folder
+            answer: tuple[str | None, object]
             try:
                 answer = (None, getattr(folder, request)(*arguments))
             except BaseException as error:  # A panic in Chroma's Rust is no `Exception`.

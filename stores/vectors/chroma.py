@@ -126,6 +126,7 @@ class ChromaServer(Chroma):
         # Imported late: it takes two seconds, and reading a profile does not need it.
         import chromadb
         import httpx
+        from chromadb.config import Settings
 
         # Making the client asks the server, and would wait for a frozen one for ever.
         heartbeat = f"{self._url}/api/v2/heartbeat"
@@ -135,7 +136,7 @@ class ChromaServer(Chroma):
         self._client = chromadb.HttpClient(
             unquote(self._url),  # It quotes the path itself.
             headers=dict(self._headers),
-            settings=chromadb.Settings(anonymized_telemetry=False),
+            settings=Settings(anonymized_telemetry=False),
         )
         self._client._server._session.timeout = _SERVER_TIMEOUT  # It has no setting for one.
         self._collection = self._client.get_or_create_collection(**COLLECTION)

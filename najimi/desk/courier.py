@@ -38,6 +38,8 @@ class Carrier:
     give_up: Callable[[Delivery], object] = lambda _: None
     lanes_at_once: int = LANES_AT_ONCE
     """Each kind has its own, so that one which is slow cannot hold up another."""
+    patience: int = 1
+    """How many times longer than usual it waits before a retry."""
 
 
 class Courier:
@@ -100,7 +102,7 @@ class Courier:
         except Exception as error:
             for_good = isinstance(error, UndeliveredError) and error.for_good
             if not for_good and delivery.attempts + 1 < carrier.attempts:
-                wait = min(FIRST_WAIT * 2**delivery.attempts, LONGEST_WAIT)
+                wait = min(FIRST_WAIT * carrier.patience * 2**delivery.attempts, LONGEST_WAIT)
                 log.warning("A delivery (%s) waits %d s: %s", delivery.kind, wait, cause(error))
                 deliveries.postpone(self._ledger, delivery, timedelta(seconds=wait))
                 return

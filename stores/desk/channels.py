@@ -6,15 +6,17 @@ from typing import Literal
 import sqlalchemy as sa
 
 from najimi.stores.db import tables
-from najimi.stores.db.ledger import Edit
+from najimi.stores.db.databases import insert
+from najimi.stores.db.ledger import Edit, Ledger
 from najimi.stores.queues import deliveries
 
 Errand = Literal["say", "brief", "to_people", "to_assistant"]
 
 
 def hear_status(edit: Edit, thread: str, channel: str, status: str, at: datetime) -> str | None:
-    """Ties the thread to the channel, such as `chatwoot/7`. Returns the status, if it has changed.
+    """Ties the thread to the channel. Returns the status, if it has changed.
 
+    `channel` is a service, an account and a kind of inbox, as in `chatwoot/7/Channel::Line`.
     Word that is older than the last is passed over.
     """
     (row,) = edit.rows(tables.threads, name=thread)
@@ -24,6 +26,26 @@ def hear_status(edit: Edit, thread: str, channel: str, status: str, at: datetime
         tables.threads, {"name": thread}, channel=channel, channel_status=status, channel_at=at
     )
     return None if status == row["channel_status"] else status
+
+
+def customers_in(ledger: Ledger, channel: str, thread: str) -> list[str]:
+    """Those who have a thread of this name on the channel, the latest to use it first."""
+    threads = tables.threads.c
+    query = sa.select(threads.customer).filter_by(name=thread, channel=channel)
+    with ledger.connect() as connection:
+        return list(connection.scalars(query.order_by(threads.used_at.desc())))
+
+
+def customer_of(ledger: Ledger, sender: str) -> str | None:
+    query = sa.select(tables.channel_senders.c.customer).filter_by(sender=sender)
+    with ledger.connect() as connection:
+        return connection.scalar(query)
+
+
+def link_sender(edit: Edit, sender: str) -> None:
+    """From now on, what this sender writes is the customer's."""
+    adding = insert(edit.connection, tables.channel_senders).on_conflict_do_nothing()
+    edit.connection.execute(adding, {"sender": sender, "customer": edit.customer})
 
 
 def outbound(channel: str) -> str:

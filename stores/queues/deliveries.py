@@ -1,7 +1,7 @@
 """A durable queue of what goes to other services and comes from them, in order within a lane."""
 
 import time
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from datetime import datetime, timedelta
 from typing import Any, TypeVar
 
@@ -19,6 +19,7 @@ WEBHOOK = "webhook"
 KEYS_KEPT_FOR = timedelta(days=7)
 _table = tables.deliveries
 _IS_OPEN = _table.c.due_at.is_not(None)
+_FINISHED: dict[str, Any] = {"due_at": None, "customer": None, "data": {}}
 
 
 class Delivery(Frozen):
@@ -44,8 +45,8 @@ def add(
     key: object = None,
     rank: int | None = None,
     after: timedelta = timedelta(),
-) -> None:
-    """A `key` that is known adds nothing. A lane goes by `rank`, or else by arrival."""
+) -> bool:
+    """A `key` that is known adds nothing, and gives False. A lane goes by `rank`, or by arrival."""
     row = {
         "key": new_id() if key is None else digest((kind, key)),
         "id": new_id(),
@@ -58,7 +59,46 @@ def add(
         "attempts": 0,
         "due_at": now() + after,
     }
-    connection.execute(insert(connection, _table).on_conflict_do_nothing(), row)
+    adding = insert(connection, _table).on_conflict_do_nothing().returning(_table.c.key)
+    return connection.execute(adding, row).first() is not None
+
+
+def wait_for_more(
+    connection: sa.Connection, kind: str, lane: str, wait: timedelta, longest: timedelta
+) -> None:
+    """Put off the lane's untried deliveries, unless they have waited the `longest` already."""
+    untried = _table.update().filter_by(lane=digest((kind, lane)), attempts=0)
+    recent = untried.where(_IS_OPEN, _table.c.at > now() - longest)
+    connection.execute(recent.values(due_at=now() + wait))
+
+
+def behind(ledger: Ledger, delivery: Delivery, most: int) -> list[Delivery]:
+    """Those that follow in its lane, whether or not they are due."""
+    query = _table.select().filter_by(lane=delivery.lane).where(_table.c.key != delivery.key)
+    with ledger.connect() as connection:
+        rows = connection.execute(query.where(_IS_OPEN).order_by(_table.c.rank).limit(most))
+        return [Delivery.model_validate(row) for row in rows.mappings()]
+
+
+def absorb(ledger: Ledger, first: Delivery, others: Sequence[Delivery]) -> None:
+    """Save the data of `first`, which now stands for the `others` too, and finish those."""
+    absorbed = _table.update().where(_table.c.key.in_([other.key for other in others]))
+    with ledger.transaction() as connection:
+        connection.execute(_table.update().filter_by(key=first.key).values(data=first.data))
+        connection.execute(absorbed.values(_FINISHED))
+
+
+def mark(ledger: Ledger, event: object) -> None:
+    """Note that something happened. Only its hash and time are kept, for `KEYS_KEPT_FOR`."""
+    row = {"key": new_id(), "id": new_id(), "kind": "mark", "lane": digest(event), "at": now()}
+    with ledger.transaction() as connection:
+        connection.execute(_table.insert().values(**row, **_FINISHED, rank=0, attempts=0))
+
+
+def count_marks(ledger: Ledger, event: object, since: datetime | None = None) -> int:
+    query = sa.select(sa.func.count()).where(_table.c.lane == digest(event))
+    with ledger.connect() as connection:
+        return connection.scalar(query.where(_table.c.at >= since) if since else query) or 0
 
 
 def lanes_due(ledger: Ledger, kinds: Collection[str]) -> list[str]:
@@ -79,7 +119,7 @@ def next_in(ledger: Ledger, lane: str) -> Delivery | None:
 
 
 def finish(ledger: Ledger, delivery: Delivery) -> None:
-    _change(ledger, delivery, due_at=None, customer=None, data={})
+    _change(ledger, delivery, **_FINISHED)
 
 
 def postpone(ledger: Ledger, delivery: Delivery, wait: timedelta) -> None:

@@ -10,16 +10,18 @@ from datetime import UTC, datetime
 from receiver import Receiver
 
 TOKEN, SECRET = "the-bots-token", "the-bots-secret"
-_ALLOWED = re.compile(r"/api/v1/accounts/7/conversations/12/(messages|toggle_status)")
+_ALLOWED = re.compile(r"/api/v1/accounts/7/conversations/\d+/(messages|toggle_status)")
 
 
 class Chatwoot(Receiver):
-    """One conversation. Like the real one, it tells the bot of the bot's own doings too."""
+    """One conversation at a time. Like the real one, it echoes the bot's own doings."""
 
     def __init__(self):
         super().__init__()
         self.api, self.status, self.from_the_bot = None, "pending", []
         self.channel, self.verified, self.identifier = "Channel::Line", False, None
+        self.thread, self.contact, self.contact_inbox, self.blocked = 12, 5, 31, False
+        self.lost_answers, self.echoes = 0, []
         self._ids = itertools.count(100)
 
     @property
@@ -37,14 +39,33 @@ class Chatwoot(Receiver):
         elif body["message_type"] != "outgoing" or not body["content"]:
             return 422
         else:
-            self.deliver(self.message(body["content"], "agent_bot", private=body["private"]))
+            kept = {name: body[name] for name in ("private", "content_attributes")}
+            self.echoes.append(self.message(body["content"], "agent_bot", **kept))
+            self.deliver(self.echoes[-1])
             self.from_the_bot.append(("note: " if body["private"] else "") + body["content"])
+            if self.lost_answers:
+                self.lost_answers -= 1
+                return 504
         return 200
 
+    def begin(self, channel, contact_inbox):
+        """Another conversation with the same contact."""
+        self.thread, self.status = self.thread + 1, "pending"
+        self.channel, self.contact_inbox = f"Channel::{channel}", contact_inbox
+
+    def mail(self, subject, body, **headers):
+        self.channel = "Channel::Email"
+        return self.message(body, content_attributes={"email": {"subject": subject, **headers}})
+
+    def update(self, message, **attributes):
+        changed = {"event": "message_updated", "content_attributes": attributes}
+        return message | changed | {"conversation": self.conversation()}
+
     def conversation(self):
-        contact = {"id": 5, "identifier": self.identifier, "name": "Mika", "type": "contact"}
+        contact = {"id": self.contact, "identifier": self.identifier, "blocked": self.blocked}
         return {
-            "id": 12,
+            "id": self.thread,
+            "contact_inbox": {"id": self.contact_inbox, "contact_id": self.contact},
             "inbox_id": 3,
             "status": self.status,
             "channel": self.channel,

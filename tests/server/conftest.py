@@ -2,13 +2,18 @@ import itertools
 import signal
 import sys
 import threading
+from datetime import timedelta
 
 import httpx
 import pytest
 import uvicorn
+from chatwoot_server import Chatwoot
 
+from najimi.desk import courier
 from najimi.evals.harness.servers import Service, free_port
 from najimi.server.app import create_app
+from najimi.server.chatwoot import bot
+from najimi.stores.queues import deliveries
 
 KEY = "an-operators-key-for-tests"
 
@@ -61,3 +66,20 @@ def serve_command(gemini, data_dir):
     service.start()
     yield service, client_for(port, (data_dir / "operator.key").read_text())
     service.stop()
+
+
+@pytest.fixture
+def chatwoot(serving, monkeypatch, eventually):
+    monkeypatch.setattr(courier, "SECONDS_BETWEEN_LOOKS", 0.02)
+    monkeypatch.setattr(courier, "FIRST_WAIT", 0.01)
+    monkeypatch.setattr(bot, "SETTLE", timedelta())
+    with Chatwoot() as server:
+        server.assistant, server.api = serving(**server.settings)
+        ledger = server.assistant.services.store.ledger
+
+        def send(*events):
+            assert [server.deliver(event) for event in events] == [204] * len(events)
+            eventually(lambda: not deliveries.count_open(ledger))
+
+        server.send = send
+        yield server

@@ -1,182 +1,166 @@
-"""Queues what Chatwoot sends, answers it, and passes our side of the thread back."""
+"""Queues what Chatwoot sends, and keeps track of whether the agents have a conversation."""
 
 from datetime import timedelta
 
-import sqlalchemy as sa
-
 from najimi import inputs
 from najimi.assistant import Assistant
-from najimi.concurrency import start
-from najimi.desk.courier import LANES_AT_ONCE, Carrier, Courier, UndeliveredError
-from najimi.errors import InputError
-from najimi.nodes.understanding.describing import UNREAD
+from najimi.desk import waiting
+from najimi.desk.courier import LANES_AT_ONCE, Carrier, Courier
+from najimi.server.chatwoot import identity
 from najimi.server.chatwoot.client import Client
-from najimi.server.chatwoot.events import Event, Said
+from najimi.server.chatwoot.events import Conversation, Event, Said
+from najimi.server.chatwoot.inbound import Inbound, deletion
+from najimi.server.chatwoot.outbound import Outbound
+from najimi.server.chatwoot.poster import Poster
 from najimi.stores.db import tables
 from najimi.stores.db.ledger import Edit
-from najimi.stores.desk import audit, channels, hand_overs, holds
-from najimi.stores.incoming import Incoming
-from najimi.stores.layers import notes, short_term, transcript
-from najimi.stores.layers.notes import Note
-from najimi.stores.queues import actions, deliveries
-from najimi.stores.queues.deliveries import Delivery
-from najimi.stores.records import Message, new_id, now
+from najimi.stores.desk import channels, hand_overs, holds
+from najimi.stores.layers import short_term, transcript
+from najimi.stores.queues import deliveries
+from najimi.stores.records import Message
+from najimi.text import mail
 from najimi.text.secrets import mask
 
-LOST = "Chatwoot did not take a reply above, so the customer has not seen it."
 INBOUND = "from chatwoot"
-SETTLE = timedelta(seconds=1)
-"""How long a message waits, in case one that was sent before it arrives after it."""
-ATTEMPTS_IN, ATTEMPTS_OUT = 6, 20  # about half a minute, and eight hours
+SETTLE, LONGEST_BURST = timedelta(seconds=4), timedelta(seconds=20)
+"""A message waits until none has come for `SETTLE`: more may follow, or come out of order."""
+ATTEMPTS_IN, ATTEMPTS_OUT = 6, 18  # about half a minute, and eight hours
+WAIT_FOR_AN_ECHO = 5
+"""A post is retried this many times later than usual, as an echo may yet show that it arrived."""
+MAILS_TO_RECOGNISE = 5
 
 
 class Bot:
     def __init__(self, assistant: Assistant, client: Client) -> None:
-        self._assistant, self._client, self._store = assistant, client, assistant.services.store
+        self._store = assistant.services.store
+        self._ledger = self._store.ledger
+        self._poster = poster = Poster(client, self._ledger)
         # A local model answers one at a time, so more lanes would only wait for it.
         at_once = LANES_AT_ONCE * assistant.services.chat.at_once
         at_once = min(at_once, self._store.settings.turns_at_once)
+        inbound, outbound = Inbound(assistant, poster), Outbound(self._ledger, poster)
         carriers = {
-            INBOUND: Carrier(self._take_in, ATTEMPTS_IN, self._leave_to_people, at_once),
+            INBOUND: Carrier(inbound.carry, ATTEMPTS_IN, inbound.give_up, at_once),
             channels.outbound("chatwoot"): Carrier(
-                self._pass_on, ATTEMPTS_OUT, self._not_delivered
+                outbound.carry, ATTEMPTS_OUT, outbound.give_up, patience=WAIT_FOR_AN_ECHO
             ),
         }
-        self.courier = Courier(self._store.ledger, carriers)
+        self.courier = Courier(self._ledger, carriers)
 
     def receive(self, event: Event) -> None:
         """Chatwoot waits only five seconds, so this takes no lock and asks no model."""
-        talk, said = event.conversation, event.said if event.said and event.said.role else None
-        customer, thread = inputs.identifier(talk.customer), str(talk.id)
-        channel = f"chatwoot/{event.account_id}"
-        if not said and self._thread_of(talk.contact, thread):
-            customer = talk.contact  # They are merged when they next write.
-        data = said and self._masked(said, customer, thread)
-        with self._store.ledger.edit(customer, create=bool(said)) as edit:
-            if said:
+        talk, said = event.conversation, event.said
+        thread, channel = str(talk.id), f"chatwoot/{event.account_id}/{talk.channel}"
+        role = said.role if said else None
+        if said and said.is_the_bots and said.is_new:
+            self._poster.hear_echo(thread, said.content_attributes.najimi_id, said.content)
+        if said and role == "deleted":
+            deliveries.mark(self._ledger, deletion(channel, said.id))
+        if said and role == "user" and _wants_no_answer(talk, said):
+            role = None
+        customer, visitor = identity.customer(self._ledger, talk, channel), identity.visitor(talk)
+        has_signed_in = talk.meta.hmac_verified and self._has_thread(visitor, thread)
+        is_speech = role in ("user", "assistant", "note")
+        if has_signed_in and not is_speech:
+            customer = visitor  # They are merged when somebody next writes.
+        data = self._fields(talk, said, customer) if said and role else {}
+        data |= {"channel": channel, "visitor": visitor if has_signed_in else None}
+        with self._ledger.edit(customer, create=is_speech) as edit:
+            if is_speech:
                 transcript.touch_thread(edit, thread, in_studio=False)
+                if sender := identity.sender(talk):
+                    channels.link_sender(edit, sender)
             elif not (rows := edit.rows(tables.threads, name=thread)):
                 return
-            elif event.account_id is None:
+            elif event.account_id is None or talk.channel is None:
                 channel = rows[0]["channel"] or channel
             changed = channels.hear_status(edit, thread, channel, talk.status, talk.at)
-            _follow(edit, thread, changed, agent_wrote=bool(said and said.role == "assistant"))
-            if said and data:
-                data |= {"channel": channel, "thread": thread, "contact": talk.contact}
-                data["status"] = talk.status
-                deliveries.add(
-                    *(edit.connection, INBOUND, f"{channel} {thread}", customer, data),
-                    key=(channel, said.id),
-                    rank=said.id,
-                    after=SETTLE,
-                )
+            _follow(edit, thread, changed)
+            is_new = said and role and _queue(edit, said, data)
+            if said and is_new and role == "assistant":
+                _make_way(edit, talk, said)
 
-    def _masked(self, said: Said, customer: str, thread: str) -> dict[str, object]:
-        window = self._store.checkpoints.read(customer, thread).get("messages", [])
-        asked = short_term.questions(window)[0] if said.role == "user" else None
+    def _has_thread(self, customer: str, thread: str) -> bool:
+        with self._ledger.read(customer) as reader:
+            return bool(reader.rows(tables.threads, name=thread))
+
+    def _fields(self, talk: Conversation, said: Said, customer: str) -> dict[str, object]:
         # A long mail is mostly the older ones that it quotes. Masks may lengthen the rest.
-        text = inputs.storable(said.content or "")[: 2 * inputs.LONGEST_TURN]
+        text = inputs.storable(said.content)[: 2 * inputs.LONGEST_TURN]
+        if said.role == "user":
+            window = self._store.checkpoints.read(customer, str(talk.id)).get("messages", [])
+            text = mask(text, short_term.questions(window)[0])
+            if talk.is_mail or said.content_attributes.email.subject:
+                text = self._as_mail(talk, said, customer, text)
         return {
             "id": str(said.id),
             "role": said.role,
-            "text": mask(text, asked)[: inputs.LONGEST_TURN].strip(),
+            "text": "" if said.role in ("deleted", "failed") else _clipped(mask(text)),
             "at": said.created_at,
-            "speaker": inputs.storable((said.sender and said.sender.name) or holds.CHANNEL),
+            "speaker": inputs.storable(said.sender.name or holds.CHANNEL),
             "has_files": bool(said.attachments),
+            "is_mail": talk.is_mail,
+            "thread": str(talk.id),
+            "status": talk.status,
         }
 
-    def _take_in(self, delivery: Delivery) -> None:
-        customer, it = delivery.customer, delivery.data
-        try:
-            self._join_the_contact(customer, it["contact"], it["thread"])
-            if it["role"] == "user":
-                self._answer(delivery)
-            elif it["text"] and not self._store.checkpoints.is_off_the_record(
-                customer, it["thread"]
-            ):
-                fields = (it["text"], it["thread"], it["at"], it["id"], it["speaker"])
-                said = Incoming.from_an_operator(*fields, private=it["role"] == "note")
-                self._assistant.takeover.write(customer, said, from_its_channel=True)
-        except InputError as error:
-            raise UndeliveredError(str(error), for_good=True) from None
-        with self._store.ledger.read(customer) as reader:
-            was_kept = reader.first(Message, source_id=it["id"]) or it["role"] == "note"
-        if it["text"] and not was_kept:  # It was private, and has passed through the queue's file.
-            deliveries.finish(self._store.ledger, delivery)
-            self._store.ledger.scrub()
-
-    def _join_the_contact(self, customer: str, contact: str, thread: str) -> None:
-        """For a visitor who has signed in during this very conversation."""
-        if contact != customer and self._thread_of(contact, thread):
-            with audit.acting_as(f"({holds.CHANNEL})"):
-                self._assistant.memory.merge(contact, into=customer)
-
-    def _thread_of(self, customer: str, thread: str) -> sa.RowMapping | None:
-        with self._store.ledger.read(customer) as reader:
-            return next(iter(reader.rows(tables.threads, name=thread)), None)
-
-    def _answer(self, delivery: Delivery) -> None:
-        customer, it = delivery.customer, delivery.data
-        place = (it["channel"], it["thread"])
-        if not it["text"]:
-            with self._store.ledger.read(customer) as reader:
-                is_ours = it["has_files"] and not holds.holder(reader, it["thread"])
-            if is_ours:
-                so_far = self._store.checkpoints.read(customer, it["thread"])
-                self._client.say(*place, UNREAD[so_far.get("language", "en")])
-            return
-        row = self._thread_of(customer, it["thread"])
-        status = row["channel_status"] if row else None
-        is_private = self._store.checkpoints.is_off_the_record(customer, it["thread"])
-        if status in holds.WITH_ITS_AGENTS and is_private:
-            return
-        if status == "resolved" and it["status"] in holds.WITH_ITS_AGENTS:
-            said = {name: it[name] for name in ("id", "role", "thread", "at")}
-            self._assistant.memory.ingest(customer, [said | {"content": it["text"]}])
-            return
-        # On the loop, where the turns of all lanes share the ledger's threads and connections.
-        given = (customer, it["text"], it["thread"], it["at"])
-        turn = start(self._assistant.turns.answer(*given, message_id=it["id"])).result()
-        with self._store.ledger.read(customer) as reader:
-            is_queued = reader.first(Message, source_id=transcript.reply_id(turn.id))
-        if turn.reply and not is_queued:  # A private turn's reply is written nowhere.
-            self._client.say(*place, turn.reply)
-
-    def _leave_to_people(self, delivery: Delivery) -> None:
-        it = delivery.data
-        if it["role"] == "user":
-            with self._store.ledger.transaction() as connection:
-                place = (it["channel"], it["thread"])
-                channels.queue(connection, delivery.customer, *place, "to_people")
-
-    def _not_delivered(self, delivery: Delivery) -> None:
-        it = delivery.data
-        with self._store.ledger.edit(delivery.customer, create=False) as edit:
-            if it["errand"] == "say" and edit.account():
-                notes.add(edit, [Note(id=new_id(), thread=it["thread"], text=LOST, at=now())])
-                channels.pass_on(edit, it["thread"], ("to_people", None))
-
-    def _pass_on(self, delivery: Delivery) -> None:
-        """What has been purged since it was queued is not sent."""
-        it = delivery.data
-        place, errand = (it["channel"], it["thread"]), it["errand"]
-        with self._store.ledger.read(delivery.customer) as reader:
-            said = reader.first(Message, source_id=it["id"]) if errand == "say" else None
-            tickets = actions.find(reader, id=it["id"]) if errand == "brief" else []
-        if said:
-            self._client.say(*place, said.text)
-        elif tickets:
-            self._client.say(*place, tickets[0].description, private=True)
-        elif errand in ("to_people", "to_assistant"):
-            self._client.set_status(*place, "open" if errand == "to_people" else "pending")
+    def _as_mail(self, talk: Conversation, said: Said, customer: str, body: str) -> str:
+        """With its subject, unless that only repeats the conversation's."""
+        with self._ledger.read(customer) as reader:
+            is_first = not reader.rows(tables.threads, name=str(talk.id))
+            earlier = reader.find(Message, thread=str(talk.id))
+        sent = [message.text for message in earlier if message.role == "assistant"]
+        body = mail.mark_quotation(body, sent[-MAILS_TO_RECOGNISE:])
+        opening = talk.additional_attributes.mail_subject or ""
+        given = inputs.storable(said.content_attributes.email.subject or opening).strip()
+        subject = mail.bare_subject(given)
+        is_the_opening = subject == mail.bare_subject(opening) if opening else subject != given
+        is_known = any(message.text.startswith(mask(subject)) for message in earlier)
+        if is_known or (is_the_opening and not is_first) or subject in mail.new_lines(body):
+            return body
+        return f"{subject}\n\n{body}"
 
 
-def _follow(edit: Edit, thread: str, new_status: str | None, *, agent_wrote: bool) -> None:
+def _clipped(text: str) -> str:
+    return text[: inputs.LONGEST_TURN].strip()
+
+
+def _wants_no_answer(talk: Conversation, said: Said) -> bool:
+    return talk.meta.sender.blocked or said.sender.blocked or said.is_automatic_mail
+
+
+def _queue(edit: Edit, said: Said, data: dict[str, object]) -> bool:
+    """False for a delivery that has come before."""
+    lane = f"{data['channel']} {data['thread']}"
+    is_about_an_earlier_one = said.role in ("deleted", "failed")
+    if said.role == "user":
+        deliveries.wait_for_more(edit.connection, INBOUND, lane, SETTLE, LONGEST_BURST)
+    return deliveries.add(
+        *(edit.connection, INBOUND, lane, edit.customer, data),
+        key=(data["channel"], said.id, said.role),
+        rank=said.id + 1 if is_about_an_earlier_one else said.id,
+        after=SETTLE,
+    )
+
+
+def _follow(edit: Edit, thread: str, new_status: str | None) -> None:
     """A conversation is the bot's while it is pending, and the agents' while it is open."""
-    (row,) = edit.rows(tables.threads, name=thread)
-    if row["channel_status"] in holds.WITH_ITS_AGENTS:
-        if (new_status or agent_wrote) and not holds.holder_in(row):
+    if new_status in holds.WITH_ITS_AGENTS:
+        if not holds.holder(edit, thread):
             holds.hold(edit, thread, holds.CHANNEL, None)
+    elif new_status == "pending":
+        waiting.release(edit, thread)
     elif new_status:
         holds.release(edit, thread)
         hand_overs.close(edit, thread)
+
+
+def _make_way(edit: Edit, talk: Conversation, said: Said) -> None:
+    """An agent who writes has the conversation, even if they left it pending."""
+    (row,) = edit.rows(tables.threads, name=str(talk.id))
+    is_pending = row["channel_status"] == talk.status == "pending"
+    takes_it = is_pending and not said.additional_attributes.campaign_id
+    if (takes_it or row["channel_status"] in holds.WITH_ITS_AGENTS) and not holds.holder_in(row):
+        holds.hold(edit, row["name"], holds.CHANNEL, None)
+    if takes_it:  # Setting it to pending again is how they hand it back.
+        channels.pass_on(edit, row["name"], ("to_people", None))

@@ -4,19 +4,27 @@ import hmac
 import json
 import time
 from datetime import UTC, datetime
-from typing import Any
+from typing import Any, Literal
 
-from pydantic import AwareDatetime, BaseModel, ConfigDict, Field
+from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, model_validator
 
-from najimi.transfer.helpdesks import chatwoot_customer
+from najimi.text import mail
 
 CLOCK_SLACK = 300  # seconds
-# In these inboxes it is the customer's own browser or program that says who they are.
-_SELF_DECLARED = (None, "Channel::WebWidget", "Channel::Api")
+
+Role = Literal["user", "assistant", "note", "deleted", "failed"]
+"""Who wrote a new message, or what has become of an earlier one."""
 
 
 class _Part(BaseModel):
     model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _null_is_absent(cls, given: object) -> object:
+        if not isinstance(given, dict):
+            return given
+        return {name: value for name, value in given.items() if value is not None}
 
 
 class Person(_Part):
@@ -24,15 +32,21 @@ class Person(_Part):
     type: str | None = None
     name: str | None = None
     identifier: str | None = None
+    blocked: bool = False
 
 
 class _Meta(_Part):
     sender: Person
-    hmac_verified: bool | None = None
+    hmac_verified: bool = False
 
 
 class _Account(_Part):
     id: int
+
+
+class _Extras(_Part):
+    mail_subject: str | None = None
+    campaign_id: str | None = None
 
 
 class Conversation(_Part):
@@ -40,6 +54,8 @@ class Conversation(_Part):
     status: str
     channel: str | None = None
     meta: _Meta
+    contact_inbox: dict[str, Any] | None = None
+    additional_attributes: _Extras = _Extras()
     updated_at: AwareDatetime | None = None
     timestamp: AwareDatetime | None = None
     account: _Account | None = None
@@ -51,33 +67,70 @@ class Conversation(_Part):
         return self.updated_at or self.timestamp or datetime.now(UTC)
 
     @property
-    def contact(self) -> str:
-        return str(chatwoot_customer({"id": self.meta.sender.id}))
+    def is_mail(self) -> bool:
+        return self.channel == "Channel::Email"
 
-    @property
-    def customer(self) -> str:
-        """The shop's own id, but only if a stranger could not have claimed it."""
-        is_trusted = self.meta.hmac_verified or self.channel not in _SELF_DECLARED
-        return (is_trusted and self.meta.sender.identifier) or self.contact
+
+class _Email(_Part):
+    subject: str = ""
+    senders: list[str] | str = Field(default="", alias="from")
+    auto_reply: bool = False
+
+
+class _Attributes(_Part):
+    email: _Email = _Email()
+    deleted: bool = False
+    external_echo: bool = False
+    """An agent wrote it outside Chatwoot, as in WhatsApp on their phone."""
+    external_error: object = None
+    najimi_id: str | None = None
+    """Put there by `Client.say`."""
 
 
 class Said(_Part):
+    event: str
     id: int
-    content: str | None = None
+    content: str = ""
     created_at: AwareDatetime | None = None
     message_type: str
+    status: str | None = None
     private: bool = False
-    sender: Person | None = None
+    sender: Person = Person()
     attachments: list[object] = Field(default_factory=list)
+    content_attributes: _Attributes = _Attributes()
+    additional_attributes: _Extras = _Extras()
 
     @property
-    def role(self) -> str | None:
-        """None for the bot's own messages, and for what Chatwoot itself writes."""
+    def is_new(self) -> bool:
+        return self.event == "message_created"
+
+    @property
+    def is_the_bots(self) -> bool:
+        return self.message_type == "outgoing" and self.sender.type == "agent_bot"
+
+    @property
+    def role(self) -> Role | None:
+        """None for the bot's own messages, for what Chatwoot itself writes, and for receipts."""
+        attributes = self.content_attributes
+        if attributes.deleted:
+            return "deleted"
+        if self.is_the_bots:
+            has_failed = attributes.external_error or self.status == "failed"
+            return "failed" if has_failed and not self.private else None
+        if not self.is_new:
+            return None
         if self.message_type == "incoming" and not self.private:
             return "user"
-        if self.message_type != "outgoing" or not self.sender or self.sender.type != "user":
-            return None
-        return "note" if self.private else "assistant"
+        is_an_agents = self.sender.type == "user" or attributes.external_echo
+        if self.message_type == "outgoing" and is_an_agents:
+            return "note" if self.private else "assistant"
+        return None
+
+    @property
+    def is_automatic_mail(self) -> bool:
+        email = self.content_attributes.email
+        senders = [email.senders] if isinstance(email.senders, str) else email.senders
+        return email.auto_reply or mail.is_automatic(email.subject, self.content, senders)
 
 
 class Event(_Part):
@@ -106,7 +159,7 @@ def read(body: bytes) -> Event | None:
         raise ValueError
     name = str(given.get("event"))
     if name in ("message_created", "message_updated"):
-        return Event.model_validate(given | {"said": given if name == "message_created" else None})
+        return Event.model_validate(given | {"said": given})
     if name.startswith("conversation_") and "status" in given:
         return Event.model_validate({"conversation": given})
     return None

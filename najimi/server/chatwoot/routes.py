@@ -3,6 +3,7 @@
 from fastapi import APIRouter, HTTPException, Request
 from fastapi.concurrency import run_in_threadpool
 
+from najimi.errors import StoreError
 from najimi.server.chatwoot import events
 from najimi.server.chatwoot.bot import Bot
 
@@ -20,7 +21,10 @@ def routes(bot: Bot, secret: str) -> APIRouter:
             event = events.read(body)
         except (ValueError, RecursionError):
             raise HTTPException(400, "That is not an event as Chatwoot sends them.") from None
-        if event:
-            await run_in_threadpool(bot.receive, event)
+        try:
+            if event:
+                await run_in_threadpool(bot.receive, event)
+        except StoreError as error:  # Chatwoot tries again after a 500, but not after a 503.
+            raise HTTPException(500, str(error)) from None
 
     return router

@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from najimi.errors import HeldError, InputError, ModelError, NajimiError, StoreError
+from najimi.errors import ChangedError, HeldError, InputError, ModelError, NajimiError, StoreError
 
 if TYPE_CHECKING:
     from najimi.assistant import Assistant, Turn
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 __all__ = [
     "Assistant",
     "Attachment",
+    "ChangedError",
     "HeldError",
     "Hit",
     "InputError",

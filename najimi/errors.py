@@ -19,6 +19,10 @@ class GoneError(InputError):
     """What was asked about has been dealt with or removed."""
 
 
+class ChangedError(InputError):
+    """A purge would no longer remove exactly what its preview showed, so it removed nothing."""
+
+
 class ModelError(NajimiError):
     """A model could not be loaded, did not answer in time, or gave an unusable answer."""
 

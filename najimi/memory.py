@@ -22,8 +22,9 @@ from najimi.stores.db.ledger import Edit
 from najimi.stores.desk import audit, directory
 from najimi.stores.desk.audit import Deed
 from najimi.stores.forgetting import purge, retention
-from najimi.stores.forgetting.purge import Receipt
+from najimi.stores.forgetting.plan import Seal
 from najimi.stores.forgetting.purge_scope import Scope
+from najimi.stores.forgetting.receipt import Receipt
 from najimi.stores.forgetting.retention import Removed
 from najimi.stores.layers import cases, corrections, notes, profile, subjects, validity
 from najimi.stores.layers.corrections import Explanation
@@ -207,11 +208,13 @@ class Memory:
         preview: bool = False,
         keep: Sequence[str] = (),
         by_customer: bool = False,
+        plan: Seal | None = None,
     ) -> Receipt:
         """Remove memories, or all on a topic, from every file. This cannot be undone.
 
         `keep` has the ids of anything in the preview that should stay. With `by_customer`, an
-        operator's note goes only if it repeats something else that goes.
+        operator's note goes only if it repeats something else that goes. With the `plan` of a
+        preview that had the same arguments, it removes exactly that, or raises `ChangedError`.
         """
         if not ids and topic is None:
             raise InputError("Name the memories or the topic to purge. For all, use erase.")
@@ -219,11 +222,11 @@ class Memory:
         topic = None if topic is None else inputs.identifier(topic, "topic")
         spared = tuple(inputs.identifier(key, "memory id") for key in keep)
         scope = Scope(ids=ids, topic=topic, spared=spared, by_customer=by_customer)
-        return self._purge(user, scope, preview)
+        return self._purge(user, scope, preview, plan)
 
-    def erase(self, user: str, *, preview: bool = False) -> Receipt:
-        """Purge a whole customer."""
-        return self._purge(user, Scope(), preview)
+    def erase(self, user: str, *, preview: bool = False, plan: Seal | None = None) -> Receipt:
+        """Purge a whole customer. `plan` is as for `purge`."""
+        return self._purge(user, Scope(), preview, plan)
 
     def consolidate(self, user: str, *, dry_run: bool = False) -> "Consolidation":
         """Fuse related facts, note recurring issues, and choose the core afresh."""
@@ -370,11 +373,11 @@ class Memory:
         self._store.index.catch_up()
         return removed
 
-    def _purge(self, user: str, scope: Scope, preview: bool) -> Receipt:
+    def _purge(self, user: str, scope: Scope, preview: bool, plan: Seal | None) -> Receipt:
         with self._store.customer_lock(inputs.identifier(user)):
             if preview:
                 return purge.preview(self._store, user, scope)
-            return self.services.purge(user, scope)
+            return self.services.purge(user, scope, plan)
 
     def _judge(self, customer: str, message_id: str) -> Verdict:
         return self._judging.judge(customer, message_id)

@@ -13,7 +13,9 @@ from najimi.packs.pack import Pack, load_pack
 from najimi.packs.router import Router
 from najimi.stores.desk import tallies
 from najimi.stores.forgetting import purge
+from najimi.stores.forgetting.plan import Seal
 from najimi.stores.forgetting.purge_scope import Scope
+from najimi.stores.forgetting.receipt import Receipt
 from najimi.stores.store import Store
 from najimi.stores.vectors.chroma import Vectors
 
@@ -56,9 +58,9 @@ class Services:
     def library(self) -> Library:
         return Library(self.pack.articles, self.pack_folder / "articles.npz", self.store.index)
 
-    def purge(self, customer: str, scope: Scope) -> purge.Receipt:
+    def purge(self, customer: str, scope: Scope, plan: Seal | None = None) -> Receipt:
         """From the store, and from the prompts that a local model has cached."""
-        receipt = purge.purge(self.store, customer, scope)
+        receipt = purge.purge(self.store, customer, scope, plan)
         self.chat.forget()
         return receipt
 

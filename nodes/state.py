@@ -81,6 +81,8 @@ class Forgetting(TypedDict):
 
     ids: list[str]
     """Empty for everything."""
+    plan: NotRequired[dict[str, str]]
+    """The seal of what they were shown. A question asked by version 0.2 has none."""
     at: str
 
 
@@ -139,8 +141,8 @@ class TurnState(TypedDict, total=False):
     decided_action: str | None
     """The id of the action whose approval or rejection this turn carries out."""
     request: Request | None
-    to_forget: list[str]
-    """The ids that the request `erase` is a yes to. Empty for everything."""
+    to_forget: Forgetting | None
+    """What the request `erase` is a yes to."""
     attached: list[str | None]
     """What each attachment shows, or None for one that the model cannot read."""
     recalled: Annotated[list[Hit], _gather]

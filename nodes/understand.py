@@ -44,7 +44,7 @@ async def understand(state: State, services: Services) -> State:
 
     request = _request(reading, asked_to_erase)
     update |= {"reading": reading, "request": request, "unwritten": None, "forgetting": None}
-    update["to_forget"] = pending["ids"] if pending else []
+    update["to_forget"] = pending
     unread = reading.by == "fallback"
     update["off_the_record"] = state["off_the_record"] or bool(reading.all("off_record"))
     if not (unread or update["off_the_record"]):

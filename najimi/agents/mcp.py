@@ -11,7 +11,8 @@ from najimi import inputs
 from najimi.errors import NajimiError
 from najimi.memory import Memory
 from najimi.stores.case_records import Case
-from najimi.stores.forgetting.purge import Receipt
+from najimi.stores.forgetting.plan import Seal
+from najimi.stores.forgetting.receipt import Receipt
 from najimi.stores.records import Fact, Hit
 
 _READS = ToolAnnotations(read_only_hint=True)
@@ -51,14 +52,24 @@ def build(memory: Memory, user: str) -> MCPServer:
         topic: str | None = None,
         preview: bool = False,
         keep: list[str] | None = None,
+        plan: Seal | None = None,
     ) -> Receipt:
         """Purge one memory, or all on a topic. It cannot be undone; `preview` only shows it.
 
-        `keep` has the ids of anything in the preview that should stay.
+        `keep` has the ids of anything in the preview that should stay. After a preview, pass
+        its `plan` with the same arguments: then nothing goes that it did not show.
         """
         with _explained():
             ids = filter(None, [id])
-            return memory.purge(user, *ids, topic=topic, preview=preview, keep=keep or ())
+            return memory.purge(
+                user,
+                *ids,
+                topic=topic,
+                preview=preview,
+                keep=keep or (),
+                by_customer=True,
+                plan=plan,
+            ).for_the_customer()
 
     return server
 

@@ -1,5 +1,6 @@
 """The five kinds of forgetting, and najimi consolidate"""
 
+import json
 import sys
 from collections.abc import Callable
 from functools import partial
@@ -15,12 +16,16 @@ from najimi.errors import InputError
 
 if TYPE_CHECKING:
     from najimi.nodes.consolidation import Consolidation
-    from najimi.stores.forgetting.purge import Receipt
+    from najimi.stores.forgetting.receipt import Receipt
     from najimi.stores.forgetting.retention import Removed
 
 app = Typer()
 
 Preview = Annotated[bool, Option("--preview", "--dry-run", help="Only show what would go.")]
+Planned = Annotated[
+    str | None,
+    Option(metavar="JSON", help="The plan of a --preview --json. Only what it showed can go."),
+]
 Yes = Annotated[bool, Option("--yes", "-y", help="Do not ask first.")]
 
 
@@ -77,13 +82,14 @@ def purge(
     ] = None,
     preview: Preview = False,
     yes: Yes = False,
+    plan: Planned = None,
     data_dir: DataDir = None,
     as_json: Json = False,
 ) -> None:
     """Remove memories, or all on a topic, from every file."""
     with open_memory(data_dir) as memory:
         run = partial(memory.purge, user, *(ids or ()), topic=topic, keep=keep or ())
-        _purge(run, preview, yes, as_json)
+        _purge(run, preview, yes, plan, as_json)
 
 
 @app.command()
@@ -91,12 +97,13 @@ def erase(
     user: User,
     preview: Preview = False,
     yes: Yes = False,
+    plan: Planned = None,
     data_dir: DataDir = None,
     as_json: Json = False,
 ) -> None:
     """Purge a whole customer."""
     with open_memory(data_dir) as memory:
-        _purge(partial(memory.erase, user), preview, yes, as_json)
+        _purge(partial(memory.erase, user), preview, yes, plan, as_json)
 
 
 def consolidate(
@@ -116,18 +123,28 @@ def consolidate(
         note("This was a dry run: nothing changed.")
 
 
-def _purge(run: Callable[..., "Receipt"], preview: bool, yes: bool, as_json: bool) -> None:
-    if not (preview or yes):
+def _purge(
+    run: Callable[..., "Receipt"], preview: bool, yes: bool, planned: str | None, as_json: bool
+) -> None:
+    try:
+        plan = None if planned is None else dict(json.loads(planned))
+    except (TypeError, ValueError):
+        raise InputError("--plan takes the `plan` that --preview --json prints.") from None
+    if not (preview or yes or plan):
         if not sys.stdin.isatty():
             raise InputError("This cannot be undone. Pass --yes, or --preview to look first.")
-        _show_receipt(run(preview=True))
+        _show_receipt(shown := run(preview=True))
         confirm("This cannot be undone. Go on?", abort=True)
-    (show_json if as_json else _show_receipt)(run(preview=preview))
+        plan = shown.plan
+    (show_json if as_json else _show_receipt)(run(preview=preview, plan=plan))
 
 
 def _show_receipt(receipt: "Receipt") -> None:
-    similar = "These only have the same words, and stay. Add an id to purge it too."
-    for heading, hits in (("These go.", receipt.preview), (similar, receipt.similar)):
+    for heading, hits in (
+        ("These go.", receipt.preview),
+        ("These stay without the purged words, and will read:", receipt.trimmed),
+        ("These may repeat it, and stay. Add an id to purge it too.", receipt.similar),
+    ):
         if hits:
             show(heading, colour="cyan")
             show_table(("Id", "Layer", "Text"), ((it.id, it.layer, it.text) for it in hits), "")

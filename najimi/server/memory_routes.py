@@ -15,7 +15,7 @@ from najimi.server.methods import OWN, PURGING, SERVED, Method
 from najimi.server.paging import Page, page
 from najimi.server.queues import Queues
 from najimi.server.retries import REPEATED, Key, once
-from najimi.stores.forgetting.purge import Receipt
+from najimi.stores.forgetting.receipt import Receipt
 from najimi.stores.layers import decay
 from najimi.stores.records import now
 
@@ -68,7 +68,7 @@ def _serve(router: APIRouter, memory: Memory, method: Method, queues: Queues) ->
         if name == "export" and caller.customer:
             return _without_the_desks_workings(result)
         if isinstance(result, Receipt) and caller.customer:
-            return _without_notes(result)
+            return result.for_the_customer()
         return page(result, body.offset, body.limit) if method.paged else result
 
     endpoint.__annotations__["body"] = method.request
@@ -81,14 +81,6 @@ def _serve(router: APIRouter, memory: Memory, method: Method, queues: Queues) ->
         else method.result,
         responses=REPEATED,
     )(endpoint)
-
-
-def _without_notes(receipt: Receipt) -> Receipt:
-    return receipt.replace(
-        counts={name: count for name, count in receipt.counts.items() if name != "notes"},
-        preview=[it for it in receipt.preview if it.layer != "note"],
-        similar=[it for it in receipt.similar if it.layer != "note"],
-    )
 
 
 def _without_the_desks_workings(export: dict[str, Any]) -> dict[str, Any]:

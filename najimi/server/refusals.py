@@ -5,7 +5,7 @@ import json
 from fastapi import Request, Response
 from fastapi.exceptions import RequestValidationError
 
-from najimi.errors import GoneError, HeldError, InputError, ModelError
+from najimi.errors import ChangedError, GoneError, HeldError, InputError, ModelError
 
 
 class SecretError(InputError):
@@ -16,6 +16,7 @@ class SecretError(InputError):
 _KINDS: tuple[tuple[type[Exception], int, str], ...] = (
     (RequestValidationError, 422, "input"),
     (HeldError, 409, "held"),
+    (ChangedError, 409, "changed"),
     (GoneError, 400, "gone"),
     (SecretError, 400, "secret"),
     (InputError, 400, "input"),

@@ -4,7 +4,7 @@ import logging
 
 from langchain_core.messages import AnyMessage, HumanMessage
 
-from najimi.errors import NajimiError
+from najimi.errors import ChangedError, NajimiError
 from najimi.nodes import Services
 from najimi.nodes.privacy import targets
 from najimi.nodes.privacy.words import SLOTS_IN_JAPANESE, WORDS
@@ -12,10 +12,11 @@ from najimi.nodes.recall.preferences import reply_language
 from najimi.nodes.state import Forgetting, State, removals, saying, sent_at
 from najimi.stores.case_records import Case
 from najimi.stores.desk import audit
-from najimi.stores.forgetting.copies import without
+from najimi.stores.forgetting import purge, similar
+from najimi.stores.forgetting.plan import Plan, Seal
 from najimi.stores.forgetting.purge_scope import Held, Scope
 from najimi.stores.forgetting.purged_words import REMOVED
-from najimi.stores.forgetting.traces import Traces, trace
+from najimi.stores.forgetting.thread_cuts import ThreadCut
 from najimi.stores.layers import short_term, validity
 from najimi.stores.queues import verdicts
 from najimi.stores.records import Episode, Fact, Message, now
@@ -36,48 +37,73 @@ def carry_out(state: State, services: Services) -> State:
         return _say(WORDS[request][language])
     if not services.settings.purge_on_request:
         return _say(WORDS["not_allowed"][language])
-    if request == "forget_all":
-        return _ask(state, Scope(), WORDS[request][language])
     try:
-        with services.store.ledger.read(state["customer"]) as reader:
-            held = Held.read(reader)
-        if (scope := _scope(state, services, held)) is None:
-            return _say(WORDS["not_found"][language])
-        traces = trace(held, scope)
-        memories = _memories(traces, scope, language)
-        if request != "erase" and (len(memories) > 1 or traces.open_promises):
-            listed = [WORDS["would_go"][language], *_as_a_list(memories, language)]
-            return _ask(state, scope, "\n".join([*listed, WORDS["forget_these"][language]]))
-        update = _purge(state, services, scope, traces, memories)
+        return _forget(state, services, language)
     except NajimiError as error:
         log.error("A customer's request to forget failed: %s", error)
         return _say(WORDS["failed"][language])
-    return update | _say(WORDS["erase"][language] if scope.everything else _done(traces, language))
 
 
-def _done(traces: Traces, language: Language) -> str:
+def _forget(state: State, services: Services, language: Language) -> State:
+    if (scope := _scope(state, services)) is None:
+        return _say(WORDS["not_found"][language])
+    plan = purge.plan_for(services.store, state["customer"], scope)
+    memories, agreed = _memories(plan, language), state["to_forget"]
+    if state["request"] == "erase" and agreed:
+        seal = agreed.get("plan")
+    elif scope.everything or len(memories) > 1 or _commitments(plan, language):
+        return _ask(state, plan, language)
+    else:
+        seal = plan.seal
+    try:
+        update = _purge(state, services, plan, seal, memories) if seal else None
+    except ChangedError:
+        update = None
+    if update is None:
+        plan = purge.plan_for(services.store, state["customer"], scope)
+        return _ask(state, plan, language, WORDS["changed"][language])
+    if scope.everything:
+        return update | _say(WORDS["erase"][language])
+    return update | _done(state, services, plan, language)
+
+
+def _done(state: State, services: Services, plan: Plan, language: Language) -> State:
     """What keeps the same words is named, or the customer would take it for erased."""
-    hits = [it for it in traces.similar if it.layer != "note"]
-    lines = [line for it in hits for line in it.text.splitlines() if traces.words.alike_in(line)]
-    staying = list(dict.fromkeys(clip(it, 200) for it in lines))
-    told = [WORDS["similar_stays"][language], *_as_a_list(staying, language, MOST_SIMILAR)]
-    return "\n".join([WORDS["forgotten"][language], *(told if staying else ())])
+    words, told = plan.traces.words, [WORDS["forgotten"][language]]
+    hits = [hit for hit in similar.find(plan.held, plan.traces, ()) if hit.layer != "note"]
+    theirs = [line for hit in hits if not hit.by_support for line in hit.text.splitlines()]
+    if staying := list(dict.fromkeys(clip(line, 200) for line in theirs if words.alike_in(line))):
+        told += [WORDS["similar_stays"][language], *_as_a_list(staying, language, MOST_SIMILAR)]
+    # A customer cannot ask for a reply of ours by name, so these are offered now.
+    if replies := tuple(hit.id for hit in hits if hit.by_support and words.alike_in(hit.text)):
+        offer = purge.plan_for(services.store, state["customer"], Scope(ids=replies))
+        return _ask(state, offer, language, *told, heading="replies_stay")
+    return _say("\n".join(told))
 
 
-def _ask(state: State, scope: Scope, question: str) -> State:
-    pending = Forgetting(ids=list(scope.ids), at=sent_at(state).isoformat())
-    return _say(question) | {"forgetting": pending}
+def _ask(
+    state: State, plan: Plan, language: Language, *opening: str, heading: str = "would_go"
+) -> State:
+    question = [WORDS["forget_all"][language]]
+    if not plan.scope.everything:
+        listed = _as_a_list(_memories(plan, language), language)
+        question = [WORDS[heading][language], *listed, WORDS["forget_these"][language]]
+    pending = Forgetting(ids=list(plan.scope.ids), plan=plan.seal, at=sent_at(state).isoformat())
+    return _say("\n".join([*opening, *question])) | {"forgetting": pending}
 
 
 def _say(text: str) -> State:
     return {"handling": saying(text)}
 
 
-def _scope(state: State, services: Services, held: Held) -> Scope | None:
-    if state["request"] == "erase" and not state["to_forget"]:
+def _scope(state: State, services: Services) -> Scope | None:
+    agreed = state["to_forget"] if state["request"] == "erase" else None
+    if state["request"] == "forget_all" or (agreed and not agreed["ids"]):
         return Scope()
-    if state["request"] == "erase":
-        ids = list({it.id for it in held.records}.intersection(state["to_forget"]))
+    with services.store.ledger.read(state["customer"]) as reader:
+        held = Held.read(reader)
+    if agreed:
+        ids = list({it.id for it in held.records}.intersection(agreed["ids"]))
     elif state["request"] == "forget":
         ids = targets.find(state, services)
     else:
@@ -86,8 +112,9 @@ def _scope(state: State, services: Services, held: Held) -> Scope | None:
     return Scope(ids=tuple(ids)) if ids else None
 
 
-def _memories(traces: Traces, scope: Scope, language: Language) -> list[str]:
+def _memories(plan: Plan, language: Language) -> list[str]:
     """What the customer would call the things that go. The rest are only traces of these."""
+    traces, scope = plan.traces, plan.scope
     facts = [it for it in traces.facts if not (it.derived or it.void)]
     cases = [case for case, left in traces.cases if left is None]
     told = {key for it in (*facts, *cases) for key in it.source_ids}
@@ -95,9 +122,15 @@ def _memories(traces: Traces, scope: Scope, language: Language) -> list[str]:
     others = [it for it in named if told.isdisjoint(it.source_ids)]
     lines = [_describe(it, language) for it in facts]
     lines += [clip(it.text, 200) for it in (*cases, *others)]
-    promise = WORDS["promise"][language]
-    lines += [promise.format(text=clip(it.text, 200)) for it in traces.open_promises]
-    return list(dict.fromkeys(lines))
+    return list(dict.fromkeys([*lines, *_commitments(plan, language)]))
+
+
+def _commitments(plan: Plan, language: Language) -> list[str]:
+    """What the team still owes the customer, and would no longer know of."""
+    waiting = [it for it, left in plan.actions if it.status == "needs_approval" and not left]
+    lines = [("promise", promise.text) for promise in plan.traces.open_promises]
+    lines += [("waiting", action.description) for action in waiting]
+    return [WORDS[kind][language].format(text=clip(text, 200)) for kind, text in lines]
 
 
 def _as_a_list(lines: list[str], language: Language, most: int = MOST_LISTED) -> list[str]:
@@ -105,15 +138,13 @@ def _as_a_list(lines: list[str], language: Language, most: int = MOST_LISTED) ->
     return [f"- {it}" for it in (*lines[:most], *[more] * (len(lines) > most))]
 
 
-def _purge(
-    state: State, services: Services, scope: Scope, traces: Traces, memories: list[str]
-) -> State:
+def _purge(state: State, services: Services, plan: Plan, seal: Seal, memories: list[str]) -> State:
     """Purge, and return the update that takes the same things out of this run's state."""
     with audit.acting_as(audit.CUSTOMER):
-        services.purge(state["customer"], scope)
+        services.purge(state["customer"], plan.scope, seal)
     *earlier, request = state["messages"]
-    thread = {} if scope.everything else {**state, "messages": earlier}
-    left = without(thread, traces)
+    thread = {} if plan.scope.everything else {**state, "messages": earlier}
+    left = ThreadCut.of(thread, plan.traces).apply(thread) or {}
     turns = short_term.turns(left.get("messages", []))
     kept = [it for turn in turns if not _lists_any(turn, memories) for it in turn]
     gone = [message for message in earlier if message not in kept]

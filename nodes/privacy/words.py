@@ -15,6 +15,18 @@ WORDS: dict[str, dict[Language, str]] = {
         "en": "This cannot be undone. Shall I erase everything I remember about you?",
         "ja": "この操作は取り消せません。お客様についての記憶をすべて消去してよろしいですか？",
     },
+    "changed": {
+        "en": "My records have changed since I asked, so I have erased nothing yet.",
+        "ja": "お伺いした後に記録が変わったため、まだ何も消去していません。",
+    },
+    "waiting": {
+        "en": "Your request, which would be called off: {text}",
+        "ja": "取り消しとなるお申し込み：{text}",
+    },
+    "replies_stay": {
+        "en": "These replies of ours use the same words:",
+        "ja": "私どもの次の返信にも同じ言葉が含まれています。",
+    },
     "would_go": {"en": "That would erase:", "ja": "消去の対象は次のとおりです。"},
     "forget_these": {
         "en": "This cannot be undone. Shall I erase these, with the messages they came from?",

@@ -213,7 +213,8 @@ saved_corpora = sa.Table(
     Column("packed", sa.LargeBinary, nullable=False),
 )
 
-# Purges that are not finished. The customer and scope are blanked once the rows are gone.
+# Purges that are not finished. `scope` has the threads still to be cut, and is then blanked, as
+# is the customer, until the files are scrubbed.
 purges = sa.Table(
     "purges",
     metadata,

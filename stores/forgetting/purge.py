@@ -1,26 +1,29 @@
-"""Purging: making something physically gone from every file in the data folder.
+"""Purging: making what a plan lists physically gone from every file in the data folder.
 
-A purge is noted in the ledger before it starts, and each stage can be run again, so one that a
-crash cuts short is finished by the next open.
+One transaction checks the plan, removes its rows, and notes what is left to do: the threads to
+rewrite and the files to scrub. Those steps can be run again, so the next open finishes a purge
+that a crash cut short.
 """
 
 import logging
-from datetime import datetime
+from collections.abc import Sequence
 
-from pydantic import Field
+from sqlalchemy import RowMapping
 
 from najimi.errors import NajimiError, StoreError
+from najimi.stores import belongings, tombstones
 from najimi.stores.db import tables
 from najimi.stores.db.ledger import Edit, Reader
 from najimi.stores.desk import audit
-from najimi.stores.forgetting import copies
-from najimi.stores.forgetting.purge_scope import Held, Scope, check_scope
-from najimi.stores.forgetting.traces import Traces, trace
+from najimi.stores.forgetting import receipt
+from najimi.stores.forgetting.plan import Plan, Seal, draw_up
+from najimi.stores.forgetting.purge_scope import Scope, check_scope
+from najimi.stores.forgetting.receipt import Receipt
+from najimi.stores.forgetting.thread_cuts import ThreadCut
+from najimi.stores.forgetting.traces import Traces, values_in
 from najimi.stores.layers import attachments, cases, corrections, lessons, notes
-from najimi.stores.passages import passages
 from najimi.stores.queues import actions
-from najimi.stores.queues.actions import Action
-from najimi.stores.records import Frozen, Hit, new_id, now
+from najimi.stores.records import Episode, new_id
 from najimi.stores.store import Store
 
 log = logging.getLogger(__name__)
@@ -29,94 +32,40 @@ _purges = tables.purges
 _ON_SERVERS = "PostgreSQL and Chroma may hold the old bytes until their operator clears them."
 
 
-class Receipt(Frozen):
-    """What a purge removed, or for a preview would remove. It quotes nothing once done."""
-
-    customer: str
-    at: datetime
-    done: bool
-    counts: dict[str, int]
-    """Records by layer. `short_term` counts threads, and `cases` those that lose anything."""
-    vectors: int
-    reworded: int
-    """Records that stay, and lost purged words from a quote or a purged name as their speaker."""
-    remaining: list[str]
-    """Copies that this purge could not reach, and what to do about each."""
-    preview: list[Hit]
-    """All that would go. Any of it can be left out with `keep`."""
-    similar: list[Hit] = Field(default_factory=list)
-    """In a preview, what only has the same words. It stays, unless its id is added."""
-
-    @property
-    def total(self) -> int:
-        return sum(self.counts.values())
+def plan_for(store: Store, customer: str, scope: Scope) -> Plan:
+    with store.ledger.read(customer) as reader:
+        return _checked_plan(store, reader, scope)
 
 
 def preview(store: Store, customer: str, scope: Scope) -> Receipt:
-    with store.ledger.read(customer) as reader:
-        check_scope(held := Held.read(reader), scope)
-        traces = trace(held, scope)
-        threads = [name for name, _ in _threads_to_rewrite(store, reader, scope, traces)]
-        in_studio = [row["name"] for row in reader.rows(tables.threads, in_studio=True)]
-        desk = {
-            "actions": len(_actions_reached(reader, scope, traces)),
-            "lessons": len(copies.lessons_reached(reader, traces, everything=scope.everything)),
-            "attachments": len({message.attachment for message in traces.messages} - {None}),
-        }
-    records = traces.records
-    return Receipt(
-        customer=customer,
-        at=now(),
-        done=False,
-        counts={
-            "profile": len(traces.facts),
-            "episodic": len(traces.episodes),
-            "cases": len(traces.cases),
-            "transcript": len(traces.messages),
-            "notes": len(traces.notes),
-            "short_term": len(threads),
-            **desk,
-        },
-        vectors=sum(len(passages(record)) for record in records),
-        reworded=len(traces.reworded) + len(traces.signed_notes),
-        remaining=[
-            f"Studio keeps its own copy of thread {it}: delete it there." for it in in_studio
-        ],
-        preview=[
-            *(Hit.of(it, 1) for it in records),
-            *(Hit.of(case, 1) for case, left in traces.cases if left),
-            *(it.as_hit() for it in traces.notes),
-        ],
-        similar=traces.similar,
-    )
+    return receipt.listed(plan_for(store, customer, scope))
 
 
-def purge(store: Store, customer: str, scope: Scope) -> Receipt:
-    receipt = preview(store, customer, scope)
-    if receipt.total or receipt.reworded or scope.everything:
-        with store.ledger.transaction() as connection:
-            noted = {"id": new_id(), "customer": customer, "scope": scope}
-            connection.execute(_purges.insert(), noted)
-            counts = {layer: count for layer, count in receipt.counts.items() if count}
-            audit.record(connection, "erased" if scope.everything else "purged", customer, **counts)
-        remaining = finish(store) + [_ON_SERVERS] * store.ledger.is_shared
-    else:
+def purge(store: Store, customer: str, scope: Scope, previewed: Seal | None = None) -> Receipt:
+    """With the seal of a preview, exactly what that showed, or ChangedError and nothing.
+
+    The caller holds the customer's lock.
+    """
+    with store.ledger.edit(customer, create=False) as edit:
+        plan = _checked_plan(store, edit, scope, previewed)
+        done = receipt.counted(plan).replace(done=True)
+        if has_work := done.total or done.reworded or scope.everything:
+            counts = {layer: count for layer, count in done.counts.items() if count}
+            audit.record(
+                edit.connection, "erased" if scope.everything else "purged", customer, **counts
+            )
+            _carry_out(edit, plan)
+        else:
+            edit.connection.rollback()
+    _cut_threads(store, customer)
+    if not has_work:
         # What was undone or has expired since the last purge may still be in the files.
         _scrub_text(store)
-        remaining = []
-    return receipt.replace(
-        done=True, preview=[], similar=[], remaining=receipt.remaining + remaining
-    )
-
-
-def drop_if_erased(store: Store, customer: str, thread: str) -> None:
-    """After a thread's first turn, whose checkpoint an erase by another process could not see."""
-    with store.ledger.read(customer) as reader:
-        if reader.rows(tables.threads, name=thread):
-            return
-    if (values := store.checkpoints.read(customer, thread)) and not values.get("off_the_record"):
-        store.checkpoints.write(customer, thread, None)
-        store.checkpoints.saver.scrub()
+        return done
+    remaining = [*done.remaining, *_scrub(store)]
+    if store.ledger.is_shared:
+        remaining.append(_ON_SERVERS)
+    return done.replace(remaining=remaining)
 
 
 def recovered(store: Store) -> Store:
@@ -130,15 +79,18 @@ def recovered(store: Store) -> Store:
 
 
 def finish(store: Store) -> list[str]:
-    """Carry out every purge that is noted. Returns what is left for later."""
+    """Do what is left of every purge that is noted. Returns what has to wait."""
+    for customer in {row["customer"] for row in _noted(store)} - {None}:
+        with store.customer_lock(customer):
+            _begin_those_of_earlier_releases(store, customer)
+            _cut_threads(store, customer)
+    return _scrub(store)
+
+
+def _scrub(store: Store) -> list[str]:
     with store.ledger.lock("purges"):
-        with store.ledger.connect() as connection:
-            noted = connection.execute(_purges.select()).mappings().all()
-        if not noted:
+        if not (noted := _noted(store, customer=None)):
             return []
-        for row in noted:
-            if row["customer"] is not None:
-                _remove(store, row["id"], row["customer"], Scope.model_validate(row["scope"]))
         _scrub_text(store)
         try:
             if not store.index.scrub():
@@ -160,75 +112,106 @@ def _scrub_text(store: Store) -> None:
     store.ledger.scrub()
 
 
-def _remove(store: Store, purge_id: str, customer: str, scope: Scope) -> None:
-    with store.ledger.edit(customer, create=False) as edit:
-        traces = trace(Held.read(edit), scope)
-        # The checkpoints go first: once the ledger commits, nothing says what to look for.
-        for name, values in _threads_to_rewrite(store, edit, scope, traces):
-            store.checkpoints.write(customer, name, values)
-        edit.remove([*traces.episodes, *traces.messages])
-        notes.remove(edit, traces.notes)
-        for case, left in traces.cases:
-            cases.put(edit, case, left)
-        attachments.drop_unused(edit)
-        drawn = copies.lessons_reached(edit, traces, everything=scope.everything)
-        lessons.remove(edit.connection, drawn)
-        for action, kept in _actions_reached(edit, scope, traces):
-            if kept:
-                actions.rewrite(edit, kept)
-            else:
-                edit.delete(tables.actions, id=action.id)
-        edit.new_epoch()
-        if scope.everything:
-            edit.remove(traces.facts)
-            edit.delete(tables.verdicts)
-            edit.delete(tables.threads)
-            edit.delete(tables.deliveries)
-            edit.set(tables.conversations, {}, customer=None, thread=None)
-            audit.rename(edit.connection, customer, audit.pseudonym(customer))
-            edit.connection.execute(tables.customers.delete().filter_by(id=customer))
-        else:
-            _reword(edit, traces)
-            _remove_facts(edit, traces)
-            copies.clean_verdicts(edit, traces)
-        edit.connection.execute(
-            _purges.update().filter_by(id=purge_id).values(customer=None, scope={})
-        )
-    store.corpora.drop(customer)
-    if store.has_checkpoints:
-        store.checkpoints.drop_private(customer)
+def _checked_plan(
+    store: Store, reader: Reader, scope: Scope, previewed: Seal | None = None
+) -> Plan:
+    plan = draw_up(store, reader, scope)
+    if previewed is not None:
+        plan.check(previewed)
+    keepable = {it.id for it in actions.find(reader) if it.tool or not scope.by_customer}
+    if scope.spared and not scope.by_customer:
+        keepable |= {lesson.id for lesson in belongings.lessons_from(reader)}
+    check_scope(plan.held, scope, keepable)
+    return plan
 
 
-def _reword(edit: Edit, traces: Traces) -> None:
-    for before, after in traces.reworded:
-        edit.update(before, after)
+def _carry_out(edit: Edit, plan: Plan) -> None:
+    if plan.scope.everything:
+        belongings.erase(edit)
+    else:
+        _remove(edit, plan)
+    cuts = {name: cut.model_dump() for name, cut in plan.threads.items()}
+    edit.insert(_purges, id=new_id(), scope={"threads": cuts})
+
+
+def _remove(edit: Edit, plan: Plan) -> None:
+    traces = plan.traces
+    altered = [
+        *(before.id for before, _ in (*traces.cases, *traces.reworded)),
+        *(note.id for note in traces.signed_notes),
+        *(action.id for action, _ in plan.actions),
+        *(lesson.id for lesson in plan.lessons),
+    ]
+    tombstones.leave(edit, [*traces.records, *traces.notes], [*traces.message_ids, *altered])
+    edit.remove([*traces.episodes, *traces.messages])
+    attachments.drop_unused(edit)
+    notes.remove(edit, traces.notes)
     for note in traces.signed_notes:
         edit.set(tables.notes, {"id": note.id}, author=None)
-
-
-def _remove_facts(edit: Edit, traces: Traces) -> None:
+    for case, left in traces.cases:
+        cases.put(edit, case, left)
+    for before, after in traces.reworded:
+        edit.update(before, after)
     corrections.drop(edit, traces.facts)
     corrections.reopen(edit, [fact for fact in traces.facts if fact.derived])
+    lessons.remove(edit.connection, [lesson.id for lesson in plan.lessons])
+    for action, kept in plan.actions:
+        if kept:
+            actions.rewrite(edit, kept)
+        else:
+            edit.delete(tables.actions, id=action.id)
+    _clean_verdicts(edit, traces)
+    edit.new_epoch()
     edit.set_account(purges=tables.customers.c.purges + 1)
 
 
-def _actions_reached(
-    reader: Reader, scope: Scope, traces: Traces
-) -> list[tuple[Action, Action | None]]:
-    if scope.everything:
-        return [(it, None) for it in actions.find(reader)]
-    return copies.actions_reached(reader, traces)
+def _clean_verdicts(edit: Edit, traces: Traces) -> None:
+    """The judge was shown the purged facts, and may have named them about another message."""
+    for row in edit.rows(tables.verdicts):
+        if row["message_id"] in traces.message_ids:
+            edit.delete(tables.verdicts, message_id=row["message_id"])
+            continue
+        episode = row["episode"] and Episode(**row["episode"])
+        before = {**row, "episode": episode}
+        after = {
+            "reason": "" if traces.words.alike_in(row["reason"]) else row["reason"],
+            "asked": row["asked"] and traces.words.strike(row["asked"]),
+            "changes": [
+                change
+                for change in row["changes"]
+                if change["fact_id"] not in traces.fact_ids
+                and not traces.words.has_a_contact("\n".join(values_in(change)))
+            ],
+            "episode": episode and traces.left_of_episode(episode),
+        }
+        if changed := {name: value for name, value in after.items() if value != before[name]}:
+            edit.set(tables.verdicts, {"message_id": row["message_id"]}, **changed)
 
 
-def _threads_to_rewrite(
-    store: Store, reader: Reader, scope: Scope, traces: Traces
-) -> list[tuple[str, dict[str, object] | None]]:
-    """Each thread that holds a trace, with what should be left of it."""
-    names = [row["name"] for row in reader.rows(tables.threads, in_studio=False)]
-    if scope.everything:
-        # A wish not to be recorded outlives the record. Its key is a hash, and names nobody.
-        wishes = {it: store.checkpoints.is_off_the_record(reader.customer, it) for it in names}
-        return [(it, {"off_the_record": True} if wishes[it] else None) for it in names]
-    before = {name: store.checkpoints.read(reader.customer, name) for name in names}
-    after = {name: copies.without(values, traces) for name, values in before.items()}
-    return [(name, after[name]) for name in names if after[name] != before[name]]
+def _noted(store: Store, **equal: object) -> Sequence[RowMapping]:
+    with store.ledger.connect() as connection:
+        return connection.execute(_purges.select().filter_by(**equal)).mappings().all()
+
+
+def _begin_those_of_earlier_releases(store: Store, customer: str) -> None:
+    """Up to version 0.2, a purge noted its scope before it removed anything."""
+    for row in _noted(store, customer=customer):
+        if "threads" not in row["scope"]:
+            with store.ledger.edit(customer, create=False) as edit:
+                _carry_out(edit, draw_up(store, edit, Scope.model_validate(row["scope"])))
+                edit.delete(_purges, id=row["id"])
+
+
+def _cut_threads(store: Store, customer: str) -> None:
+    for row in _noted(store, customer=customer):
+        if "threads" not in row["scope"]:
+            continue
+        for name, cut in row["scope"]["threads"].items():
+            values = store.checkpoints.read(customer, name)
+            store.checkpoints.write(customer, name, ThreadCut(**cut).apply(values))
+        store.corpora.drop(customer)
+        if store.has_checkpoints:
+            store.checkpoints.drop_private(customer)
+        with store.ledger.transaction() as connection:
+            blanked = _purges.update().filter_by(id=row["id"]).values(customer=None, scope={})
+            connection.execute(blanked)

@@ -1,7 +1,7 @@
 """What a purge is aimed at: memories by their ids, a topic, or everything."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -58,10 +58,11 @@ class Held:
         return [*self.facts, *self.episodes, *self.cases, *self.messages]
 
 
-def check_scope(held: Held, scope: Scope) -> None:
+def check_scope(held: Held, scope: Scope, listed: Collection[str]) -> None:
+    """`listed` has the ids of actions and lessons, which can be kept but not aimed at."""
     known = {it.id for it in held.records} | {it.id for case in held.cases for it in case.entries}
     known |= {it.id for it in held.notes if not scope.by_customer}
-    for key in (*scope.ids, *scope.spared):
+    for key in (*scope.ids, *(key for key in scope.spared if key not in listed)):
         if key not in known:
             raise InputError(f"This customer has no memory with the id {key!r}.")
     if scope.topic is not None and not any(map(str.isalnum, scope.topic)):

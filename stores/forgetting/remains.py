@@ -57,7 +57,7 @@ class Remains:
             is_linked = source.id in self.message_ids or source.replaced_by in self.fact_ids
             if is_linked or words.has_a_contact(source.quote):
                 # The judge gave one reason for all that it found in the message.
-                reason = source.reason if not words.used_in(source.reason or "") else None
+                reason = source.reason if not words.whole_in(source.reason or "") else None
                 return source.replace(quote=struck(source.quote), reason=reason)
             # It was shown the purged fact too, and may have named it.
             return source.replace(reason=None) if words.whole_in(source.reason or "") else source
@@ -98,13 +98,13 @@ class Remains:
             return False
         if said.message_id not in self.message_ids:
             return True
-        return any(map(str.isalnum, rest)) and not self.aimed_at.used_in(rest)
+        return any(map(str.isalnum, rest)) and not self.aimed_at.whole_in(rest)
 
     def _keeps_its_subject(self, case: Case) -> bool:
         subject = case.subject or ""
         if self.words.is_a_value(subject) or self.words.unmistakable_in(subject):
             return False
-        return self.message_ids.isdisjoint(case.source_ids) or not self.aimed_at.used_in(subject)
+        return self.message_ids.isdisjoint(case.source_ids) or not self.aimed_at.whole_in(subject)
 
 
 def only_repeats(fact: Fact, quotes: Quotes) -> bool:

@@ -1,19 +1,22 @@
-"""Follows what is purged to where it came from and where it went. It changes nothing."""
+"""Follows the recorded links from what is purged to its sources and copies. It changes nothing."""
 
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from najimi.stores.case_records import Case, Entry
 from najimi.stores.db.ledger import value_key
 from najimi.stores.forgetting.purge_scope import Aim, Held, Scope
-from najimi.stores.forgetting.purged_words import PurgedWords
+from najimi.stores.forgetting.purged_words import REMOVED, PurgedWords
 from najimi.stores.forgetting.remains import Quotes, Remains, only_repeats
 from najimi.stores.layers.notes import Note
 from najimi.stores.layers.transcript import reply_id, sent_with
-from najimi.stores.records import Episode, Fact, Hit, Message, Record, Source
+from najimi.stores.records import Episode, Fact, Message, Record, Source
 from najimi.text.folding import fold
+from najimi.text.phrases import Phrases
+
+_AN_ID = re.compile(r"[!-~]*\d[!-~]*")
 
 
 @dataclass
@@ -28,11 +31,13 @@ class Traces:
     """Each that is reached, and what is left of it."""
     notes: list[Note] = field(default_factory=list)
     reworded: list[tuple[Record, Record]] = field(default_factory=list)
-    """What stays, before and after: a fact loses purged words, a message or case a speaker."""
+    """What stays, before and after: without purged words, or a purged name as its speaker."""
     signed_notes: list[Note] = field(default_factory=list)
     """They stay, without their author."""
-    similar: list[Hit] = field(default_factory=list)
-    """It has the same words and no link, so it stays."""
+    chosen_ids: set[str] = field(default_factory=set)
+    """Of `message_ids`, those purged for their own sake, and not for a fact or a case in them."""
+    quotes: list[str] = field(default_factory=list)
+    """The words of those messages, and of the cases and entries that were chosen."""
 
     def __post_init__(self) -> None:
         self.fact_ids = {it.id for it in self.facts}
@@ -42,6 +47,11 @@ class Traces:
     def records(self) -> list[Record]:
         whole_cases = [case for case, left in self.cases if left is None]
         return [*self.facts, *self.episodes, *self.messages, *whole_cases]
+
+    @property
+    def texts(self) -> list[str]:
+        """What the purge is meant to remove, without the rest of the messages that held it."""
+        return [*(fact.value for fact in self.facts), *self.quotes]
 
     @property
     def open_promises(self) -> list[Entry]:
@@ -64,14 +74,42 @@ class Traces:
         is_linked = not self.message_ids.isdisjoint(task.get("sources", ()))
         return is_linked or not self._texts.isdisjoint(values) or self.has_a_value_in(values)
 
-    def reaches_episode(self, episode: Episode) -> bool:
+    def striker(self, details: object) -> Callable[[Any], Any]:
+        """A function that takes what is purged out of plain JSON.
+
+        Any of `details` that repeats part of a purged text goes too, unless it is only an id.
+        """
+        purged = "\n".join(self.texts)
+        worded = (text for text in values_in(details) if not _AN_ID.fullmatch(text))
+        repeated = [text for text in worded if Phrases([text]).found_in(purged)]
+        quoted = Phrases([*repeated, *self.quotes])
+
+        def strike(value: Any) -> Any:
+            if isinstance(value, Mapping):
+                return {self.words.strike(key): strike(inner) for key, inner in value.items()}
+            if isinstance(value, list | tuple):
+                return type(value)(map(strike, value))
+            if not isinstance(value, str):
+                return REMOVED if self.has_a_value_in(value) else value
+            if value in self._texts or self.words.is_a_value(value):
+                return REMOVED
+            return self.words.strike(quoted.strike(value, REMOVED))
+
+        return strike
+
+    def left_of_episode(self, episode: Episode) -> Episode | None:
+        """It goes with the message that it records, and otherwise only loses the purged words."""
         if not self.message_ids.isdisjoint(episode.message_ids):
-            return True
+            return None
         # Its text is what the reply said.
         replied = not self.message_ids.isdisjoint(map(reply_id, episode.message_ids))
-        told = [episode.text, *episode.grounds]
-        return self.has_a_value_in([told, episode.details]) or (
-            replied and self.words.used_in(episode.text)
+        if not (replied or self.has_a_value_in([episode.text, *episode.grounds, episode.details])):
+            return episode
+        strike = self.striker(episode.details)
+        return episode.replace(
+            text=strike(episode.text),
+            details=strike(episode.details),
+            grounds=strike(episode.grounds),
         )
 
 
@@ -110,11 +148,14 @@ def trace(held: Held, scope: Scope) -> Traces:
         words, [*facts.values()], [it for it in held.messages if it.source_id in ids], ids
     )
 
-    named = _origins([it for it in chosen if it.id in aim.named], facts, quotes)
+    chosen_facts = {it.id: it for it in chosen if isinstance(it, Fact)}
+    named = _origins([it for it in chosen if it.id in aim.named], chosen_facts, quotes)
     # An answer from a purged fact may give it away in other words altogether.
     answers = {it.source_id for it in traces.messages if facts.keys() & it.answered_from}
     in_full = [it.text for it in traces.messages if it.source_id in named]
     aimed_at = [it for it in traces.facts if it.id in aim.ids or not only_repeats(it, quotes)]
+    traces.chosen_ids = named & ids
+    traces.quotes = [*in_full, *(quote for beside in quotes.values() for quote in beside)]
     remains = Remains(
         words,
         aimed_at=PurgedWords(aimed_at, in_full, aim.words),
@@ -130,7 +171,6 @@ def trace(held: Held, scope: Scope) -> Traces:
         traces, held, remains, PurgedWords(traces.facts, said) if scope.by_customer else words
     )
     _add_what_was_drawn(traces, held, remains)
-    traces.similar = _similar(traces, held, spared)
     return traces
 
 
@@ -145,7 +185,7 @@ def _quotes_of_cases(cases: Sequence[Case], chosen: set[str], spared: set[str]) 
 
 
 def _origins(chosen: Sequence[Record], facts: Mapping[str, Fact], quotes: Quotes) -> set[str]:
-    """The messages that take with them what was drawn from them.
+    """Messages chosen for purging. Facts extracted from them go too.
 
     Not one that goes for a fact or a case in it: forgetting a phone number keeps the name that
     came with it.
@@ -203,45 +243,29 @@ def _with_files(messages: Sequence[Message], ids: set[str]) -> set[str]:
 def _with_replies(
     held: Held, ids: set[str], facts: Mapping[str, Fact], words: PurgedWords, spared: set[str]
 ) -> set[str]:
-    """Each reply that had seen something purged, and used it. The next may have seen that one."""
-    kept_ids = {it.source_id for it in held.messages if it.id in spared}
+    """Each reply to, or drawn from, something purged. The next may be drawn from that one."""
+    kept_ids = {message.source_id for message in held.messages if message.id in spared}
     gone = (ids | {*map(reply_id, ids)}) - kept_ids
-    others = {it.id: it.value for it in held.facts if it.id not in facts}
-    others |= {it.source_id: it.text for it in held.messages if it.role == "user"}
-    first_known = min((it.learned_at for it in facts.values()), default=None)
-    touched: set[str | None] = set()
-    last_said: dict[str | None, list[str]] = defaultdict(list)
-    # A reply has the time of the message that it answers, so only `learned_at` orders the two.
-    for it in held.messages:
-        if it.role == "user":
-            last_said[it.thread] = [] if it.source_id in gone else [it.text]
-        elif it.source_id not in gone and it.source_id not in kept_ids:
-            if it.was_shown is None:
-                # With no record of its prompt, assume the most, and ask for more shared words.
-                own = it.reply_to and first_known and first_known <= it.learned_at
-                has_seen, besides, needed = own or it.thread in touched, last_said[it.thread], 2
-            else:
-                has_seen = any(key in gone or key in facts for key in it.was_shown)
-                besides = [others[key] for key in it.was_shown if key in others and key not in gone]
-                needed = 1
-            is_linked = any(key in gone or key in facts for key in it.drawn_from + it.answered_from)
-            if is_linked or (has_seen and words.used_in(it.text, besides, shared_words=needed)):
-                gone.add(it.source_id)
-        if it.source_id in gone:
-            touched.add(it.thread)
+    threads = {message.thread for message in held.messages if message.source_id in gone}
+    for reply in held.messages:
+        if reply.role == "user" or reply.source_id in kept_ids:
+            continue
+        links = reply.drawn_from + reply.answered_from
+        if reply.was_shown is None:
+            # Imported replies, and our own from version 0.1, do not record what their writer saw.
+            knew_it = bool(reply.reply_to) or reply.thread in threads
+        else:
+            knew_it = any(key in gone or key in facts for key in reply.was_shown)
+        if any(key in gone or key in facts for key in links) or (
+            knew_it and words.calls_by_name(reply.text)
+        ):
+            gone.add(reply.source_id)
     return gone
 
 
 def _add_notes(traces: Traces, held: Held, remains: Remains, words: PurgedWords) -> None:
-    threads = {it.thread for it in traces.messages}
-
-    def is_reached(note: Note) -> bool:
-        if note.thread in threads:
-            return words.used_in(note.text, shared_words=2)
-        return words.unmistakable_in(note.text)
-
     for note in (it for it in held.notes if it.id not in remains.spared):
-        if note.id in remains.chosen or is_reached(note):
+        if note.id in remains.chosen or words.unmistakable_in(note.text):
             traces.notes.append(note)
         elif words.unmistakable_in(note.author or ""):
             traces.signed_notes.append(note)
@@ -249,11 +273,11 @@ def _add_notes(traces: Traces, held: Held, remains: Remains, words: PurgedWords)
 
 def _add_what_was_drawn(traces: Traces, held: Held, remains: Remains) -> None:
     chosen, spared = remains.chosen, remains.spared
-    traces.episodes = [
-        it
-        for it in held.episodes
-        if it.id not in spared and (it.id in chosen or traces.reaches_episode(it))
-    ]
+    for episode in (it for it in held.episodes if it.id not in spared):
+        if episode.id in chosen or (trimmed := traces.left_of_episode(episode)) is None:
+            traces.episodes.append(episode)
+        elif trimmed != episode:
+            traces.reworded.append((episode, trimmed))
     for case in (it for it in held.cases if it.id not in spared):
         if (left := remains.of_case(case)) != case:
             traces.cases.append((case, left and remains.unsigned(left)))
@@ -266,12 +290,3 @@ def _add_what_was_drawn(traces: Traces, held: Held, remains: Remains) -> None:
         stays = it.source_id not in traces.message_ids and it.id not in spared
         if stays and remains.is_signed_with_it(it):
             traces.reworded.append((it, it.replace(speaker=None)))
-
-
-def _similar(traces: Traces, held: Held, spared: set[str]) -> list[Hit]:
-    """Of the records as the purge leaves them, so that none that keeps the words goes unlisted."""
-    settled = spared | {it.id for it in traces.records} | {it.id for it in traces.notes}
-    changed = {after.id: after for _, after in (*traces.cases, *traces.reworded) if after}
-    rest = [Hit.of(changed.get(it.id, it), 0) for it in held.records if it.id not in settled]
-    rest += [it.as_hit() for it in held.notes if it.id not in settled]
-    return [it for it in rest if traces.words.alike_in(it.text)]

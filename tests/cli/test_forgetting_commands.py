@@ -36,14 +36,23 @@ def test_a_purge_is_previewed_and_needs_a_yes(najimi, ask):
     assert ask("list") == []
 
 
+def test_a_purge_with_a_plan_takes_only_what_was_previewed(najimi, ask):
+    ask("add", "keeps bees")
+    plan = json.dumps(ask("erase", "--preview")["plan"])
+    ask("add", "plays chess")
+    for given, why in ((plan, "facts, from 1 to 2"), ("7", "--plan takes")):
+        assert why in najimi("memory", "erase", "--user", "u", "--plan", given).err
+    assert ask("erase", "--plan", json.dumps(ask("erase", "--preview")["plan"]))["done"]
+
+
 def test_export_import_backup_and_restore(najimi, ask, tmp_path):
     fact = ask("add", "keeps bees")
     assert najimi("export", "--all", "-o", "all.jsonl").code == 0
     assert najimi("backup", "all.zip").code == 0
     for way_back in (("import", "all.jsonl"), ("restore", "all.zip")):
-        ask("erase", "--yes")
-        assert najimi(*way_back).code == 0
-        assert [it["id"] for it in ask("list")] == [fact["id"]]
+        elsewhere = ("--data-dir", way_back[0])
+        assert najimi(*way_back, *elsewhere).code == 0
+        assert [it["id"] for it in ask("list", *elsewhere)] == [fact["id"]]
     assert "core: 1 facts" in najimi("consolidate", "--dry-run").out
 
 

@@ -251,7 +251,9 @@ def test_a_purge_spares_another_slot_with_the_same_word(memory, value, other):
     assert memory.facts("u") == [kept]
 
 
-def test_a_purge_follows_corrections_country_codes_and_imported_replies(memory, data_dir):
+def test_a_purge_follows_corrections_and_country_codes_and_offers_imported_replies(
+    memory, data_dir
+):
     talk = [
         "My phone is 090-1111-2222.",
         "So it ends in 2222.",
@@ -261,7 +263,9 @@ def test_a_purge_follows_corrections_country_codes_and_imported_replies(memory, 
     memory.ingest(
         "u", [{"role": ("user", "assistant")[n % 2], "content": it} for n, it in enumerate(talk)]
     )
-    memory.purge("u", memory.correct("u", memory.facts("u")[0].id, "090-1111-2223").id)
+    right = memory.correct("u", memory.facts("u")[0].id, "090-1111-2223")
+    (offered,) = memory.purge("u", right.id, preview=True).similar
+    memory.purge("u", right.id, offered.id)
     assert on_disk(data_dir, "in 2222", "1111-2222", "1111 2223") == {}
 
 

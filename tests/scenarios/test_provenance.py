@@ -71,7 +71,6 @@ def test_a_topic_is_whole_words(assistant, model, said, slot, value, alike):
     [
         ("I am Mika Tanaka.", "name", "Mika Tanaka", "Morning", "Good morning, Mika."),
         ("田中美香と申します。", "name", "田中美香", "おはよう", "田中様、おはようございます。"),
-        ("I am allergic to nuts.", "needs", "allergic to nuts", "Lunch", "Mind your allergy."),
         ("I am a vegetarian.", None, "", "Any vegetarian dish?", "As you skip meat, try soup."),
     ],
 )
@@ -85,6 +84,27 @@ def test_a_reply_that_was_shown_a_fact_and_used_it_goes(
     assistant.memory.purge("u", fact)
     assert texts(assistant) == [asked, "Opening hours", "We open at nine."]
     assert found_on_disk(data_dir, [reply.encode()]) == {}
+
+
+@pytest.mark.parametrize(
+    ("said", "slot", "value", "reply"),
+    [
+        ("I keep bees.", None, "", "Please keep your receipt."),
+        ("I am on Gold.", "plan", "Gold", "Our Gold Coast shop opens at nine."),
+        ("Call me Will.", "name", "Will", "Will you come by car?"),
+        ("I am allergic to nuts.", "needs", "allergic to nuts", "Mind your allergy."),
+        ("大阪市北区梅田に住んでいます。", "address", "大阪市北区梅田", "梅田のお店が便利です。"),
+    ],
+)
+def test_a_reply_that_only_shares_a_word_is_offered(assistant, model, said, slot, value, reply):
+    fact = tell(assistant, model, said, slot, value)
+    model.replies.extend([reply, "Goodbye."])
+    say(assistant, "Morning")
+    say(assistant, "Bye")
+    preview = assistant.memory.purge("u", fact, preview=True)
+    assert [hit.text for hit in preview.similar] == [reply]
+    assistant.memory.purge("u", fact, plan=preview.plan)
+    assert texts(assistant) == ["Morning", reply, "Bye", "Goodbye."]
 
 
 def test_a_reply_from_before_links_were_kept_goes_only_on_whole_words(assistant, model):
@@ -238,12 +258,10 @@ def test_a_long_japanese_topic_is_found_inside_a_compound(memory):
     ("said", "slot", "value", "reply"),
     [
         ("林美香と申します。", "name", "林美香", "林様、どうぞ。"),
-        ("大阪市北区梅田に住んでいます。", "address", "大阪市北区梅田", "梅田のお店が便利です。"),
+        ("田中 美香です。", "name", "田中 美香", "美香さん、どうぞ。"),
     ],
 )
-def test_a_reply_that_uses_part_of_a_japanese_value_goes(
-    assistant, model, said, slot, value, reply
-):
+def test_a_reply_that_uses_part_of_a_japanese_name_goes(assistant, model, said, slot, value, reply):
     fact_id = tell(assistant, model, said, slot, value)
     model.replies.append(reply)
     model.readings["こんにちは"] = []
@@ -262,6 +280,6 @@ def test_an_action_cut_short_stays_with_the_operator_without_its_details(memory)
     memory.purge("u", address.id, topic="budget")
     left = hand_overs.for_an_operator(memory.services.store.ledger)
     assert [(it.status, it.arguments) for it in left] == [
-        ("running", {}),
+        ("running", {"it": "[removed]"}),
         ("needs_approval", {"it": 500}),
     ]

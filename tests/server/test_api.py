@@ -20,6 +20,17 @@ def token_for(api, user):
     }
 
 
+def test_a_purge_that_has_changed_since_its_preview_is_a_conflict(serving):
+    assistant, api = serving()
+    assistant.memory.add("u", "keeps bees")
+    asked = {"user": "u", "topic": "bees"}
+    plan = api.post("/v1/memory/purge", json=asked | {"preview": True}).json()["plan"]
+    assistant.memory.add("u", "is allergic to bees")
+    refused = api.post("/v1/memory/purge", json=asked | {"plan": plan})
+    assert (refused.status_code, refused.json()["code"]) == (409, "changed")
+    assert len(assistant.memory.facts("u")) == 2
+
+
 def test_a_token_opens_its_own_customer_until_it_expires(serving, monkeypatch):
     _, api = serving()
     own, said = token_for(api, "u"), {"user": "u", "text": "My name is Bo."}

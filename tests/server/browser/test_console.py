@@ -251,8 +251,18 @@ def test_many_memories_by_keyboard_by_date_and_with_a_choice_of_what_to_forget(c
     for text, is_to_go in (("parcel 3 ", True), ("parcel 4 ", False)):
         dialog.get_by_role("checkbox", name=text).set_checked(is_to_go)
         expect(dialog.get_by_role("button", name="Forget")).to_be_visible()
+    memory.ingest("u", [{"role": "user", "content": "Kobe, as I said."}], judge=False)
+    memory.add("u", "Kobe", "address", source_id=memory.transcript("u")[-1].source_id)
+    press(dialog, "Forget")
+    expect(dialog.get_by_role("alert")).to_contain_text("nothing was removed")
+    expect(dialog.get_by_role("checkbox", name="as I said")).to_be_checked()
+    for is_to_go in (False, True, False):
+        dialog.get_by_role("checkbox", name="as I said").press("Space")
+        expect(dialog.get_by_role("button", name="Forget")).to_be_visible()
+        expect(dialog.get_by_role("checkbox", name="as I said")).to_be_checked(checked=is_to_go)
     press(dialog, "Forget")
     expect(dialog).to_contain_text("It was removed on")
+    assert memory.transcript("u")[-1].text == "Kobe, as I said."
     left = " ".join(it.text for it in memory.transcript("u"))
     assert ("parcel 3 " in left, "parcel 4 " in left) == (False, True)
 

@@ -66,6 +66,11 @@ def test_a_visitor_chats_signs_in_is_served_and_erases_it_all(shop, eventually):
     expect(page.get_by_role("status")).to_have_text("It has been erased.")
     assert memory.facts("u_001") == []
     press(page, "Erase everything")
+    expect(page.get_by_role("button", name="Cancel")).to_be_visible()
+    memory.add("u_001", "Added since the question.")
+    press(page, "Erase")
+    expect(page.get_by_role("alert")).to_contain_text("nothing was erased")
+    assert len(memory.facts("u_001")) == 1
     press(page, "Erase")
     expect(page.get_by_role("status")).to_be_visible()
     press(page, "Back to the chat")

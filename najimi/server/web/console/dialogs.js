@@ -1,7 +1,7 @@
 // Each dialog is about the customer in the URL, and names them.
 
 import { h } from "../shared/dom.js";
-import { ask, deed, dropScraps, read, redraw, scrap, SLOW } from "./data.js";
+import { ask, deed, dropScraps, read, redraw, scrap } from "./data.js";
 import { bound, button, closeDialog, dialog, dialogLink, empty, field, form, problem, quiet, row, shown, status, submit, tag, who } from "./parts.js";
 import { place } from "./place.js";
 import { factWords, promisedBy } from "./remembered.js";
@@ -62,29 +62,44 @@ function correct({ user, id, name }) {
 function forget({ user, id, name }) {
   const title = t("Forget this about {name}", { name });
   if (deed("purge").result) return dialog(title, receipt(deed("purge").result));
-  const choice = scrap(user, `forget ${id}`, () => ({ added: new Set(), kept: new Set() }));
-  const ids = [id, ...choice.added];
-  const preview = read("memory/purge", { user, ids, preview: true }, { every: SLOW, as: `forget ${id}` });
-  const line = (hit, isTicked, set) => h("li", { key: hit.id }, h("label", { class: "check" },
-    h("input", { type: "checkbox", checked: isTicked, disabled: hit.id === id, onchange: () => (set.delete(hit.id) || set.add(hit.id), redraw()) }),
-    h("span", {}, tag(term(hit.layer)), " ", hit.text)));
+  const choice = scrap(user, `forget ${id}`, () => ({ added: new Set(), kept: new Map(), places: new Map() }));
+  const scope = { user, ids: [id, ...choice.added], keep: [...choice.kept.keys()] };
+  const preview = read("memory/purge", { ...scope, preview: true }, { every: Infinity, as: `forget ${id}` });
+  const toggle = (hit, isOffered) => {
+    if (isOffered || choice.added.has(hit.id)) choice.added.delete(hit.id) || choice.added.add(hit.id);
+    else choice.kept.delete(hit.id) || choice.kept.set(hit.id, hit);
+    redraw();
+  };
+  const words = (hit) => h("span", {}, tag(term(hit.layer)), " ", hit.text);
+  const line = (hit, isOffered = false) => h("li", { key: hit.id }, h("label", { class: "check" },
+    h("input", { type: "checkbox", checked: isOffered ? choice.added.has(hit.id) : !choice.kept.has(hit.id), disabled: hit.id === id, onchange: () => toggle(hit, isOffered) }),
+    words(hit)));
+  // What is unticked leaves the preview, and keeps its place on the screen.
+  const inPlace = (hits) => {
+    for (const hit of hits) if (!choice.places.has(hit.id)) choice.places.set(hit.id, choice.places.size);
+    const every = new Map([...choice.kept, ...hits.map((hit) => [hit.id, hit])]);
+    return [...every.values()].sort((one, other) => choice.places.get(one.id) - choice.places.get(other.id));
+  };
   const body = shown(preview, (data) => [
     h("p", {}, t("All that is ticked will go, and this cannot be undone.")),
     h("ul", { class: "entries" },
-      data.preview.map((hit) => line(hit, !choice.kept.has(hit.id), choice.added.has(hit.id) ? choice.added : choice.kept)),
+      inPlace(data.preview).map((hit) => line(hit)),
       data.similar.length > 0 && h("li", {}, quiet(t("These only have the same words, and stay unless you tick them."))),
-      data.similar.map((hit) => line(hit, choice.added.has(hit.id), choice.added))),
+      data.similar.map((hit) => line(hit, true)),
+      data.trimmed.length > 0 && h("li", {}, quiet(t("These stay without the forgotten words, and will read:"))),
+      data.trimmed.map((hit) => h("li", { key: `trimmed ${hit.id}` }, words(hit)))),
   ]);
-  const purge = () => ask("memory/purge", { user, ids, keep: [...choice.kept] });
-  return dialog(title, body, problem(deed("purge").error), !preview.isStale && button(t("Forget"), "purge", purge, "danger solid"));
+  const purge = () => ask("memory/purge", { ...scope, plan: preview.data.plan });
+  const error = deed("purge").error ?? (preview.data && preview.error);
+  return dialog(title, body, problem(error), !preview.isStale && button(t("Forget"), "purge", purge, "danger solid"));
 }
 
 function erase({ user, name }) {
   const title = t("Erase everything about {name}", { name });
   if (deed("erase").result) return dialog(title, receipt(deed("erase").result));
-  const preview = read("memory/erase", { user, preview: true }, { every: SLOW });
+  const preview = read("memory/erase", { user, preview: true }, { every: Infinity });
   const body = shown(preview, (data) => [h("p", {}, t("All of this will go, and this cannot be undone.")), counts(data)]);
-  const work = () => ask("memory/erase", { user }).then((done) => (dropScraps(user), done));
+  const work = () => ask("memory/erase", { user, plan: preview.data.plan }).then((done) => (dropScraps(user), done));
   return dialog(title, body, problem(deed("erase").error), preview.data && button(t("Erase"), "erase", work, "danger solid"));
 }
 

@@ -30,6 +30,7 @@ export function ago(at) {
 export function trouble(error) {
   if (error.code === "held") return t("Another operator has this thread.");
   if (error.code === "gone") return t("This has already been dealt with, or was withdrawn.");
+  if (error.code === "changed") return t("What would go has changed, so nothing was removed. Look again.");
   if (error.code === "secret") return t("A password, code or card number cannot be sent here. Send it another way.");
   if (error.code === "model") return t("The model is not answering. Nothing was changed.");
   if (error.status === 0) return t("The server cannot be reached. It is safe to try again.");

@@ -63,3 +63,11 @@ def test_a_conversation_carries_on_when_its_contact_changes(chatwoot, model, inb
     chatwoot.send(chatwoot.message("So what can you do?"))
     assert "blue kettle" in model.last_prompt
     assert len(chatwoot.assistant.memory.customers()) == 1
+
+
+def test_an_erased_customers_address_starts_afresh(chatwoot):
+    chatwoot.send(chatwoot.message("Hello"))
+    chatwoot.assistant.memory.merge(MIKA, into="u_001")
+    chatwoot.assistant.memory.erase("u_001")
+    chatwoot.send(chatwoot.message("Hello again"))
+    assert chatwoot.assistant.memory.customers() == [MIKA]

@@ -105,6 +105,22 @@ def test_an_operators_decision_leaves_the_case_in_hand_alone(desk, runs):
     assert runs() == ["u_001 LN-200 40", "u_001 LN-100 3"]
 
 
+@pytest.mark.parametrize("is_approved_first", [False, True])
+def test_an_action_outlives_a_name_purged_from_its_request(desk, runs, data_dir, is_approved_first):
+    talk(assistant := desk(), f"My name is Mika Tanaka. {LARGE}", "Yes")
+    (waiting,) = assistant.approvals()
+    if is_approved_first:
+        assistant.decide(waiting.id, approve=True).verdict()
+    assert assistant.memory.purge("u_001", topic="name").counts["profile"] == 1
+    assert found_on_disk(data_dir, [b"Tanaka"]) == {}
+    if not is_approved_first:
+        assistant.decide(waiting.id, approve=True).verdict()
+    assert runs() == ["u_001 LN-200 40"]
+    (record,) = assistant.memory.export("u_001")["actions"]
+    assert (record["status"], record["arguments"]["loan_id"]) == ("done", "LN-200")
+    assert assistant.memory.episodes("u_001")
+
+
 def test_a_purged_request_leaves_its_case(desk, data_dir):
     talk(assistant := desk(), "Please waive my late fee, I had pneumonia.", "LN-100")
     assistant.memory.purge("u_001", assistant.memory.search("u_001", "pneumonia")[0].id)

@@ -17,6 +17,7 @@ from najimi.models.chat import Chat
 from najimi.models.embedder import Embedder
 from najimi.nodes import Services
 from najimi.settings import Settings
+from najimi.stores import clock
 from najimi.stores.case_records import Case, Promise
 from najimi.stores.db.ledger import Edit
 from najimi.stores.desk import audit, directory
@@ -257,9 +258,12 @@ class Memory:
         importer = Importer(self.services, judging, on_progress, dry_run)
         return importer.run(Source(Path(path), user, encoding, columns or {}, date_order))
 
-    def export(self, user: str) -> dict[str, Any]:
-        """All that is held on a customer, as plain JSON that `import_file` takes back."""
-        return export(self._store, inputs.identifier(user))
+    def export(self, user: str, *, notes: bool = False) -> dict[str, Any]:
+        """What is held on a customer, as plain JSON that `import_file` takes back.
+
+        What operators wrote for each other is included only with `notes`.
+        """
+        return export(self._store, inputs.identifier(user), with_notes=notes)
 
     def backup(self, path: str | Path) -> None:
         """Write the whole store to one file, as it stands at one moment."""
@@ -268,7 +272,10 @@ class Memory:
         backup(self._store, Path(path))
 
     def restore(self, path: str | Path, *, replace: bool = False) -> None:
-        """Make the store what the backup holds. One that has customers needs `replace`."""
+        """Make the store what the backup holds. One that has customers needs `replace`.
+
+        What has been purged since stays purged, and what has been done stays done.
+        """
         from najimi.transfer.backup import restore
 
         restore(self._store, Path(path), replace=replace)
@@ -368,8 +375,10 @@ class Memory:
     def _sweep(
         self, sweep: Callable[[Store, str, datetime], Removed], user: str, at: When
     ) -> Removed:
-        time = inputs.optional_moment(at, "at") or now()
-        removed = sweep(self._store, inputs.identifier(user), time)
+        user, time = inputs.identifier(user), inputs.optional_moment(at, "at")
+        if time is None and not clock.is_believable(self._store.ledger, time := now()):
+            return Removed()
+        removed = sweep(self._store, user, time)
         self._store.index.catch_up()
         return removed
 

@@ -76,19 +76,27 @@ def export(
     output: Annotated[
         Path | None, Option("--output", "-o", metavar="FILE", help="Instead of standard output.")
     ] = None,
+    notes: Annotated[bool, Option("--notes", help="With operators' notes, as --all is.")] = False,
+    for_customer: Annotated[
+        bool, Option("--for-customer", help="Only what the customer may be given.")
+    ] = False,
     data_dir: DataDir = None,
     as_json: Annotated[bool, Option("--json", hidden=True)] = True,
 ) -> None:
-    """Write out all that is held on a customer, as JSON."""
-    from najimi.transfer.export import export_lessons
+    """Write out what is held on a customer, as JSON."""
+    from najimi.transfer.disclosure import for_the_customer
+    from najimi.transfer.export import export_shared
 
     if (user is None) != everybody:
         raise InputError("Pass either --user or --all.")
+    if for_customer and (notes or everybody):
+        raise InputError("--for-customer cannot be used with --notes or --all.")
     with open_memory(data_dir) as memory, writing(output) as write:
         for customer in memory.customers() if user is None else [user]:
-            write(as_json_text(memory.export(customer)) + "\n")
-        if everybody and (learned := export_lessons(memory.services.store))["lessons"]:
-            write(as_json_text(learned) + "\n")
+            held = memory.export(customer, notes=notes or everybody)
+            write(as_json_text(for_the_customer(held) if for_customer else held) + "\n")
+        if everybody and (shared := export_shared(memory.services.store)):
+            write(as_json_text(shared) + "\n")
 
 
 @app.command()

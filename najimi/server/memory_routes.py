@@ -18,6 +18,7 @@ from najimi.server.retries import REPEATED, Key, once
 from najimi.stores.forgetting.receipt import Receipt
 from najimi.stores.layers import decay
 from najimi.stores.records import now
+from najimi.transfer.disclosure import for_the_customer
 
 CALLS_AT_ONCE = 4
 CURVE_DAYS = range(0, 721, 30)
@@ -66,7 +67,7 @@ def _serve(router: APIRouter, memory: Memory, method: Method, queues: Queues) ->
             work = partial(method.call, memory, body)
             result = await run_in_threadpool(once, store.ledger, name, key, body, work)
         if name == "export" and caller.customer:
-            return _without_the_desks_workings(result)
+            return for_the_customer(result)
         if isinstance(result, Receipt) and caller.customer:
             return result.for_the_customer()
         return page(result, body.offset, body.limit) if method.paged else result
@@ -81,24 +82,3 @@ def _serve(router: APIRouter, memory: Memory, method: Method, queues: Queues) ->
         else method.result,
         responses=REPEATED,
     )(endpoint)
-
-
-def _without_the_desks_workings(export: dict[str, Any]) -> dict[str, Any]:
-    """Notes, briefs, tools and workflows are the business's, and chat does not show them."""
-
-    def only(values: dict[str, Any], *names: str) -> dict[str, Any]:
-        return {name: values[name] for name in names if name in values}
-
-    return export | {
-        "notes": [],
-        "actions": [
-            only(it, "id", "customer", "thread", "message_id", "at", "status")
-            | {"description": it["description"] if it["tool"] else ""}
-            for it in export["actions"]
-        ],
-        # A window may hold tools' results, and all that was said is in `messages`.
-        "threads": [
-            it | {"short_term": only(it["short_term"], "summary", "language", "off_the_record")}
-            for it in export["threads"]
-        ],
-    }

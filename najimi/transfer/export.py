@@ -44,6 +44,7 @@ class _Job(Frozen):
     attempts: int = 0
     due_at: AwareDatetime | None
     unread: bool = False
+    solved_at: AwareDatetime | None = None
 
 
 class _Thread(Frozen):
@@ -108,7 +109,7 @@ class _Export(Frozen):
         return sum(len(getattr(self, name)) for name in exported)
 
 
-def export(store: Store, customer: str, *, with_notes: bool = True) -> dict[str, Any]:
+def export(store: Store, customer: str, *, with_notes: bool) -> dict[str, Any]:
     # An edit, for its lock: nothing changes between one table and the next.
     with store.customer_lock(customer), store.ledger.edit(customer, create=False) as edit:
         if (account := edit.account()) is None:
@@ -139,21 +140,21 @@ def export(store: Store, customer: str, *, with_notes: bool = True) -> dict[str,
     return whole.model_dump(mode="json")
 
 
-def export_lessons(store: Store) -> dict[str, Any]:
-    """The line of a whole store's export for what is no one customer's."""
+def export_shared(store: Store) -> dict[str, Any] | None:
+    """The line of a whole store's export for what is no one customer's, if there is any."""
     with store.ledger.connect() as connection:
         shared = _Shared(
             lessons=list(connection.scalars(sa.select(tables.lessons.c.data))),
             tombstones=list(connection.execute(tables.tombstones.select()).mappings()),
         )
-    return shared.model_dump(mode="json")
+    return shared.model_dump(mode="json") if shared.lessons or shared.tombstones else None
 
 
 def take_in(store: Store, given: Mapping[str, Any], *, dry_run: bool = False) -> int:
     """Adds to what the store holds. Returns how many rows were left out as purged or erased."""
     if "lessons" in given:
         return _take_in_shared(store, _read(_Shared, given), dry_run)
-    whole = _read(_Export, given)
+    whole = _under_its_account(store, _read(_Export, given))
     with store.customer_lock(whole.customer):
         with store.ledger.read(whole.customer) as reader:
             forgotten = tombstones.of(reader)
@@ -172,6 +173,21 @@ def _read(kind: type[Model], given: Mapping[str, Any]) -> Model:
         raise InputError(f"This version cannot read the export: {where}: {first['msg']}.") from None
     except RecursionError:
         raise InputError("The export is nested too deeply.") from None
+
+
+def _under_its_account(store: Store, whole: _Export) -> _Export:
+    """The records of a visitor who has since been merged are the account's."""
+    with store.ledger.connect() as connection:
+        account = audit.merged_into(connection, whole.customer)
+        if account is None or Reader(connection, account).account() is None:
+            return whole
+    jobs = [
+        job.replace(episode=job.episode and job.episode.replace(customer=account))
+        for job in whole.verdicts
+    ]
+    # As in a merge, the account keeps its zone, and nothing that the visitor proved.
+    threads = [thread.emptied() for thread in whole.threads]
+    return whole.replace(customer=account, timezone=None, verdicts=jobs, threads=threads)
 
 
 def _take_in_shared(store: Store, shared: _Shared, dry_run: bool) -> int:

@@ -87,7 +87,7 @@ def test_it_opens_whole(memory, exported, soon):
     assert sorted(memory.customers()) == sorted(exported)
     for user, export in exported.items():
         then = without_workings(export)
-        assert as_far_as_in(then, without_workings(memory.export(user))) == then
+        assert as_far_as_in(then, without_workings(memory.export(user, notes=True))) == then
 
     assert [it.value for it in memory.history("regular", "address")] == ["Sendai", "Kobe"]
     assert [it.value for it in memory.history("常連", "address")] == ["仙台", "神戸"]

@@ -66,7 +66,7 @@ def test_an_idle_thread_stays_off_the_record(assistant, model, data_dir):
     assert found_on_disk(data_dir, [b"falconry"]) == {}
 
 
-@pytest.fixture(params=["upkeep"])
+@pytest.fixture(params=["upkeep", "a scheduled call"])
 def messages_on_day(request, open_memory, monkeypatch):
     memory = open_memory(transcript_days=20, review_after_minutes=0)
     tell(memory, "Hello")

@@ -95,7 +95,7 @@ def test_a_store_from_an_earlier_version_opens_whole(version, data_dir, open_ass
     then = json.loads((STORED / f"{version}.json").read_bytes())
     # Long enough that nothing falls due, however old the store is by now.
     assistant = open_assistant(transcript_days=36500, idle_thread_days=36500, fade_days=1e6)
-    assert holds(assistant.memory.export("u_001"), then)
+    assert holds(assistant.memory.export("u_001", notes=True), then)
     assert assistant.memory.services.store.index.disagreements() == 0
     assert assistant.memory.search("u_001", "address")[0].value == "神戸"
     assert "ORD-1001" in assistant.send("u_001", "When will the refund arrive?").reply

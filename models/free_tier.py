@@ -20,7 +20,7 @@ _PROVIDERS = dict.fromkeys(("ChatGoogleGenerativeAI", "GoogleGenerativeAIEmbeddi
 class FreeTier:
     def __init__(self, name: str, settings: Settings) -> None:
         self._name, self._is_allowed = name, settings.allow_free_tier
-        self._has_customers = False
+        self._has_customers = settings.allow_free_tier is False
         provider = name.partition(":")[0]
         key = settings.gemini_api_key.get_secret_value() if settings.gemini_api_key else ""
         digest = hashlib.sha256(f"{_PROVIDERS.get(provider, provider)} {key}".encode()).hexdigest()
@@ -34,8 +34,8 @@ class FreeTier:
         """Raise if real customers' text may not be sent."""
         if not self._is_allowed and self._note.exists():
             raise OutageError(
-                f"{self._name} is on Gemini's free tier, which {TERMS}. So `serve` and `import`"
-                f" send it nothing. Turn on billing and delete {self._note}, or set"
+                f"{self._name} is on Gemini's free tier, which {TERMS}. So no customer's text is"
+                f" sent to it. Turn on billing and delete {self._note}, or set"
                 " NAJIMI_ALLOW_FREE_TIER=true if no customer is real."
             )
 

@@ -93,8 +93,9 @@ class Settings(BaseSettings):
         description="Read from GOOGLE_API_KEY or GEMINI_API_KEY.",
     )
     gemini_base_url: str | None = Field(default=None, description="A proxy for the Gemini API.")
-    allow_free_tier: bool = Field(
-        default=False, description="Whether the server and imports may use Gemini's free tier."
+    allow_free_tier: bool | None = Field(
+        default=None,
+        description="Whether Gemini's free tier may be used. By default, not to serve or import.",
     )
     model_timeout: float = Field(
         default=30, gt=0, description="Seconds that one model call may take, retries included."

@@ -22,8 +22,13 @@ def serve(
     """Serve the HTTP API and the console."""
     _require("server", "fastapi", "uvicorn", "jwt", "prometheus_client")
     from najimi.server import app, remote
+    from najimi.settings import Settings
 
-    with open_assistant(data_dir, model, embeddings=embeddings, pack=pack) as assistant:
+    # Settled before opening, which already sends what waits for the judge.
+    allowed = bool(Settings.load().allow_free_tier)
+    with open_assistant(
+        data_dir, model, embeddings=embeddings, pack=pack, allow_free_tier=allowed
+    ) as assistant:
         if assistant.services.settings.operator_key is None:
             note(f"The operator's key is in {assistant.services.store.folder / remote.KEY_FILE}.")
         # The server raises the signal again once it has stopped, and the judge has yet to finish.

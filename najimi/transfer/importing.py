@@ -94,6 +94,8 @@ class Importer:
         self._staff: dict[object, str | None] = {}
 
     def run(self, source: Source) -> ImportReport:
+        self._services.chat.free_tier.expect_customers()
+        self._store.embedder.free_tier.expect_customers()
         if "author_id" in source.columns.values():  # Support may write first in a thread.
             deque(self._read(source)[1], maxlen=0)
         # Read through once, so that a file which is unreadable halfway changes nothing.

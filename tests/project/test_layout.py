@@ -43,8 +43,10 @@ def test_no_module_reaches_into_anothers_private_names():
         own = {it.attr for it in used if getattr(it.value, "id", None) == "self"}
         return {it.attr for it in used if re.match("_[a-z]", it.attr)} - own
 
-    # Chroma's and Gemini's clients have no public counterparts. The last three are Python's own.
+    # The clients of Chroma, Gemini and OpenAI have no public counterparts.
+    # The last three are Python's own.
     foreign = {"_identifier_to_system", "_server", "_session", "_prepare_request"}
+    foreign |= {"_use_responses_api"}
     foreign |= {"_replace", "_fields", "_exit"}
     assert {name for path in SOURCE for name in reaches(path)} <= foreign
 

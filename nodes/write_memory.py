@@ -8,7 +8,7 @@ from najimi.nodes.judge.checks import CheckedOperation
 from najimi.nodes.state import State
 from najimi.stores.db import tables
 from najimi.stores.db.ledger import Edit
-from najimi.stores.layers import profile
+from najimi.stores.layers import profile, solved_threads
 from najimi.stores.queues import verdicts
 from najimi.stores.records import Change, Fact, Message, Source, Verdict
 from najimi.text import dates
@@ -32,7 +32,9 @@ async def write_memory(state: State, services: Services) -> State:
         noted = write_notes(edit, proposal.case_notes)
         if job.attempts:
             _judge_again_what_came_after(edit, job.message, changes, in_a_case=bool(noted))
-        return verdicts.conclude(edit, job, proposal.reason, changes, noted)
+        verdict = verdicts.conclude(edit, job, proposal.reason, changes, noted)
+        solved_threads.after_verdict(edit, job)
+        return verdict
 
     store, key = services.store, (state["customer"], state["message_id"])
     verdict = await in_thread(verdicts.attempt, store.ledger, *key, write)

@@ -9,6 +9,8 @@ from najimi.text.folding import fold
 
 Role = Literal["user", "assistant", "note", "other"]
 
+_LONGEST_LABEL = 1000
+
 _ROLES: dict[Role, str] = {
     "user": "user customer human enduser client contact lead visitor requester incoming inbound in"
     " 顧客 お客様 お客さま ユーザー 受信",
@@ -72,8 +74,13 @@ _UNSENT = re.compile(
 )
 
 
+def _label(given: object) -> str:
+    """No label is long, and folding a huge cell again and again would take minutes."""
+    return fold(str(given)[:_LONGEST_LABEL])
+
+
 def bare(name: object) -> str:
-    return re.sub(r"[\W_]", "", fold(str(name)))
+    return re.sub(r"[\W_]", "", _label(name))
 
 
 def known_role(given: object) -> Role | None:
@@ -112,7 +119,7 @@ def role_of(given: object) -> Role:
 
 
 def yes_or_no(given: object) -> bool | None:
-    word = fold(str(given)).removesuffix("\ufe0f")
+    word = _label(given).removesuffix("\ufe0f")
     return True if word in _YES else False if word in _NO else None
 
 
@@ -144,5 +151,5 @@ def is_deleted(given: object) -> bool:
 
 
 def _is_a_mark(given: object) -> bool:
-    sign = fold(str(given)).removesuffix("\ufe0f")
+    sign = _label(given).removesuffix("\ufe0f")
     return len(sign) == 1 and (sign in "x*レ済" or unicodedata.category(sign) == "So")

@@ -18,7 +18,7 @@ _AS_OF = re.compile(
 )
 _REMARKS = re.compile("(?:comments?|remarks?|description|備考|コメント|特記事項|申し送り)$")
 _WHOSE = re.compile("^(?:customer|client|contact|user|member|顧客|お客様|会員)_?")
-_NAMES = ("名", "お名前")
+_THEIR_NAME = ("customer", "client", "顧客", "顧客名", "お客様名", "会員名", "お名前")
 _EMPTY = {"", "-", "–", "—", "ー", "－", "N/A", "n/a", "NULL", "null", "NaN", "nan", "NaT", "\\N"}
 
 
@@ -48,12 +48,11 @@ def read(columns: Columns, row: Mapping[str, Any]) -> dict[str, Any]:
     slots: dict[str, str] = {}
     for name, value in row.items():
         columns.pass_over(name)
-        if name in about_the_row:
-            if columns.mapped(name) or columns.field_of(name) != "user" or name in columns.used:
-                continue
-            if bare(name) in ("customer", "client", "顧客"):  # Beside a surer id, it is their name.
-                slots[name] = "name"
-        elif not columns.mapped(name) and _AS_OF.fullmatch(bare(name)):
+        # Beside a surer id, `Account Number` is an attribute like any other.
+        is_outranked = columns.field_of(name) == "user" and name not in columns.used
+        if name in about_the_row and not (is_outranked and "user" in fields):
+            continue
+        if not columns.mapped(name) and _AS_OF.fullmatch(bare(name)):
             columns.used[name] = "updated_at"
             if _text(value):
                 fields["updated_at"] = time_from([name], row)
@@ -93,8 +92,10 @@ def _slot_named(name: str) -> str | None:
     key = slot_key(name)
     if find_slot(key).description or not key:
         return key
+    if key in _THEIR_NAME:
+        return "name"
     short = _WHOSE.sub("", key)
-    return "name" if short in _NAMES else short if find_slot(short).description else key
+    return short if find_slot(short).description else key
 
 
 def _text(value: object) -> str | None:

@@ -26,17 +26,20 @@ def is_placeholder(value: object) -> bool:
 
 
 def customer_id(value: object) -> str:
-    text = inputs.identifier(unrounded(value, "customer id"))
-    # pandas saves 1001 as 1001.0 when its column has a blank.
-    if whole := _AS_A_FLOAT.fullmatch(text):
-        text = whole[1]
-        if len(text) > _MOST_EXACT_DIGITS:
-            unrounded(f"{float(text):E}", "customer id")
+    text = inputs.identifier(as_written(value, "customer id"))
     if is_placeholder(text) or _NOBODY.fullmatch(text):
         raise InputError(
             f"Its customer is {text!r}, which stands for no id, and may be several people."
         )
     return text
+
+
+def as_written(value: object, what: str) -> object:
+    """pandas saves 1001 as 1001.0 when its column has a blank."""
+    if not (isinstance(value, str) and (whole := _AS_A_FLOAT.fullmatch(value))):
+        return unrounded(value, what)
+    is_exact = len(whole[1]) <= _MOST_EXACT_DIGITS
+    return whole[1] if is_exact else unrounded(f"{float(value):E}", what)
 
 
 def unrounded(value: object, what: str) -> object:

@@ -16,11 +16,13 @@ from najimi.transfer import attributes, helpdesks
 from najimi.transfer.columns import TEXT_FIELDS, Columns, DoubtError
 from najimi.transfer.export import MARK
 from najimi.transfer.helpdesks.conversations import Reading
-from najimi.transfer.identifiers import customer_id, is_placeholder, unrounded
+from najimi.transfer.identifiers import as_written, customer_id, is_placeholder
 from najimi.transfer.tables import Entry
 
 DEEPEST = 4
+_LONGEST_NAME = 10_000
 _UNSENT = "deleted or never sent"
+_TOTALS = ("total", "totals", "subtotal", "grandtotal", "sum", "合計", "小計", "総計", "計")
 _SECONDS = range(10**8, 10**10)
 
 Fields = dict[str, Any]
@@ -72,6 +74,8 @@ class RowReader:
                 raise InputError("It is not a message, a fact or a list of them.")
             if isinstance(value, list):
                 fields = inherited | {"items": value}
+            elif any(len(name) > _LONGEST_NAME for name in value):
+                raise InputError(f"A field's name may have {_LONGEST_NAME:,} characters.")
             elif MARK in value:
                 owner = "-" if "lessons" in value else self._owner(value.get("customer"))
                 yield Row(place, "export", owner, dict(value))
@@ -125,6 +129,8 @@ class RowReader:
             return Row(place, "skipped", problem=_UNSENT)
         if _role(fields, "user") == "note":
             return Row(place, "skipped", problem="marked as private")
+        if roles.bare(fields.get("user")) in _TOTALS:
+            return Row(place, "skipped", problem="with totals")
         customer, at = (
             self._customer(fields.get("user")),
             fields.get("at", fields.get("updated_at")),
@@ -154,7 +160,7 @@ class RowReader:
         if "updated_at" in fields and (is_fact or "at" not in fields):
             fields["at"] = fields["updated_at"]
         times = {it: self._time(fields[it], it) for it in fields.keys() & {"at", "expires_at"}}
-        names = {it: unrounded(_text(fields[it]), it) for it in fields.keys() & {"id", "thread"}}
+        names = {it: as_written(_text(fields[it]), it) for it in fields.keys() & {"id", "thread"}}
         names = {field: name for field, name in names.items() if not is_placeholder(name)}
         if not is_fact or role != "user":  # mem0 also keeps what the assistant said.
             unread = None if is_fact else fields.get("unread")

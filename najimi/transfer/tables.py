@@ -75,7 +75,7 @@ def no_header(columns: Columns, rows: Sequence[list[str]]) -> InputError:
         " A table of customers' attributes needs their id: name it with --map COLUMN=user."
     )
     if not known(names) or len(names) < 2:
-        return InputError(f"There is no header. {advice}")
+        return InputError(f"There is no header that names the text or the customer. {advice}")
     for name in attributes.in_the_way(columns, names)[:1]:
         advice += f' If {name!r} is an attribute, pass --map "{name}={SLOT_PREFIX}{name}".'
     return InputError(f"None of the columns {', '.join(names)[:300]} holds the text. {advice}")

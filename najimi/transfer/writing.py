@@ -11,7 +11,7 @@ from najimi.graph.admission import Admission, ErasedError
 from najimi.nodes import Services
 from najimi.stores.desk import audit
 from najimi.stores.incoming import Admitted, Incoming
-from najimi.stores.layers import attributes, notes, transcript
+from najimi.stores.layers import attributes, notes, solved_threads, transcript
 from najimi.stores.layers.attributes import Cell
 from najimi.stores.queues import verdicts
 from najimi.stores.records import Fact, now
@@ -170,6 +170,9 @@ class Writer:
 
     def _update_attributes(self, admission: Admission, row: Row, gone: Forgotten) -> None:
         customer, at = admission.customer, min(row.fields.get("at") or now(), now())
+        if customer != row.user and customer in self._admissions:
+            # The two rows would replace each other's values at every import.
+            raise InputError(f"{row.user!r} was merged into {customer!r}, who has a row too.")
         cells = [
             Cell(slot, admission.fact(text, slot, at, attributes.source_id()) if text else None)
             for slot, text in row.fields["cells"].items()
@@ -201,7 +204,7 @@ class Writer:
         if threads:
             with self._store.ledger.edit(customer, create=False) as edit:
                 for thread in threads:
-                    verdicts.solve_once_judged(edit, thread, self._solved_at[customer, thread])
+                    solved_threads.solve(edit, thread, self._solved_at[customer, thread])
 
     def _message(self, row: Row) -> Incoming:
         """With neither an id nor a time, a message is known by what led up to it in its thread."""

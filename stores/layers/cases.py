@@ -11,7 +11,6 @@ from najimi.stores.case_records import Case, Entry, Mark, MarkKind, Promise
 from najimi.stores.db import tables
 from najimi.stores.db.ledger import Edit, Ledger
 from najimi.stores.layers import case_history
-from najimi.stores.records import now
 
 IMPORTANCE = 0.8
 
@@ -61,28 +60,6 @@ def close(edit: Edit, key: str, at: datetime, *, withdrawn: bool) -> Case:
         )
         return add_to(edit, case, [mark]) or case
     raise GoneError(f"This customer has no case or promise with the id {key!r}.")
-
-
-def close_thread(edit: Edit, thread: str, at: datetime) -> None:
-    """A helpdesk's word that all that was said in a thread, up to `at`, has been dealt with."""
-    for case in edit.find(Case):
-        said = [one for one in case.said() if one.thread == thread and one.at <= at]
-        if not said:
-            continue
-        # Dated as the thread's last word, so that a later report elsewhere keeps the case open.
-        last = max(one.at for one in said)
-        solved = Mark(
-            kind="solved", text="", by="support", thread=thread, at=last, learned_at=now()
-        )
-        marks = [
-            solved.replace(kind="kept", entry_id=promise.id)
-            for promise in case.open_promises
-            if promise in said
-        ]
-        if (then := case_history.as_of(case, last)) and then.status == "open":
-            marks.append(solved)
-        if marks:
-            add_to(edit, case, marks)
 
 
 def overdue(ledger: Ledger, at: datetime) -> list[Promise]:

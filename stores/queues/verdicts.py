@@ -8,7 +8,6 @@ import sqlalchemy as sa
 
 from najimi.stores.db import tables
 from najimi.stores.db.ledger import Edit, Ledger, Reader, batches, put_meta
-from najimi.stores.layers import cases
 from najimi.stores.records import CaseChange, Change, Episode, Frozen, Message, Verdict, now
 
 # Whoever queues, claims or renews a job has this long before others may take it. A job done twice
@@ -136,18 +135,7 @@ def conclude(
     )
     due_at = _end_of_lease(edit) if job.episode else None
     edit.set(_table, {"message_id": verdict.message_id}, **dict(verdict), asked=None, due_at=due_at)
-    if job.solved_at and job.message.thread and not unjudged(edit, thread=job.message.thread):
-        cases.close_thread(edit, job.message.thread, job.solved_at)
     return verdict
-
-
-def solve_once_judged(edit: Edit, thread: str, at: datetime) -> None:
-    """A thread's cases are not all known until its last verdict, whoever reaches that."""
-    waiting = unjudged(edit, thread=thread)
-    for message in waiting:
-        edit.set(_table, {"message_id": message.source_id}, solved_at=at)
-    if not waiting:
-        cases.close_thread(edit, thread, at)
 
 
 def reopen(edit: Edit, messages: Sequence[Message]) -> None:

@@ -22,8 +22,9 @@ def profile(memory, user="u"):
         TABLE.replace("Customer ID,Name", "顧客番号,顧客名"),
         TABLE.replace("Name", "Customer"),
         TABLE.replace("Basic,", "Basic,NULL"),
+        f"{TABLE}Total,,,7",
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_each_cell_is_a_fact(memory, load, content):
     report = load(content)
@@ -77,6 +78,21 @@ def test_a_dated_row_is_not_undone_by_an_older_file(memory, load):
     assert history == [("Basic", 1), ("Gold", 3)]
 
 
+def test_other_numbers_and_names_keep_slots_of_their_own(memory, load):
+    load("顧客ID,Account Number,姓,名,Customer Email\nu,A-1,佐藤,花,a@b.example")
+    expected = {"account_number": "A-1", "姓": "佐藤", "名": "花", "email": "a@b.example"}
+    assert profile(memory) == expected
+
+
+def test_a_merged_visitors_row_does_not_fight_the_accounts(memory, load):
+    load(TABLE)
+    memory.merge("v", "u")
+    load(TABLE)
+    report = load(TABLE)
+    assert (report.facts, profile(memory)["plan"]) == (0, "Gold")
+    assert "merged into 'u'" in report.problems[0]
+
+
 def test_remarks_stay_out_unless_they_are_mapped(memory, load):
     content = "user,Tier,Notes,備考,Internal note\nu,Gold,Rude,要注意,Slow payer"
     assert load(content, columns={"Tier": "slot:plan"}).unused == ["Notes", "備考", "Internal note"]
@@ -101,6 +117,14 @@ def test_an_ambiguous_table_names_the_cause_and_changes_nothing(memory, load, co
     with pytest.raises(InputError, match=cause):
         load(content)
     assert memory.customers() == []
+
+
+def test_a_purged_value_and_an_erased_customer_stay_out(memory, load):
+    load(TABLE)
+    memory.purge("u", memory.profile("u")["plan"].facts[0].id)
+    memory.erase("v")
+    assert load(TABLE).forgotten == 3
+    assert (memory.customers(), "plan" in profile(memory)) == (["u"], False)
 
 
 def test_the_command_says_what_a_later_table_would_change(najimi, tmp_path, data_dir):

@@ -222,3 +222,14 @@ def test_rows_reach_the_account_that_their_visitor_is_merged_into(
     report = load(content, judge=True, on_progress=merge)
     assert (report.messages, report.discarded, report.skipped, report.unjudged) == (6, 6, 0, 0)
     assert (load(content).known, memory.customers()) == (6, ["account"])
+
+
+def test_an_erased_customer_does_not_come_back_with_the_file(memory, load):
+    load(CLEAN)
+    memory.erase("u")
+    assert (load(CLEAN).forgotten, memory.customers()) == (3, [])
+
+
+def test_ids_saved_as_floats_name_the_same_message(load):
+    load("user,id,thread,role,text\nu,1,7,user,Hi")
+    assert load("user,id,thread,role,text\nu,1.0,7.0,user,Hi").known == 1

@@ -45,7 +45,3 @@ def _conversation(source: str, name: str, rows: Callable[[], list[Fields]]) -> C
 def _misshapen(source: str, error: Exception) -> str:
     lacks = f"it lacks {error}" if isinstance(error, KeyError) else "a part is misshapen"
     return f"It looks like an export from {source}, but {lacks}."
-
-
-def chatwoot_customer(contact: Json) -> object:
-    return contact.get("id") and f"chatwoot:{contact['id']}"

@@ -55,7 +55,7 @@ def _rows(thread: object, talk: Json, messages: list[Json], reading: Reading) ->
     extras = talk.get("additional_attributes") or _meta(talk).get("additional_attributes") or {}
     # A page may begin anywhere, so a reply at its top does not show that support opened the thread.
     is_theirs = extras.get("source") == "email" or (said and said[0]["role"] == "user")
-    author = {"role": "user" if is_theirs else "note", "speaker": None, "deleted": []}
+    author: Fields = {"role": "user" if is_theirs else "note", "speaker": None, "deleted": []}
     subject = extras.get("mail_subject")
     return with_subject(subject, said, **author) + [row for row in rows if row["role"] == "other"]
 

@@ -28,7 +28,7 @@ When: the customer's question or problem, in the first person, as they would put
 Do: one short sentence with the remedy. If feedback names one, give only that, in its words"""
 
 # The word must stand alone: "No idea" is no verdict.
-_VERDICT = re.compile(r"\W*(?:(yes|はい)|no|いいえ) *(?:[^\w /]|$)", re.IGNORECASE)
+_VERDICT = re.compile(r"\A\W*(?:(yes|はい)|no|いいえ) *(?:[^\w /]|$)", re.IGNORECASE)
 _LESSON = re.compile(
     r"Title\W++(?P<title>.{1,200})\s\W{0,20}When\W++(?P<description>.{1,400})\s\W{0,20}Do\W+"
     # The remedy may be a list. It ends at the next lesson, or at a heading such as "Explanation:".

@@ -28,7 +28,9 @@ _VALUE = (
     r"(?:[.ー-][a-z\d]{1,12}+| (?-i:[A-Z]{0,4})\d{2,10}+(?![/:]\d)){0,8}(?-i: [A-D]\b(?! [a-z]))?)"
 )
 _FEWEST_DIGITS = 5
-_DATE = pattern(r"(?:19|20)\d\d[.-]\d\d?[.-]\d\d?|\d\d?[.-]\d\d?[.-](?:19|20)\d\d|\d+\.\d\d")
+_DATE_OR_SUM = pattern(
+    r"\A(?:(?:19|20)\d\d[.-]\d\d?[.-]\d\d?|\d\d?[.-]\d\d?[.-](?:19|20)\d\d|\d+\.\d\d)\Z"
+)
 
 
 def _after(label: str) -> re.Pattern[str]:
@@ -65,7 +67,7 @@ def find(plain: str, asked: str) -> Iterator[Found]:
     for rule, placeholder in rules:
         for match in rule.finditer(plain):
             is_long = sum(map(str.isdigit, match[1])) >= _FEWEST_DIGITS
-            if is_long and match.start(1) not in taken and not _DATE.fullmatch(match[1]):
+            if is_long and match.start(1) not in taken and not _DATE_OR_SUM.match(match[1]):
                 yield *match.span(1), placeholder
     for match in _SSN.finditer(plain):
         is_valid = ssn.is_valid(match[0].replace(" ", "-"))

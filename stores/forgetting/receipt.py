@@ -30,7 +30,7 @@ class Receipt(Frozen):
     """Records that stay, and lost purged words from a quote or a purged name as their speaker."""
     remaining: list[str]
     """Copies that this purge could not reach, and what to do about each."""
-    preview: list[Hit] = Field(default_factory=list)
+    preview: list[Hit]
     """All that would go. Any of it can be left out with `keep`."""
     trimmed: list[Hit] = Field(default_factory=list)
     """In a preview, what stays without the purged words, as it would then read."""
@@ -63,6 +63,7 @@ def counted(plan: Plan) -> Receipt:
         customer=plan.customer,
         at=now(),
         done=False,
+        preview=[],
         counts={
             "profile": len(traces.facts),
             "episodic": len(traces.episodes),

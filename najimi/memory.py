@@ -375,8 +375,8 @@ class Memory:
     def _sweep(
         self, sweep: Callable[[Store, str, datetime], Removed], user: str, at: When
     ) -> Removed:
-        user, time = inputs.identifier(user), inputs.optional_moment(at, "at")
-        if time is None and not clock.is_believable(self._store.ledger, time := now()):
+        user, time = inputs.identifier(user), inputs.optional_moment(at, "at") or now()
+        if at is None and not clock.is_believable(self._store.ledger, time):
             return Removed()
         removed = sweep(self._store, user, time)
         self._store.index.catch_up()

@@ -26,6 +26,7 @@ from najimi.stores.records import CaseChange, Change, Episode, Fact, Frozen, Mes
 from najimi.stores.store import Store
 from najimi.stores.tombstones import Forgotten
 from najimi.text.secrets import mask
+from najimi.transfer.merging import account_of
 
 Model = TypeVar("Model", bound=Frozen)
 
@@ -177,10 +178,8 @@ def _read(kind: type[Model], given: Mapping[str, Any]) -> Model:
 
 def _under_its_account(store: Store, whole: _Export) -> _Export:
     """The records of a visitor who has since been merged are the account's."""
-    with store.ledger.connect() as connection:
-        account = audit.merged_into(connection, whole.customer)
-        if account is None or Reader(connection, account).account() is None:
-            return whole
+    if (account := account_of(store, whole.customer)) == whole.customer:
+        return whole
     jobs = [
         job.replace(episode=job.episode and job.episode.replace(customer=account))
         for job in whole.verdicts

@@ -10,7 +10,7 @@ from najimi.errors import InputError
 from najimi.stores import belongings
 from najimi.stores.case_records import Case
 from najimi.stores.db import tables
-from najimi.stores.db.ledger import Edit
+from najimi.stores.db.ledger import Edit, Reader
 from najimi.stores.desk import audit
 from najimi.stores.layers import profile, transcript, validity
 from najimi.stores.queues import actions
@@ -41,6 +41,16 @@ def merge(store: Store, visitor: str, account: str) -> None:
             _move_records(edit, Edit(edit.connection, account, create=True))
     store.corpora.drop(visitor)
     store.index.catch_up()
+
+
+def account_of(store: Store, user: str) -> str:
+    """Who a file's rows for this id belong to now.
+
+    A visitor whose account has been erased since keeps their own id, and its tombstone.
+    """
+    with store.ledger.read(user) as reader:
+        account = None if reader.account() else audit.merged_into(reader.connection, user)
+        return account if account and Reader(reader.connection, account).account() else user
 
 
 def _join_thread(edit: Edit, row: sa.RowMapping) -> bool:

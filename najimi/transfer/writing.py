@@ -9,7 +9,6 @@ from najimi import ingest
 from najimi.errors import InputError
 from najimi.graph.admission import Admission, ErasedError
 from najimi.nodes import Services
-from najimi.stores.desk import audit
 from najimi.stores.incoming import Admitted, Incoming
 from najimi.stores.layers import attributes, notes, solved_threads, transcript
 from najimi.stores.layers.attributes import Cell
@@ -18,6 +17,7 @@ from najimi.stores.records import Fact, now
 from najimi.stores.tombstones import Forgotten
 from najimi.text.secrets import mask
 from najimi.transfer import export
+from najimi.transfer.merging import account_of
 from najimi.transfer.rows import Row
 
 MOST_PROBLEMS_LISTED = 1000
@@ -40,7 +40,7 @@ class Writer:
     def expect(self, user: str) -> None:
         """From now on, erasing this customer ends the import for them."""
         if user not in self._admissions:
-            self._admissions[user] = self._admission(self._account_of(user))
+            self._admissions[user] = self._admission(account_of(self._store, user))
 
     def customers(self) -> set[str]:
         return {admission.customer for admission in self._admissions.values()}
@@ -50,7 +50,7 @@ class Writer:
         moved = False
         for user in self._admissions if users is None else users:
             known_as = self._admissions[user].customer
-            if (account := self._account_of(known_as)) != known_as:
+            if (account := account_of(self._store, known_as)) != known_as:
                 self._admissions[user], moved = self._admission(account), True
         return moved
 
@@ -72,15 +72,6 @@ class Writer:
     def _admission(self, customer: str) -> Admission:
         # A dry run asks no model, so it cannot hear a customer's wish for privacy.
         return Admission(self._services, customer, verbatim=self._dry_run or not self._judged)
-
-    def _account_of(self, user: str) -> str:
-        """A visitor whose account has been erased since keeps their own id, and its tombstone."""
-        with self._store.ledger.read(user) as reader:
-            account = None if reader.account() else audit.merged_into(reader.connection, user)
-        if account is None:
-            return user
-        with self._store.ledger.read(account) as reader:
-            return account if reader.account() else user
 
     def _take_export(self, row: Row) -> None:
         with self._refusing(row):

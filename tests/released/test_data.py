@@ -78,7 +78,8 @@ def without_workings(export):
         it | {"short_term": {key: it["short_term"][key] for key in ("messages", "summary")}}
         for it in export["threads"]
     ]
-    actions = [it | {"case": None} for it in export["actions"]]
+    # A restore into an empty store notes that a waiting action may have run.
+    actions = [it | {"case": None, "note": None} for it in export["actions"]]
     verdicts = [it | {"due_at": None} for it in export["verdicts"]]
     return export | {"threads": threads, "actions": actions, "verdicts": verdicts}
 

@@ -4,9 +4,9 @@ import json
 from datetime import date, timedelta
 
 import pytest
-from fakes import insert, note, noted, proposal
+from fakes import WordEmbeddings, insert, note, noted, proposal
 
-from najimi import InputError, ModelError
+from najimi import InputError, Memory, ModelError
 from najimi.scripts.disk import found_on_disk
 from najimi.stores.records import now
 
@@ -183,11 +183,11 @@ def test_time_removes_a_case_unless_a_promise_in_it_is_open(desk, sweep):
 def test_an_export_carries_cases_and_importing_it_twice_adds_nothing(desk, tmp_path):
     case = desk.promise_a_credit()
     (tmp_path / "u.json").write_text(json.dumps(desk.memory.export("u")))
-    desk.memory.erase("u")
-    for _ in range(2):
-        desk.memory.import_file(tmp_path / "u.json")
-    assert desk.memory.cases("u") == [case]
-    assert len(desk.memory.overdue_promises()) == 1
+    with Memory.open(tmp_path / "other", embeddings=WordEmbeddings()) as other:
+        for _ in range(2):
+            other.import_file(tmp_path / "u.json", judge=False)
+        assert other.cases("u") == [case]
+        assert len(other.overdue_promises()) == 1
 
 
 def test_a_customer_who_asks_what_we_hold_is_told_of_cases(desk, model):

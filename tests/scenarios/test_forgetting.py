@@ -37,15 +37,15 @@ def test_compaction_moves_the_window_into_the_summary(assistant, model):
     assert "knots" in model.last_prompt
 
 
-def test_decay_ranks_lower_then_prunes_all_but_pins_identity_and_needs(memory):
-    old = memory.add("u", "likes green tea", at=later(-300))
-    new = memory.add("u", "likes black tea", at=later(-301))
-    memory.add("u", "likes black tea")
-    assert [hit.id for hit in memory.search("u", "likes tea")] == [new.id, old.id]
+def test_decay_ranks_lower_then_prunes_all_but_pins_identity_and_needs(memory, model):
+    for text, day in (("likes black tea", -301), ("likes green tea", -300), ("likes black tea", 0)):
+        model.verdicts.append(proposal(insert(text)))
+        memory.ingest("u", [{"role": "user", "content": text, "at": later(day)}])
+    new, old = memory.search("u", "likes tea", layer="profile")
+    assert (new.text, old.text) == ("likes black tea", "likes green tea")
 
     memory.pin("u", old.id)
-    memory.add("u", "Bo", slot="name")
-    memory.add("u", "peanuts", slot="allergy")
+    memory.ingest("u", [{"role": "user", "content": "My name is Bo. My allergy is peanuts."}])
     assert memory.decay("u").facts == 0
     assert memory.decay("u", at=later(5000)).facts == 1
     assert {fact.value for fact in memory.facts("u")} == {"likes green tea", "Bo", "peanuts"}

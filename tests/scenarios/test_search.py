@@ -99,8 +99,8 @@ def test_filters_narrow_by_layer_topic_and_time(memory):
 
 
 def test_a_hits_signals_add_up_to_its_score(memory):
-    memory.add("u", "likes Kobe beef", at=MARCH)
-    (hit,) = memory.search("u", "beef in March", explain=True)
+    memory.ingest("u", [{"role": "user", "content": "My food is Kobe beef.", "at": MARCH}])
+    (hit,) = memory.search("u", "beef in March", layer="profile", explain=True)
     assert sum(hit.signals.values()) == pytest.approx(hit.score, abs=1e-3)
     assert hit.signals["fading"] < 0 < hit.signals["meaning"]
 

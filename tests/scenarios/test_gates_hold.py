@@ -167,6 +167,20 @@ def test_a_task_lapses_if_its_gate_is_deleted(pack, restart, stage, keeps_the_wo
     assert module(customer.assistant)["RUNS"] == []
 
 
+@pytest.mark.parametrize(("details", "answer"), [({}, "I was ill"), ({"why": "ill"}, "Yes")])
+def test_an_answer_in_words_to_a_deleted_workflow_runs_nothing(
+    pack, open_assistant, details, answer
+):
+    with open_assistant(pack=pack) as assistant:
+        module(assistant)["LOAN"]["fee"] = 5
+        assistant.send("u", "", workflow="waiver", details=details)
+    (pack / "pack.yaml").write_text(MANIFEST)
+    (pack / "workflows" / "waiver.yaml").unlink()
+    assistant = open_assistant(pack=pack)
+    assert "Sorry" in assistant.send("u", answer).reply
+    assert module(assistant)["RUNS"] == []
+
+
 @pytest.mark.parametrize("fault", ["tool removed", "check fails"])
 def test_both_sides_hear_that_an_approved_action_could_not_be_done(pack, restart, najimi, fault):
     (customer := restart()).start("waiver", why="ill")

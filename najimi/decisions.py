@@ -13,8 +13,8 @@ from najimi.stores.queues.actions import Action
 from najimi.stores.records import new_id, now
 from najimi.turns import Turn, Turns
 
-Decision = Literal["approved", "rejected", "done", "failed", "closed"]
-_DEEDS: dict[Decision, audit.Deed] = {
+Outcome = Literal["approved", "rejected", "done", "failed", "closed"]
+_DEEDS: dict[Outcome, audit.Deed] = {
     "approved": "approved",
     "rejected": "rejected",
     "done": "marked_done",
@@ -71,7 +71,7 @@ class Decisions:
                 return action
         raise _gone(action_id)
 
-    def _record(self, action: Action, decision: Decision) -> Action:
+    def _record(self, action: Action, decision: Outcome) -> Action:
         with self._store.ledger.edit(action.customer, create=False) as edit:
             if (decided := actions.move_in(edit, action, decision)) is None:
                 raise _gone(action.id)

@@ -18,7 +18,7 @@ from najimi.transfer.backlog import Backlog, Judge
 from najimi.transfer.columns import Columns
 from najimi.transfer.doubts import Doubts, Said
 from najimi.transfer.files import entries
-from najimi.transfer.helpdesks.conversations import Reading
+from najimi.transfer.helpdesks.conversations import Gathered
 from najimi.transfer.rows import Row, RowReader
 from najimi.transfer.writing import Writer
 
@@ -123,8 +123,8 @@ class Importer:
 
     def _read(self, source: Source) -> tuple[RowReader, Iterator[Row]]:
         columns, zone = Columns(source.columns), self._store.settings.timezone
-        reading = Reading(columns.roles, self._staff)
-        reader = RowReader(columns, source.user, zone, source.date_order, reading, self._askers)
+        gathered = Gathered(columns.roles, self._staff)
+        reader = RowReader(columns, source.user, zone, source.date_order, gathered, self._askers)
         return reader, reader.rows(entries(source.path, source.encoding, columns))
 
     def _survey(self, source: Source) -> tuple[int, ImportReport]:
@@ -145,7 +145,7 @@ class Importer:
                 times = [min([*times, at]), max([*times, at])]
         if not total:
             raise InputError(f"{source.path} holds nothing to import.")
-        missing = reader.reading.missing_lines()
+        missing = reader.gathered.missing_lines()
         if skipped.total() == total:
             nothing = f"Every row of {source.path} is blank, deleted or a system's message."
             raise InputError(" ".join([nothing, *missing]))

@@ -15,7 +15,7 @@ from najimi.text import markup, roles
 from najimi.transfer import attributes, helpdesks
 from najimi.transfer.columns import TEXT_FIELDS, Columns, DoubtError
 from najimi.transfer.export import MARK
-from najimi.transfer.helpdesks.conversations import Reading
+from najimi.transfer.helpdesks.conversations import Gathered
 from najimi.transfer.identifiers import as_written, customer_id, is_placeholder
 from najimi.transfer.tables import Entry
 
@@ -54,7 +54,7 @@ class RowReader:
     zone: tzinfo
     """For times that name none."""
     date_order: DateOrder | None
-    reading: Reading
+    gathered: Gathered
     askers: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
     """With an `author_id` column, those who write as customers in each thread."""
     source: str | None = None
@@ -80,7 +80,7 @@ class RowReader:
                 owner = "-" if "lessons" in value else self._owner(value.get("customer"))
                 yield Row(place, "export", owner, dict(value))
                 return
-            elif talks := helpdesks.read(value, self.reading):
+            elif talks := helpdesks.read(value, self.gathered):
                 self.source = talks.source
                 for talk in talks.each:
                     yield from self._conversation(f"{place}, {talk.name}".removeprefix(", "), talk)

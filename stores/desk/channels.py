@@ -39,7 +39,7 @@ def customers_in(ledger: Ledger, channel: str, thread: str) -> list[str]:
 def customer_of(ledger: Ledger, sender: str) -> str | None:
     query = sa.select(tables.channel_senders.c.customer).filter_by(sender=sender)
     with ledger.connect() as connection:
-        return connection.scalar(query)
+        return connection.execute(query).scalar_one_or_none()
 
 
 def link_sender(edit: Edit, sender: str) -> None:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from najimi.errors import InputError
 from najimi.transfer.helpdesks import chatwoot, intercom, zendesk
-from najimi.transfer.helpdesks.conversations import Fields, Json, Reading
+from najimi.transfer.helpdesks.conversations import Fields, Gathered, Json
 
 _READERS = {"Zendesk": zendesk.find, "Intercom": intercom.find, "Chatwoot": chatwoot.find}
 _MISSHAPEN = (AttributeError, KeyError, IndexError, TypeError)
@@ -22,11 +22,11 @@ class Conversations(NamedTuple):
     each: list[Conversation]
 
 
-def read(value: Json, reading: Reading) -> Conversations | None:
+def read(value: Json, gathered: Gathered) -> Conversations | None:
     """None if the value has none of their shapes. A page of a list counts as well."""
     for source, find in _READERS.items():
         try:
-            if each := [_conversation(source, *found) for found in find(value, reading)]:
+            if each := [_conversation(source, *found) for found in find(value, gathered)]:
                 return Conversations(source, each)
         except _MISSHAPEN as error:
             raise InputError(_misshapen(source, error)) from None

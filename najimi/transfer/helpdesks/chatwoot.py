@@ -8,8 +8,8 @@ from najimi.text.chatwoot import PREFIX, customer_id
 from najimi.transfer.helpdesks.conversations import (
     Fields,
     Found,
+    Gathered,
     Json,
-    Reading,
     objects,
     with_subject,
 )
@@ -20,7 +20,7 @@ _ROLES = {0: "user", "incoming": "user", 1: "assistant", "outgoing": "assistant"
 _MESSAGES_IN_A_PAGE = 20
 
 
-def find(page: Json, reading: Reading) -> Found:
+def find(page: Json, gathered: Gathered) -> Found:
     page = next(iter(objects(page.get("data"))), page)
     payload = objects(page.get("payload"))
     is_a_list = bool(payload) and "messages" in payload[0]
@@ -31,22 +31,22 @@ def find(page: Json, reading: Reading) -> Found:
         if not any("conversation_id" in one or "sender" in one for one in messages):
             continue
         if is_a_list and ((page.get("meta") or {}).get("all_count") or 0) > len(payload):
-            reading.lacks("Chatwoot has more conversations than this page lists")
+            gathered.lacks("Chatwoot has more conversations than this page lists")
         threads = defaultdict[Any, list[Json]](list)
         for message in messages:
             threads[message.get("conversation_id") or talk["id"]].append(message)
         about = talk if len(threads) == 1 else {}
         for thread, own in threads.items():
-            yield f"conversation {thread}", partial(_rows, thread, about, own, reading)
+            yield f"conversation {thread}", partial(_rows, thread, about, own, gathered)
 
 
-def _rows(thread: object, talk: Json, messages: list[Json], reading: Reading) -> list[Fields]:
+def _rows(thread: object, talk: Json, messages: list[Json], gathered: Gathered) -> list[Fields]:
     if len(messages) == 1 and "last_non_activity_message" in talk:
-        reading.lacks("Conversations with only their last message", thread)
+        gathered.lacks("Conversations with only their last message", thread)
     elif len(messages) == _MESSAGES_IN_A_PAGE and "payload" in talk:
-        reading.lacks("Conversations that fill a page, and may have earlier messages", thread)
+        gathered.lacks("Conversations that fill a page, and may have earlier messages", thread)
     shared = {
-        "user": _customer(thread, talk, messages, reading),
+        "user": _customer(thread, talk, messages, gathered),
         "thread": thread,
         "solved": talk.get("status") == "resolved",
     }
@@ -64,7 +64,7 @@ def _meta(talk: Json) -> Json:
     return talk.get("meta") or {}
 
 
-def _customer(thread: object, talk: Json, messages: list[Json], reading: Reading) -> str:
+def _customer(thread: object, talk: Json, messages: list[Json], gathered: Gathered) -> str:
     meta = _meta(talk)
     senders = (one.get("sender") for one in messages if _ROLES.get(one["message_type"]) == "user")
     named = meta.get("contact") or meta.get("sender") or next(senders, None)
@@ -81,7 +81,7 @@ def _customer(thread: object, talk: Json, messages: list[Json], reading: Reading
     )
     if contact.get("identifier") and customer.startswith(PREFIX):
         what = "Conversations with no proof of the contact's identifier, kept under chatwoot: ids"
-        reading.lacks(what, thread)
+        gathered.lacks(what, thread)
     return customer
 
 

@@ -18,7 +18,7 @@ _LONGEST_SUBJECT = 1000
 
 
 @dataclass
-class Reading:
+class Gathered:
     """What is learned from a file, beside its messages."""
 
     roles: Mapping[str, str]

@@ -7,8 +7,8 @@ from najimi.errors import InputError
 from najimi.transfer.helpdesks.conversations import (
     Fields,
     Found,
+    Gathered,
     Json,
-    Reading,
     objects,
     with_subject,
 )
@@ -19,16 +19,16 @@ _CUSTOMERS = ("user", "lead", "contact")
 _REPLIES = ("comment", "quick_reply", "open", "close", "snoozed", "unsnoozed")
 
 
-def find(page: Json, reading: Reading) -> Found:
+def find(page: Json, gathered: Gathered) -> Found:
     for talk in objects(page.get("conversations") or page):
         is_one = talk.get("type") == "conversation" and talk.keys() & {"source", "contacts"}
         if is_one and "messages" not in talk:
             if (page.get("pages") or {}).get("next"):
-                reading.lacks("Intercom has a further page, which is not in this one")
-            yield f"conversation {talk.get('id')}", partial(_rows, talk, reading)
+                gathered.lacks("Intercom has a further page, which is not in this one")
+            yield f"conversation {talk.get('id')}", partial(_rows, talk, gathered)
 
 
-def _rows(talk: Json, reading: Reading) -> list[Fields]:
+def _rows(talk: Json, gathered: Gathered) -> list[Fields]:
     contacts = talk.get("contacts") or []
     contacts = contacts["contacts"] if isinstance(contacts, Mapping) else contacts
     # An opening message and a part are numbered apart, and can have the same id.
@@ -40,7 +40,7 @@ def _rows(talk: Json, reading: Reading) -> list[Fields]:
     contact = max(contacts or [opener], key=lambda person: person.get("id") == opener.get("id"))
     external_id = contact.get("external_id")
     rows = []
-    for part in [opening, *_parts(talk, reading)]:
+    for part in [opening, *_parts(talk, gathered)]:
         role, name = _role(part, contact), (part.get("author") or {}).get("name")
         rows.append(
             {
@@ -60,13 +60,13 @@ def _rows(talk: Json, reading: Reading) -> list[Fields]:
     return with_subject(opening.get("subject"), rows)
 
 
-def _parts(talk: Json, reading: Reading) -> list[Json]:
+def _parts(talk: Json, gathered: Gathered) -> list[Json]:
     listed = talk.get("conversation_parts") or {}
     parts = objects(listed.get("conversation_parts"))
     if not listed:
-        reading.lacks("Conversations with only their opening message", talk["id"])
+        gathered.lacks("Conversations with only their opening message", talk["id"])
     elif (listed.get("total_count") or 0) > len(parts):
-        reading.lacks("Conversations with only some of their parts", talk["id"])
+        gathered.lacks("Conversations with only some of their parts", talk["id"])
     return parts
 
 

@@ -12,8 +12,8 @@ from najimi.transfer.columns import DoubtError
 from najimi.transfer.helpdesks.conversations import (
     Fields,
     Found,
+    Gathered,
     Json,
-    Reading,
     objects,
     with_subject,
 )
@@ -29,7 +29,7 @@ _UNNAMED_VISITOR = re.compile(r"(?:web user|visitor) [\da-f]+")
 _LOGS = {"ticket_events": "ticket events", "audits": "ticket audits"}
 
 
-def find(page: Json, reading: Reading) -> Found:
+def find(page: Json, gathered: Gathered) -> Found:
     if "messages" in page:  # Our own layout, with a ticket's fields beside it.
         return
     for log in (name for key, name in _LOGS.items() if isinstance(page.get(key), list)):
@@ -45,13 +45,13 @@ def find(page: Json, reading: Reading) -> Found:
     if tickets == [page] and not _is_a_ticket(page):
         raise InputError("Zendesk's comments need their ticket, which names the customer.")
     if _has_more(page):
-        reading.lacks("Zendesk has a further page, which is not in this one")
+        gathered.lacks("Zendesk has a further page, which is not in this one")
     people = _people(page, tickets)
     for key, person in people.items():
         if person.get("role") in ("agent", "admin"):
-            reading.staff[key] = person.get("name") or reading.staff.get(key)
+            gathered.staff[key] = person.get("name") or gathered.staff.get(key)
     for ticket, own in zip(tickets, comments, strict=True):
-        yield f"ticket {ticket.get('id')}", _Ticket(ticket, own, people, reading).rows
+        yield f"ticket {ticket.get('id')}", _Ticket(ticket, own, people, gathered).rows
 
 
 def _is_a_ticket(value: Json) -> bool:
@@ -93,7 +93,7 @@ class _Ticket:
     ticket: Json
     comments: list[Json]
     people: Mapping[Any, Json]
-    reading: Reading
+    gathered: Gathered
 
     def rows(self) -> list[Fields]:
         if not self._requester:
@@ -125,11 +125,13 @@ class _Ticket:
         is_theirs = _id_of(ticket, "submitter") in (None, self._requester)
         described = {"id": f"ticket-{ticket['id']}", "body": ticket.get("description")}
         if not self.comments:  # Support's description may be private, and nothing here says so.
-            self.reading.lacks("Tickets with only their description, and no comments", ticket["id"])
+            self.gathered.lacks(
+                "Tickets with only their description, and no comments", ticket["id"]
+            )
             origin = {key: ticket.get(key) for key in ("created_at", "via")}
             return [described | origin | {"author_id": self._requester, "public": is_theirs}]
         if (ticket.get("comment_count") or 0) > len(self.comments):
-            self.reading.lacks("Tickets with only some of their comments", ticket["id"])
+            self.gathered.lacks("Tickets with only some of their comments", ticket["id"])
         first, *rest = sorted(self.comments, key=lambda comment: str(comment.get("created_at")))
         is_the_description = described["body"] and (
             described["body"] in (first.get("body"), first.get("plain_body"))
@@ -144,7 +146,7 @@ class _Ticket:
         body = comment.get("body") or comment.get("plain_body") or comment.get("html_body")
         author = comment["author_id"]
         row = {"id": comment.get("id"), "content": body, "at": comment.get("created_at")}
-        name = self.people.get(author, {}).get("name") or self.reading.staff.get(author)
+        name = self.people.get(author, {}).get("name") or self.gathered.staff.get(author)
         # A transcript that somebody pastes into a mail is only their own words.
         is_a_chat = author == _SYSTEM or _is_from_a_chat(comment)
         if not comment["public"]:
@@ -161,7 +163,7 @@ class _Ticket:
     def _role_of(self, author: object) -> str | None:
         if author == self._requester:
             return "user"
-        if author in self.reading.staff:
+        if author in self.gathered.staff:
             return "assistant"
         role = self.people.get(author, {}).get("role")
         if role is None and author == _id_of(self.ticket, "submitter") != _SYSTEM:
@@ -179,13 +181,13 @@ class _Ticket:
         own_names += title.groups() if (title := self._chat_title) else ()
         is_theirs = fold(name) in map(fold, filter(None, own_names))
         is_theirs |= bool(_UNNAMED_VISITOR.fullmatch(fold(name)))
-        is_ours = name in self.reading.staff.values()
+        is_ours = name in self.gathered.staff.values()
         role = None if is_theirs == is_ours else "user" if is_theirs else "assistant"
         return {"content": text.strip()} | self._speaking(name, name, role)
 
     def _speaking(self, author: object, name: str | None, role: str | None) -> Fields:
         if role in (None, "other"):
-            role = known_role(self.reading.roles.get(fold(str(author)))) or role
+            role = known_role(self.gathered.roles.get(fold(str(author)))) or role
         if role is None:
             shown = str(author)[:60]
             return {

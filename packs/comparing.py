@@ -23,6 +23,8 @@ _WRITTEN: dict[str, Callable[[str], object]] = {
     r"\d{4}-\d\d-\d\d[T ]\d\d:.+": datetime.fromisoformat,
     r"\d\d:\d\d.*": time.fromisoformat,
 }
+# Such as "$1,000", "3000円", "2026/3/5" or "9:00", whose form depends on the country.
+_UNREAD_QUANTITY = re.compile(r"\W*\d[\d\W円万年月日時分]*")
 
 
 def ordered(holds: Callable[[Any, Any], bool], left: object, right: object) -> bool:
@@ -34,10 +36,13 @@ def equal(left: object, right: object) -> bool:
     """Two texts are equal only letter for letter, since "007" and "7" may be different ids."""
     if isinstance(left, str) and isinstance(right, str):
         return left == right
-    quantities = _as_quantity(left), _as_quantity(right)
-    if not all(map(_kind_of, quantities)):
-        return left == right
-    return ordered(operator.eq, *quantities)
+    if isinstance(left, list) and isinstance(right, list):
+        return len(left) == len(right) and all(map(equal, left, right))
+    if {type(left), type(right)} == {bool, str}:
+        raise InputError("cannot compare text with true or false")
+    if _may_be_a_quantity(left) and _may_be_a_quantity(right):
+        return ordered(operator.eq, left, right)
+    return left == right
 
 
 def is_in(item: object, items: object) -> bool:
@@ -46,6 +51,11 @@ def is_in(item: object, items: object) -> bool:
     if isinstance(item, str) and isinstance(items, str):
         return item in items
     raise InputError(f"cannot look for {_named(item)} in {_named(items)}")
+
+
+def _may_be_a_quantity(value: object) -> bool:
+    is_unread = isinstance(value, str) and _UNREAD_QUANTITY.fullmatch(value)
+    return bool(is_unread or _kind_of(_as_quantity(value)))
 
 
 def _as_quantity(value: object) -> object:

@@ -57,6 +57,8 @@ def test_values_compare_as_what_they_are_also_after_being_stored(more, less):
         ("x == '14:30'", time(14, 30), True),
         ("x == '2026-03-01'", date(2026, 3, 1), True),
         ("x == '7'", "007", False),
+        ("x == [0.1, 5]", [Decimal("0.10"), "5"], True),
+        ("x == 404", "E404", False),
         ("x == null or x == 'free'", Decimal(3), False),
     ],
 )
@@ -76,6 +78,11 @@ def test_equality(source, value, expected):
         ("a == b", date(2026, 3, 1), 50),
         ("a == b", "2026-03-01T00:00", datetime(2026, 3, 1, tzinfo=UTC)),
         ("a in b", 5, "250"),
+        ("a == b", "true", True),
+        ("a == b", "$1,000", 1000),
+        ("a in b", "3000円", [3000]),
+        ("a == b", date(2026, 3, 5), "2026年3月5日"),
+        ("a == b", time(9), "9:00"),
     ],
 )
 def test_a_comparison_that_makes_no_sense_is_an_error_that_quotes_no_value(source, a, b):

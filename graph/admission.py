@@ -4,7 +4,7 @@ Python, the CLI, HTTP, Studio, imports, MCP and the nodes for other graphs all c
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -34,6 +34,7 @@ class ErasedError(InputError):
 @dataclass
 class _ThreadSoFar:
     asked: str | None = None
+    question_is_forgotten: bool = False
     asked_before: dict[str, str] = field(default_factory=dict)
     """By the id of the answer."""
     request: Request | None = None
@@ -72,12 +73,24 @@ class Admission:
             raise ErasedError(f"The customer {self.customer!r} was erased meanwhile.")
         self._born = born
 
-    def admit(self, batch: Sequence[Incoming]) -> list[Admitted]:
+    def admit(
+        self,
+        batch: Sequence[Incoming],
+        is_forgotten: Callable[[Incoming, Message], bool] = lambda *_: False,
+    ) -> list[Admitted]:
+        """A message that `is_forgotten` reaches no model, and the caller must not write it."""
         masked = [self._mask(incoming) for incoming in batch]
         with self.services.store.ledger.read(self.customer) as reader:
             firsts = transcript.earlier_with_its_id(reader, [message for message, _ in masked])
-        each = [(it, *pair, first) for it, pair, first in zip(batch, masked, firsts, strict=True)]
-        unheard = (it for given, it, _, first in each if not (self._gets_a_reply(given) or first))
+        each = [
+            (given, message, asked, first, is_forgotten(given, message))
+            for given, (message, asked), first in zip(batch, masked, firsts, strict=True)
+        ]
+        unheard = (
+            message
+            for given, message, _, first, forgotten in each
+            if not (self._gets_a_reply(given) or first or forgotten)
+        )
         wishes = self._wishes([it.text for it in unheard if it.role == "user" and it.text])
         return [self._admitted(*it, wishes) for it in each]
 
@@ -185,9 +198,14 @@ class Admission:
         message: Message,
         asked: str | None,
         first: Message | None,
+        forgotten: bool,
         wishes: Mapping[str, Request | None],
     ) -> Admitted:
         thread = self._threads[incoming.thread]
+        if thread.question_is_forgotten:  # Or it would be stored again, with its answer.
+            asked = None
+        if incoming.role != "note":
+            thread.question_is_forgotten = forgotten
         if message.role == "user":  # A reply is as private as the message that it answers.
             thread.request = wishes.get(message.text)
         thread.off_the_record |= incoming.off_the_record or thread.request == "off_record"
@@ -205,6 +223,7 @@ class Admission:
             details=_masked_details(incoming),
             is_a_note=incoming.role == "note",
             held=thread.held,
+            forgotten=forgotten,
             unread=message.role == "user" and bool(message.text) and message.text not in wishes,
         )
 

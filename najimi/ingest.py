@@ -1,6 +1,7 @@
 """Taking in past conversations and known facts."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 from najimi.errors import InputError
@@ -85,12 +86,8 @@ def ingest(admission: Admission, given: Iterable[Mapping[str, Any]], judge: Judg
         except InputError as error:
             raise InputError(f"Message {number}: {error}") from None
     with admission.lock():
-        admitted, gone = admission.admit(batch), forgotten(admission)
-        left_out = [
-            gone.has_message(it.message, dated=bool(came.at), named=bool(came.id), in_file=False)
-            for came, it in zip(batch, admitted, strict=True)
-        ]
-        kept = [it for it, is_out in zip(admitted, left_out, strict=True) if not is_out]
+        admitted = admission.admit(batch, partial(forgotten(admission).has_message, in_file=False))
+        kept = [it for it in admitted if not it.forgotten]
         write(admission, kept)
     ids = [it.message.source_id for it in kept]
     if not admission.verbatim:
@@ -98,8 +95,8 @@ def ingest(admission: Admission, given: Iterable[Mapping[str, Any]], judge: Judg
     with store.ledger.read(user) as reader:
         judged = verdicts.of(reader, ids)
     return [
-        _left_out(it) if is_out else judged.get(it.message.source_id) or _without_judge(it)
-        for it, is_out in zip(admitted, left_out, strict=True)
+        _left_out(it) if it.forgotten else judged.get(it.message.source_id) or _without_judge(it)
+        for it in admitted
     ]
 
 

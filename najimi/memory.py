@@ -271,14 +271,15 @@ class Memory:
 
         backup(self._store, Path(path))
 
-    def restore(self, path: str | Path, *, replace: bool = False) -> None:
+    def restore(self, path: str | Path, *, replace: bool = False) -> int:
         """Make the store what the backup holds. One that has customers needs `replace`.
 
         What has been purged since stays purged, and what has been done stays done.
+        Returns how many of the backup's records were left out as purged or erased.
         """
         from najimi.transfer.backup import restore
 
-        restore(self._store, Path(path), replace=replace)
+        return restore(self._store, Path(path), replace=replace)
 
     def episodes(self, user: str, topic: str | None = None) -> list[Episode]:
         """The handled tasks, or those of one workflow, latest first."""

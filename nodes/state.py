@@ -202,7 +202,7 @@ def as_private(state: State) -> AnyMessage:
 
 
 def was_purged_meanwhile(state: State, reader: Reader) -> bool:
-    """By another process. The turn may hold what that removed, so it must write nothing."""
+    """Since the turn began. It may hold what the purge removed, so it must write nothing."""
     return reader.life() != state["incoming"].get("life")
 
 

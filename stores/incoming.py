@@ -107,6 +107,8 @@ class Admitted:
     is_a_note: bool = False
     held: bool = False
     """An operator has its thread, so it is recorded and not answered."""
+    forgotten: bool = False
+    """A purge or an erasure has removed it before."""
     unread: bool = False
     """It is the customer's, and no model has read it for a wish that it not be kept."""
 

@@ -6,7 +6,7 @@ so those of two stores can be pooled, and a restore has no key to lose.
 
 import hmac
 import secrets
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
 from typing import Any
 
@@ -16,6 +16,7 @@ from najimi.stores.db import tables
 from najimi.stores.db.databases import insert
 from najimi.stores.db.ledger import Edit, Reader, value_key
 from najimi.stores.desk import audit
+from najimi.stores.incoming import Incoming
 from najimi.stores.layers.notes import Note
 from najimi.stores.layers.slots import find_slot
 from najimi.stores.records import Fact, Message, Record, new_id, now
@@ -58,19 +59,19 @@ class Forgotten:
         times = (self._when(("id", key)) for key in _links(record) if key)
         return any(time and record.learned_at <= time for time in times)
 
-    def has_message(self, message: Message, *, dated: bool, named: bool, in_file: bool) -> bool:
-        """Whether a message from the past is a forgotten one, and not something said since.
-
-        `dated` and `named` say whether its time and its id came with it.
-        """
+    def has_message(self, given: Incoming, message: Message, *, in_file: bool) -> bool:
+        """Whether a message from the past is a forgotten one, and not something said since."""
         words, at = value_key(message.text), message.at.timestamp()
-        if dated:
+        lost_at = self._when(("expired source", message.source_id))
+        if lost_at and (not given.at or message.at <= lost_at):
+            return True
+        if given.at:
             marks = [("said at", at, words), ("sent at", at, message.source_id)]
             return self.was_erased_after(message.at) or any(map(self._when, marks))
         # A file is history, so its words are enough. A program may be passing on a live chat.
         if in_file:
             return bool(self._when(("said", words)))
-        if named:
+        if given.id:
             return bool(self._when(("said as", message.source_id, words)))
         return bool(self._when(("said in", message.thread, words)))
 
@@ -100,7 +101,7 @@ def rows(reader: Reader) -> list[sa.RowMapping]:
 
 
 def leave(
-    edit: Edit, gone: Iterable[Record | Note], ids: Iterable[str] = (), *, erased: bool = False
+    edit: Edit, gone: Sequence[Record | Note], ids: Iterable[str] = (), *, erased: bool = False
 ) -> None:
     """Call it in the transaction that removes `gone`.
 
@@ -109,6 +110,10 @@ def leave(
     """
     key = max((row["key"] for row in rows(edit)), default="") or secrets.token_hex(16)
     marks = [*(mark for record in gone for mark in _marks(record)), *(("id", it) for it in ids)]
+    # The words of an expired message are unknown, but a file may still have it under its id.
+    sources = {it for record in gone if not isinstance(record, Note) for it in record.source_ids}
+    sources -= {it.source_id for it in edit.find_all(Message, "source_id", [*sources])}
+    marks += [("expired source", it) for it in sources]
     digests = sorted({_digest(key, mark) for mark in marks})
     tombstone = {"id": new_id(), "at": now(), "erased": erased, "key": key, "digests": digests}
     # Old files and backups still know a merged visitor by their own id.

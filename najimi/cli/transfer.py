@@ -118,8 +118,10 @@ def restore(
 ) -> None:
     """Make the store what a backup holds. The assistant may be running."""
     with open_memory(data_dir, embeddings=embeddings) as memory:
-        memory.restore(file, replace=replace)
+        left_out = memory.restore(file, replace=replace)
         show(f"Restored {len(memory.customers())} customers.")
+    if left_out:
+        show(f"Records left out, since they were purged or erased after the backup: {left_out}.")
 
 
 def _show_understanding(report: "ImportReport") -> None:

@@ -54,8 +54,9 @@ def backup(store: Store, target: Path) -> None:
         audit.record(connection, "backed_up")
 
 
-def restore(store: Store, source: Path, *, replace: bool) -> None:
-    checkpoints = _checkpoints_file(store)
+def restore(store: Store, source: Path, *, replace: bool) -> int:
+    """Returns how many records were left out, since they have been purged or erased."""
+    checkpoints, left_out = _checkpoints_file(store), 0
     if not replace and (held := len(store.ledger.customers())):
         raise InputError(f"{store.folder} holds {held} customers. Pass --replace to lose them.")
     purge.finish(store)
@@ -64,7 +65,8 @@ def restore(store: Store, source: Path, *, replace: bool) -> None:
         with store.ledger.exclusive() as ledger, checkpoints.exclusive() as threads:
 
             def once_writers_wait() -> None:
-                _prepare(folder, store)
+                nonlocal left_out
+                left_out = _prepare(folder, store)
                 # Emptied first: a crash must not leave threads that the ledger, and a purge, miss.
                 with threads:
                     threads.execute("DELETE FROM checkpoints")
@@ -73,6 +75,7 @@ def restore(store: Store, source: Path, *, replace: bool) -> None:
             _overwrite(threads, folder / CHECKPOINTS)
     purge.finish(store)
     store.index.heal()
+    return left_out
 
 
 def _checkpoints_file(store: Store) -> InSqlite:
@@ -114,7 +117,7 @@ def _overwrite(
     rewrite_sqlite(live)
 
 
-def _prepare(folder: Path, store: Store) -> None:
+def _prepare(folder: Path, store: Store) -> int:
     """Give the copy what must outlast a restore, and make the caches and index start afresh."""
     with (
         closing(Ledger(folder / LEDGER)) as ledger,
@@ -123,7 +126,7 @@ def _prepare(folder: Path, store: Store) -> None:
         store.ledger.connect() as live,
         ledger.transaction() as copy,
     ):
-        carry_over(Side(live, Threads(live_threads)), Side(copy, Threads(saved_threads)))
+        left_out = carry_over(Side(live, Threads(live_threads)), Side(copy, Threads(saved_threads)))
         copy.execute(tables.meta.delete().filter_by(key="embedder"))
         for key in ("embedder", CLOCK):
             if (value := store.ledger.get_meta(key)) is not None:
@@ -133,6 +136,7 @@ def _prepare(folder: Path, store: Store) -> None:
         copy.execute(tables.saved_corpora.delete())
         copy.execute(tables.deliveries.delete())  # These were sent long ago.
         audit.record(copy, "restored")
+    return left_out
 
 
 @contextmanager

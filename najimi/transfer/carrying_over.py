@@ -38,12 +38,21 @@ class Side:
     threads: Threads
 
 
-def carry_over(live: Side, copy: Side) -> None:
+def carry_over(live: Side, copy: Side) -> int:
+    """Returns how many of the copy's records and notes were left out as forgotten."""
+    held = _count_records(copy)
     _forget_again(live, copy)
     _keep_actions(live, copy)
     _keep_off_the_record(live.threads, copy.threads)
     for table in (tables.operators, tables.audit, tables.tombstones):
         _overwrite(copy, table, live.ledger.execute(table.select()))
+    return held - _count_records(copy)
+
+
+def _count_records(side: Side) -> int:
+    kinds = (tables.facts, tables.episodes, tables.cases, tables.messages, tables.notes)
+    counts = (sa.select(sa.func.count()).select_from(table) for table in kinds)
+    return sum(side.ledger.execute(count).scalar_one() for count in counts)
 
 
 def _forget_again(live: Side, copy: Side) -> None:

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
+from functools import partial
 
 from najimi import ingest
 from najimi.errors import InputError
@@ -120,16 +121,13 @@ class Writer:
         self, admission: Admission, said: list[tuple[Row, Incoming]], gone: Forgotten
     ) -> list[tuple[Row, Admitted]]:
         """Without what has been forgotten, and what has another message's id."""
-        sound, all_admitted = (
-            [],
-            admission.admit([incoming for _, incoming in said]) if said else [],
-        )
-        for (row, incoming), admitted in zip(said, all_admitted, strict=True):
-            message = admitted.message
-            if gone.has_message(message, dated=bool(incoming.at), named=True, in_file=True):
+        sound, batch = [], [incoming for _, incoming in said]
+        every = admission.admit(batch, partial(gone.has_message, in_file=True)) if batch else []
+        for (row, _), admitted in zip(said, every, strict=True):
+            if admitted.forgotten:
                 self.counts["forgotten"] += 1
             elif admitted.clashes:
-                self._refuse(row, transcript.CLASH.format(message.source_id))
+                self._refuse(row, transcript.CLASH.format(admitted.message.source_id))
             else:
                 sound.append((row, admitted))
         return sound

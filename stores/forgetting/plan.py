@@ -1,6 +1,6 @@
 """A purge's plan: all that it would remove or change. Drawing one up changes nothing."""
 
-import hashlib
+import hmac
 import json
 from dataclasses import dataclass
 
@@ -27,6 +27,8 @@ _DESK = "desk"
 @dataclass(frozen=True)
 class Plan:
     customer: str
+    key: str
+    """Keys the seal, since an id may be derived from text that its holder could then guess."""
     scope: Scope
     held: Held
     traces: Traces
@@ -61,8 +63,8 @@ class Plan:
             *(ticket.id for ticket, _ in self.actions if not ticket.tool),
             *(key for of_a_kind in keys.values() for key in of_a_kind),
         ]
-        counted = {kind: f"{len(ids)}:{_digest(ids)}" for kind, ids in keys.items()}
-        return counted | {_DESK: _digest(desk)}
+        counted = {kind: f"{len(ids)}:{_digest(self.key, ids)}" for kind, ids in keys.items()}
+        return counted | {_DESK: _digest(self.key, desk)}
 
     def check(self, previewed: Seal) -> None:
         """Raise unless this is the very plan that was previewed."""
@@ -99,6 +101,7 @@ def draw_up(store: Store, reader: Reader, scope: Scope) -> Plan:
     )
     return Plan(
         customer=customer,
+        key=account["born"] if (account := reader.account()) else "",
         scope=scope,
         held=held,
         traces=traces,
@@ -125,8 +128,8 @@ def _lessons_reached(reader: Reader, scope: Scope, traces: Traces) -> list[Lesso
     return [lesson for lesson in drawn if lesson.id not in scope.spared and is_reached(lesson)]
 
 
-def _digest(keys: list[str]) -> str:
-    return hashlib.blake2b(json.dumps(sorted(keys)).encode(), digest_size=8).hexdigest()
+def _digest(key: str, ids: list[str]) -> str:
+    return hmac.digest(key.encode(), json.dumps(sorted(ids)).encode(), "sha256")[:8].hex()
 
 
 def _change(kind: str, before: str, after: str) -> str:

@@ -144,6 +144,23 @@ def test_a_new_note_stops_the_purge_and_an_unrelated_memory_does_not(memory):
 
 
 @pytest.mark.parametrize(
+    ("topic", "later"), [("phone", "My hobby is chess."), ("電話番号", "My hobby is 将棋.")]
+)
+def test_a_later_turn_about_something_else_does_not_stop_the_purge(assistant, topic, later):
+    say(assistant, f"My phone is {PHONE}.")
+    plan = assistant.memory.purge("u", topic=topic, preview=True).plan
+    say(assistant, later)
+    assistant.memory.purge("u", topic=topic, plan=plan)
+    assert [fact.slot for fact in assistant.memory.facts("u")] == ["hobbies"]
+
+
+def test_a_plan_cannot_be_worked_out_from_the_ids_that_it_covers(memory):
+    for user in ("u", "another"):
+        memory.ingest(user, [{"role": "note", "content": "A likely fraudster", "id": "n1"}])
+    assert memory.erase("u", preview=True).plan != memory.erase("another", preview=True).plan
+
+
+@pytest.mark.parametrize(
     ("problem", "paraphrase", "thread"),
     [
         ("You charged me twice.", "Double billing, she says.", "t"),

@@ -1,18 +1,42 @@
 import sqlite3
 from contextlib import closing
+from datetime import UTC, datetime
 
 import pytest
+import sqlalchemy as sa
+from alembic import command
 from alembic.autogenerate import compare_metadata
+from alembic.config import Config
 from alembic.migration import MigrationContext
 
 from najimi import InputError, StoreError
-from najimi.stores.db import tables
+from najimi.stores.db import migrations, tables
 from najimi.stores.db.ledger import Ledger
+from najimi.stores.desk import audit
 
 
 def test_the_migrations_build_the_declared_tables(tmp_path):
     with closing(Ledger(tmp_path / "ledger.sqlite")) as ledger, ledger.connect() as connection:
         assert compare_metadata(MigrationContext.configure(connection), tables.metadata) == []
+
+
+def test_an_erasure_in_the_last_release_still_keeps_old_rows_out(open_memory, data_dir):
+    data_dir.mkdir(exist_ok=True)
+    engine = sa.create_engine(f"sqlite:///{data_dir / 'ledger.sqlite'}", poolclass=sa.NullPool)
+    with engine.begin() as connection:
+        config = Config(attributes={"connection": connection})
+        config.set_main_option("script_location", migrations.__path__[0])
+        command.upgrade(config, "0005")
+        logged = {"at": datetime(2025, 6, 1, tzinfo=UTC), "actor": "Ana", "about": {}}
+        for deed, customer in (("erased", audit.pseudonym("u")), ("purged", "another")):
+            entry = logged | {"id": deed, "deed": deed, "customer": customer}
+            connection.execute(tables.audit.insert(), entry)
+
+    memory, days = open_memory(), ["2025-05-31", "2025-06-02"]
+    said = [{"role": "user", "content": day, "at": f"{day}T00:00Z"} for day in days]
+    for user, kept in (("u", days[1:]), ("another", days)):
+        memory.ingest(user, said, judge=False)
+        assert sorted(message.text for message in memory.transcript(user)) == kept
 
 
 def test_a_ledger_from_a_later_version_is_refused(open_memory, data_dir):

@@ -3,13 +3,15 @@
 import json
 import sqlite3
 from contextlib import closing
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import pytest
-from fakes import WordEmbeddings
+from fakes import ScriptedModel, WordEmbeddings
 
 from najimi import Memory
 from najimi.scripts.disk import found_on_disk
+from najimi.stores.forgetting import retention
 from najimi.transfer import backup
 
 PHONE = "070-1111-2222"
@@ -65,6 +67,60 @@ def test_ingest_leaves_out_the_forgotten_and_keeps_what_is_said_later(memory, sh
 
     memory.ingest("u", [{"role": "user", "content": SAID[0], "id": "later"}])
     assert memory.profile("u")["phone"].value == PHONE
+
+
+@pytest.mark.parametrize("way", ["file", "ingest"])
+def test_no_model_is_shown_a_forgotten_row(memory, monkeypatch, way):
+    def take_in(texts):
+        if way == "file":
+            memory.import_file(file_of(rows(["at"], texts)), "u")
+        else:
+            memory.ingest("u", rows(["at"], texts))
+
+    def recording(self, messages, *args, **more):
+        shown.extend(message.text for message in messages)
+        return generate(self, messages, *args, **more)
+
+    take_in(SAID)
+    forget_the_phone(memory)
+    shown, generate = [], ScriptedModel._generate
+    monkeypatch.setattr(ScriptedModel, "_generate", recording)
+    take_in([*SAID, "I keep bees."])
+    assert "bees" in str(shown) and PHONE not in str(shown)
+
+
+@pytest.mark.parametrize("question", [f"Is {PHONE} your number?", f"番号は{PHONE}ですか？"])
+def test_a_purged_question_does_not_return_with_its_answer(memory, data_dir, question):
+    lines = rows(["id", "at"], [question, "Yes, it is."])
+    lines[0]["role"] = "assistant"
+    memory.import_file(path := file_of(lines), "u", judge=False)
+    memory.purge("u", topic=PHONE)
+    assert memory.import_file(path, "u").forgotten == 1
+    assert said(memory) == ["Yes, it is."]
+    assert on_disk(data_dir) == {}
+
+
+@pytest.mark.parametrize("shape", SHAPES, ids=str)
+@pytest.mark.parametrize("erased", [False, True])
+def test_a_fact_does_not_return_through_a_message_that_had_expired(memory, data_dir, shape, erased):
+    memory.import_file(path := file_of(rows(shape)), "u")
+    retention.expire(memory.services.store, "u", datetime.now(UTC) + timedelta(days=400))
+    assert said(memory) == []
+    memory.erase("u") if erased else forget_the_phone(memory)
+    assert memory.import_file(path, "u").forgotten == (2 if erased else 1)
+    assert on_disk(data_dir) == {}
+
+
+def test_a_restore_counts_what_it_left_out(memory, najimi):
+    memory.add("u", PHONE, "phone")
+    memory.add("u", "keeps bees")
+    memory.ingest("another", [{"role": "note", "content": "要注意"}, *rows([])], judge=False)
+    memory.backup("night.zip")
+    assert memory.restore("night.zip", replace=True) == 0
+    forget_the_phone(memory)
+    memory.erase("another")
+    assert memory.restore("night.zip", replace=True) == 4
+    assert "after the backup: 4." in najimi("restore", "night.zip", "--replace").out
 
 
 def test_an_erasure_covers_old_rows_that_were_never_imported(memory):

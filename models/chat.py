@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from pydantic import BaseModel
 
-from najimi.concurrency import aside, finish, in_thread, is_blocking, iterated
+from najimi.concurrency import aside, finish, is_blocking, iterated
 from najimi.errors import InputError
 from najimi.inputs import storable
 from najimi.models import answers, deadline, providers, usage
@@ -58,6 +58,8 @@ class Chat:
             raise InputError('The model must be a LangChain chat model or a "provider:name".')
         self.free_tier = FreeTier(self.name, settings)
         self.is_local = self.name.startswith("local:")
+        self.is_capable = not self.is_local
+        """Whether the model can answer a whole question in one call."""
         self.at_once = 1 if self.is_local else settings.turns_at_once
         # A local model is slow rather than stuck, and would go on using the CPU if left behind.
         self._timeout = None if self.is_local else settings.model_timeout
@@ -113,10 +115,7 @@ class Chat:
         return not self.is_local and known.get(f"{kind.replace('file', 'pdf')}_inputs") is not False
 
     async def answer(self, question: Question[Answer]) -> Answer:
-        if self.is_local:
-            with self.tracing.span(f"model.{type(question).__name__}", self.name):
-                return await in_thread(question.in_steps, cast("LocalChatModel", self.model))
-        return await question.in_one_call(self)
+        return await question.ask(self)
 
     def ask(self, messages: Messages, schema: type[T]) -> T:
         return finish(self.aask(messages, schema))

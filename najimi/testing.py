@@ -18,7 +18,7 @@ from najimi.models.interpreter import Answer, Question
 from najimi.nodes.judge.proposal import Proposal
 from najimi.nodes.reply.prompt import HowToReply, Prompt
 from najimi.nodes.understanding.commands import Command, Verb
-from najimi.nodes.understanding.reading import WhatIsSaid
+from najimi.nodes.understanding.question import WhatIsSaid
 from najimi.settings import scratch_folder
 
 

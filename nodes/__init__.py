@@ -20,13 +20,20 @@ from najimi.stores.store import Store
 from najimi.stores.vectors.chroma import Vectors
 
 
+def interpreter_for(chat: Chat) -> Interpreter:
+    if chat.is_capable:
+        return chat
+    from najimi.nodes.small_model.interpreter import SmallModelInterpreter
+
+    return SmallModelInterpreter(chat)
+
+
 class Services:
     """What the nodes, the workers and the front door share. The pack is loaded on first need."""
 
     def __init__(self, store: Store, chat: Chat, pack: str | Path | None = None) -> None:
         self.store = store
         self.chat = chat
-        self.interpreter: Interpreter = chat
         self.settings = store.settings
         self.tracing = chat.tracing
         self._tokens_tallied, self._tallying = (0, 0), threading.Lock()
@@ -34,6 +41,10 @@ class Services:
         """Actions pass their gates as usual, and then are not run."""
         self.embed_lesson = lru_cache(maxsize=5000)(lambda text: store.embedder.query(text))
         self._pack = pack or store.settings.pack
+
+    @cached_property
+    def interpreter(self) -> Interpreter:
+        return interpreter_for(self.chat)
 
     @cached_property
     def pack(self) -> Pack:

@@ -57,7 +57,7 @@ async def respond(state: State, services: Services) -> State:
         push_message(AIMessageChunk(content=text, id=reply_id), state_key=None)
 
     emit = listener.get() or to_the_graphs_stream
-    guard = ReplyGuard(built.sources, built.records, emit, short=wants_short_replies(state))
+    guard = ReplyGuard(built, emit, short=wants_short_replies(state))
     tools, language = ToolUse(state, services), reply_language(state)
     if None in state["attached"]:
         guard.say(describing.UNREAD[language])

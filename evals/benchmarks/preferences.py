@@ -15,7 +15,7 @@ from najimi.evals.harness.results import Cell, Result, Run, Table, share
 from najimi.evals.quality.conversations.sampling import Part, Sample, part_of
 from najimi.evals.quality.conversations.sets.files import read_json_lines
 from najimi.nodes.recall.notes import other_notes
-from najimi.nodes.reply.prompt import SMALL
+from najimi.nodes.small_model.reply import SMALL
 from najimi.settings import scratch_folder
 from najimi.testing import Unasked
 

@@ -11,6 +11,7 @@ from najimi.concurrency import finish
 from najimi.errors import InputError, ModelError
 from najimi.evals.harness.results import Cell, Plot, Result, Run, Table, share
 from najimi.models.chat import Chat
+from najimi.nodes import interpreter_for
 from najimi.nodes.judge.checks import check
 from najimi.nodes.judge.proposal import ToJudge
 from najimi.nodes.judge.question import propose
@@ -81,7 +82,7 @@ def read_examples(path: Path) -> list[Example]:
 def _try(chat: Chat, example: Example) -> Trial:
     started, text = time.perf_counter(), mask(example.text)
     try:
-        stored = bool(check(finish(propose(chat, ToJudge(text))), text, []).steps)
+        stored = bool(check(finish(propose(interpreter_for(chat), ToJudge(text))), text, []).steps)
     except ModelError:
         stored = None
     return Trial(**dict(example), stored=stored, seconds=time.perf_counter() - started)

@@ -28,7 +28,7 @@ def draft(services: Services, customer: str, thread: str) -> str:
     for update in [recall(state, services) for recall in RECALLS]:
         state = state | update | {"recalled": [*state["recalled"], *update.get("recalled", [])]}
     prompt = finish(services.interpreter.answer(HowToReply(state, services.pack.persona)))
-    guard = ReplyGuard(prompt.sources, prompt.records, lambda _: None)
+    guard = ReplyGuard(prompt, lambda _: None)
     guard.say(prompt.lead)
     guard.say(prompt.opening)
     if prompt.messages:

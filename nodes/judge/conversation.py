@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 
 from pydantic import BaseModel, Field
 
-from najimi.models.interpreter import LargeModel, SmallModel
+from najimi.models.interpreter import CapableModel
 from najimi.models.prompts import as_data
 from najimi.nodes import Services
-from najimi.nodes.judge import one_call
+from najimi.nodes.judge import question
 from najimi.nodes.judge.case_checks import check_notes
 from najimi.nodes.judge.checks import CheckedProposal, check
 from najimi.nodes.judge.exchange import Exchange, facts_near
@@ -23,9 +23,9 @@ MOST_PRECEDENTS = 6
 ENDS_A_PROMISE = ("received", "kept", "withdrawn")
 NOTHING = Proposal(reason="Read in its conversation, it holds nothing to keep.", operations=[])
 
-_EVERY_RULE = "\n".join(one_call.RULES.values())
+_EVERY_RULE = "\n".join(question.RULES.values())
 INSTRUCTIONS = f"""\
-{one_call.INSTRUCTIONS}
+{question.INSTRUCTIONS}
 {_EVERY_RULE}
 
 This time you are given a whole `conversation`. Take each of the customer's messages as \
@@ -71,12 +71,12 @@ class WhatToKeepOfAll:
         )
         return cls(said, known, nearby)
 
-    async def in_one_call(self, model: LargeModel) -> dict[int, Proposal] | None:
+    async def ask(self, model: CapableModel) -> dict[int, Proposal] | None:
         lines = [
             {"number": n, "customer" if it.role == "user" else "support": new_lines(it.text)}
             for n, it in enumerate(self.said)
         ]
-        asked = as_data(INSTRUCTIONS, **one_call.what_is_known(self.known), conversation=lines)
+        asked = as_data(INSTRUCTIONS, **question.what_is_known(self.known), conversation=lines)
         proposals: dict[int, Proposal] = {}
         for part in (await model.aask(asked, Parts)).parts:
             if (first := proposals.setdefault(part.message, part)) is not part:
@@ -84,9 +84,6 @@ class WhatToKeepOfAll:
                 first.case_notes += part.case_notes
         # A part for no message has been misnumbered, and what it holds would be lost.
         return proposals if proposals.keys() <= set(range(len(self.said))) else None
-
-    def in_steps(self, model: SmallModel) -> None:
-        """A small model reads one message at a time."""
 
     def checked(
         self, message: Message, part: Proposal, services: Services

@@ -1,23 +1,23 @@
 """The prompt for a reply, and the texts that the reply may draw on."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
 from typing import NamedTuple
 
 from langchain_core.messages import AIMessage, AnyMessage, HumanMessage, SystemMessage, ToolMessage
 
-from najimi.models.interpreter import LargeModel, SmallModel
+from najimi.models.interpreter import CapableModel
 from najimi.nodes.recall.cases import case_notes
 from najimi.nodes.recall.notes import fills_a_slot, other_notes, pack_lines, profile_lines
 from najimi.nodes.recall.preferences import reply_language, reply_style, values_of
-from najimi.nodes.reply import case_words
 from najimi.nodes.state import State, sent_at
+from najimi.stores.case_records import RecalledCase
 from najimi.stores.layers import short_term
 from najimi.stores.records import Hit
 from najimi.text.length import count_tokens, within_tokens
 from najimi.text.quoting import quote
 from najimi.text.secrets import holds_secret
-from najimi.text.sentences import asks_for_something, question_in, sentences
 
 RULES = """\
 Answer the customer's last message in plain text, in its language, briefly.
@@ -31,28 +31,13 @@ sentence. Do not mention the shop or offer help.
 - Use the help articles, if any are given. Advice never overrides a rule.
 - You can do nothing yourself. Never say that you have, or will; say that you can't help with it."""
 
-LISTENING = """\
-Acknowledge the customer in one short, friendly sentence, in their language. Start by repeating \
-what they said, with you and your in place of I and my. Add nothing about them, and use no name \
-that they did not give.
-Examples, from other customers:"""
-ACKNOWLEDGEMENTS = {
-    "I've taken up the cello.": "The cello, how nice! Thanks for telling me.",
-    "卵が食べられません。": "卵が食べられないのですね。教えていただき、ありがとうございます。",
-    "The app keeps crashing.": "I'm sorry about that. What were you doing when it crashed?",
-    "森田と申します。": "森田様、よろしくお願いいたします。",
-    "Text me rather than calling.": "Understood, you prefer texts.",
-    "ありがとう、助かりました。": "お役に立ててよかったです。",
-}
 STYLES = {
     "concise": "The customer wants short replies: one or two short sentences.",
     "detailed": "The customer wants detailed replies: explain the reasons and the next steps.",
 }
 ONLY_IN = {"en": "Reply in English only.", "ja": "日本語だけで答えてください。英訳は不要です。"}
-# A small model takes English notes to have nothing to do with a Japanese question.
-FROM_THE_NOTES = (
-    "上の記録は、このお客様について覚えている内容です。それを使って一文で答えてください。"
-)
+OWN_UP = "A promise is overdue. If it bears on the message, say so and apologise. Promise no more."
+START_FROM_THE_FIX = "If the problem has come back, say what solved it last time, and start there."
 WITH_AN_OPERATOR = "Earlier in this conversation, a colleague of yours and the customer said:"
 NO_NOTES = "Nothing is on record about this customer."
 
@@ -67,7 +52,6 @@ class Budget:
     cases: int
 
 
-SMALL = Budget(message=1000, history=300, notes=400, cases=300)
 LARGE = Budget(message=12_000, history=12_000, notes=2_000, cases=1_000)
 
 
@@ -82,70 +66,41 @@ class Prompt:
     """Words that start the reply as they are. With no `messages`, they are all of it."""
     lead: str = ""
     """Words from code that come before all else."""
+    drops: Callable[[str, str], bool] | None = None
+    """Given the model's next sentence and the reply so far, whether to leave the sentence out."""
 
 
 @dataclass(frozen=True)
 class HowToReply:
-    """Its answer is a prompt, since the reply itself is streamed."""
+    """The answer is a prompt, since the reply itself is streamed."""
 
     state: State
     persona: str
 
-    async def in_one_call(self, model: LargeModel) -> Prompt:
-        parts = _Parts(self, self.state["recalled"], _earlier(self.state, operators=False), LARGE)
+    async def ask(self, model: CapableModel) -> Prompt:
+        parts = ReplyParts(
+            self, self.state["recalled"], earlier_turns(self.state, operators=False), LARGE
+        )
         if parts.said_by_code:
             return parts.said_by_code
         today = f"Today is {sent_at(self.state):%A %Y-%m-%d}."
         known = [self.persona, RULES, today, *(parts.notes or [NO_NOTES]), *parts.task]
-        on_cases = case_words.directions(self.state["cases"], sent_at(self.state))
-        system = _system([*known, *on_cases, *parts.directions])
-        return Prompt([*system, *parts.history, parts.message], *parts.support, parts.opening)
-
-    def in_steps(self, model: SmallModel) -> Prompt:
-        prompt = self._for_a_small_model()
-        if not (lead := case_words.said_by_code(model, self.state, reply_language(self.state))):
-            return prompt
-        if self.state["handling"]:
-            return replace(prompt, lead=lead)
-        return replace(prompt, messages=[], opening=lead)
-
-    def _for_a_small_model(self) -> Prompt:
-        earlier = _earlier(self.state, operators=False)
-        # Each token costs a local model time, so older turns shrink to what the customer said.
-        hits = [*self.state["recalled"], *map(_as_hit, earlier[:-1])]
-        parts, handling = _Parts(self, hits, earlier[-1:], SMALL), self.state["handling"]
-        if parts.said_by_code:
-            return parts.said_by_code
-        message, directions = parts.message, parts.directions
-        # What changes least comes first, because a local model reuses the unchanged start.
-        rules = SystemMessage(f"{self.persona}\n{RULES}", additional_kwargs={"static": True})
-        if handling and (statement := handling["statement"]) and not parts.goes_on:
-            # A small model changes the meaning of a decision that it rewords ("once a refund is
-            # started" becomes "your refund will be processed"), so it only ever adds to one.
-            asked_more = sum(bool(question_in(part)) for part in sentences(message.text)) > 1
-            if not (asked_more or handling["instructions"] or reply_style(hits) == "detailed"):
-                return Prompt([], *parts.support, statement)
-            told = _system([*profile_lines(hits), *handling["instructions"], *directions])
-            return Prompt([rules, *told, message, AIMessage(statement)], *parts.support, statement)
-        if not (handling or any(pack_lines(hits)) or asks_for_something(message.text)):
-            told = _system([*parts.cases.lines, *directions])
-            heeded = [it for it in parts.support.shown if it in parts.cases.hits or _directs(it)]
-            support = parts.support._replace(shown=heeded)
-            return Prompt([*_listening(self.persona), *told, message], *support)
-        if profile_lines(hits) and not handling and reply_language(self.state) == "ja":
-            directions = [*directions, FROM_THE_NOTES]
-        known, for_now = _system(parts.notes or [NO_NOTES]), _system([*parts.task, *directions])
-        opening = (handling and handling["statement"]) or ""
-        return Prompt([rules, *known, *parts.history, *for_now, message], *parts.support, opening)
+        on_cases = _on_cases(self.state["cases"], sent_at(self.state))
+        system = as_system([*known, *on_cases, *parts.directions])
+        return Prompt([*system, *parts.history, parts.message], *parts.grounds, parts.opening)
 
 
-class _Support(NamedTuple):
+class Grounds(NamedTuple):
+    """The fields of a Prompt that the reply is checked against."""
+
     sources: list[str]
     records: list[str]
     shown: list[Hit]
 
 
-class _Parts:
+class ReplyParts:
+    """What a reply's prompt is put together from, cut to a budget."""
+
     def __init__(
         self, asked: HowToReply, hits: list[Hit], earlier: list[list[AnyMessage]], budget: Budget
     ) -> None:
@@ -156,7 +111,7 @@ class _Parts:
         self.history = _history(earlier, budget.history)
         self.cases = case_notes(state["cases"], sent_at(state), budget.cases)
         others = other_notes(hits, text, budget.notes)
-        taken_over = _earlier(state, operators=True)
+        taken_over = earlier_turns(state, operators=True)
         colleague = _with_an_operator(taken_over, budget.history)
         self.notes = profile_lines(hits) + others.lines + self.cases.lines + articles
         self.notes += colleague + shown
@@ -172,35 +127,23 @@ class _Parts:
         told = [handling["statement"] or "", *handling["instructions"]] if handling else []
         held = [it for it in state["recalled"] if it in others.hits or _has_its_own_place(it)]
         records = [*tools, *past, *articles, *told]
-        self.support = _Support(self.sources, records, held + self.cases.hits)
+        self.grounds = Grounds(self.sources, records, held + self.cases.hits)
         fixed = handling and handling.get("verbatim") and handling["statement"]
         self.opening = fixed or ""
         self.goes_on = bool(handling and handling.get("question"))
         """The customer asked something besides, which the model answers after any fixed words."""
-        self.said_by_code = Prompt([], *self.support, fixed) if fixed and not self.goes_on else None
+        self.said_by_code = Prompt([], *self.grounds, fixed) if fixed and not self.goes_on else None
 
 
 def _has_its_own_place(hit: Hit) -> bool:
     return fills_a_slot(hit) or hit.layer in ("procedural", "knowledge")
 
 
-def _directs(hit: Hit) -> bool:
-    return any(values_of([hit], slot) for slot in ("reply_style", "language", "avoid_topics"))
-
-
-def _listening(persona: str) -> list[AnyMessage]:
-    """Given notes and no question, a small model recites them, or says that it does not know."""
-    # Shown as earlier turns, the examples would be taken for this customer's own words.
-    examples = (f"{said} -> {reply}" for said, reply in ACKNOWLEDGEMENTS.items())
-    text = "\n".join([persona, LISTENING, *examples])
-    return [SystemMessage(text, additional_kwargs={"static": True})]
-
-
-def _system(lines: Sequence[str]) -> list[AnyMessage]:
+def as_system(lines: Sequence[str]) -> list[AnyMessage]:
     return [SystemMessage("\n".join(lines))] if lines else []
 
 
-def _earlier(state: State, *, operators: bool) -> list[list[AnyMessage]]:
+def earlier_turns(state: State, *, operators: bool) -> list[list[AnyMessage]]:
     """The window's turns before this one: the operators', or else the assistant's."""
     *turns, _ = short_term.turns(state["messages"])
     sound = (turn for turn in turns if turn[0].id not in state["mistaken"])
@@ -234,11 +177,6 @@ def _history(earlier: Sequence[list[AnyMessage]], room: int) -> list[AnyMessage]
     return history
 
 
-def _as_hit(turn: Sequence[AnyMessage]) -> Hit:
-    said, message_id = turn[0].text, str(turn[0].id)
-    return Hit(id=message_id, text=said, layer="short_term", score=1, source_ids=[message_id])
-
-
 def _task(state: State, this_turn: Iterable[AnyMessage]) -> list[str]:
     if (handling := state["handling"]) is None:
         return []
@@ -258,6 +196,12 @@ def _task(state: State, this_turn: Iterable[AnyMessage]) -> list[str]:
         f"The customer is told this apart from your answer, so do not repeat it: {quote(around)}",
         f"Answer only {quote(question)}, in one sentence. If nothing above says, say so.",
     ]
+
+
+def _on_cases(cases: Sequence[RecalledCase], at: datetime) -> list[str]:
+    overdue = any(entry.overdue(at) for hit in cases for entry in hit.case.entries)
+    fixed_before = any(hit.score and hit.case.last_fix for hit in cases)
+    return [line for line, due in ((OWN_UP, overdue), (START_FROM_THE_FIX, fixed_before)) if due]
 
 
 def _directions(state: State, hits: Sequence[Hit]) -> list[str]:

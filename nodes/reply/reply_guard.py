@@ -1,34 +1,26 @@
 """Lets a reply out a sentence at a time, holding back any with an unknown figure or claim."""
 
-import re
 from collections.abc import Callable, Sequence
 
 from najimi.nodes.reply.claims import false_claim
 from najimi.nodes.reply.known_figures import KnownFigures
-from najimi.text.language import language_of
+from najimi.nodes.reply.prompt import Prompt
 from najimi.text.sentences import sentences
 
 SENTENCES_OF_A_SHORT_REPLY = 2
-_TRANSLATION = re.compile(r"\A\s*\([A-Z][a-z']*[ ,:][ -~]++\s*$")
 
 
 class ReplyGuard:
-    """Figures may come from any of `sources`. What has happened comes from `records` alone."""
+    """Figures may come from the prompt's `sources`, and what has happened only from `records`."""
 
     def __init__(
-        self,
-        sources: Sequence[str],
-        records: Sequence[str],
-        emit: Callable[[str], object],
-        *,
-        short: bool = False,
+        self, prompt: Prompt, emit: Callable[[str], object], *, short: bool = False
     ) -> None:
         self.sent = ""
         self.withheld = ""
         self.withheld_a_figure = False
-        self._sources, self._records, self._emit, self._short = sources, records, emit, short
+        self._prompt, self._emit, self._short = prompt, emit, short
         self._written: list[str] = []
-        self._translating = False
         self._unfinished = ""
         self.learn([])
 
@@ -38,7 +30,7 @@ class ReplyGuard:
 
     def learn(self, results: Sequence[str]) -> None:
         """Take in what the tools that the model called have returned."""
-        self._known, self._results = KnownFigures([*self._sources, *results]), results
+        self._known, self._results = KnownFigures([*self._prompt.sources, *results]), results
 
     def write(self, piece: str) -> None:
         *finished, self._unfinished = sentences(self._unfinished + piece) or [""]
@@ -69,12 +61,10 @@ class ReplyGuard:
             self._emit(text)
 
     def _check(self, sentence: str) -> None:
-        # The local model likes to add an English version of its Japanese, in brackets.
-        self._translating |= bool(_TRANSLATION.match(sentence)) and language_of(self.sent) == "ja"
-        if self._translating:
-            self._translating = ")" not in sentence
-        elif self._known.unsupported(sentence) or false_claim(
-            sentence, [*self._records, *self._results]
+        if self._prompt.drops and self._prompt.drops(sentence, self.sent):
+            return
+        if self._known.unsupported(sentence) or false_claim(
+            sentence, [*self._prompt.records, *self._results]
         ):
             self.withheld = self.withheld or sentence.strip()
             self.withheld_a_figure |= bool(self._known.unsupported(sentence))

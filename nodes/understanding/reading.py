@@ -2,14 +2,13 @@
 
 import logging
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from najimi.errors import ModelError
-from najimi.models.interpreter import Interpreter, LargeModel, SmallModel
-from najimi.nodes.understanding import one_call, stepwise
+from najimi.models.interpreter import Interpreter
 from najimi.nodes.understanding.checks import check
 from najimi.nodes.understanding.commands import Command, Reading
 from najimi.nodes.understanding.privacy import apparent_wish
+from najimi.nodes.understanding.question import WhatIsSaid
 from najimi.nodes.understanding.situation import Situation
 from najimi.packs.options import Option, by_place
 from najimi.text.folding import fold
@@ -17,17 +16,6 @@ from najimi.text.folding import fold
 log = logging.getLogger(__name__)
 
 LONGEST_PICK = 16  # characters, as in "the second one."
-
-
-@dataclass(frozen=True)
-class WhatIsSaid:
-    situation: Situation
-
-    async def in_one_call(self, model: LargeModel) -> list[Command]:
-        return await one_call.read(model, self.situation)
-
-    def in_steps(self, model: SmallModel) -> list[Command]:
-        return stepwise.read(model, self.situation)
 
 
 async def read(interpreter: Interpreter, situation: Situation, is_example: bool) -> Reading:

@@ -9,10 +9,17 @@ from najimi.errors import InputError, ModelError
 from najimi.evals.harness.results import Run
 from najimi.evals.quality.judge import HELD_OUT, evaluate, read_examples
 from najimi.models.chat import Chat
-from najimi.models.heads import SHIPPED
 from najimi.models.local import DEFAULT_CHAT
-from najimi.nodes.judge.heads import KINDS, ROLES, STANDS_ALONE, SUPPORT
-from najimi.nodes.understanding.stepwise import AT_A_GATE, AT_A_QUESTION, IS_WANTED
+from najimi.nodes.small_model.head import SHIPPED
+from najimi.nodes.small_model.heads import (
+    AT_A_GATE,
+    AT_A_QUESTION,
+    IS_WANTED,
+    KINDS,
+    ROLES,
+    STANDS_ALONE,
+    SUPPORT,
+)
 from najimi.scripts.script import BUNDLED, load_script
 from najimi.settings import Settings
 from najimi.text.folding import fold

@@ -3,10 +3,10 @@
 import pytest
 
 from najimi.errors import ModelError
-from najimi.models.heads import Head
-from najimi.nodes.judge import facts, heads, junk, kinds, relations
 from najimi.nodes.judge.proposal import Nearby, ToJudge
-from najimi.nodes.judge.stepwise import propose
+from najimi.nodes.small_model import facts, heads, junk, kinds, relations
+from najimi.nodes.small_model.head import Head
+from najimi.nodes.small_model.judging import propose
 from najimi.text.clauses import LONGEST_PIECE, clauses, pieces
 
 

@@ -4,8 +4,8 @@ from typing import get_args
 
 import pytest
 
-from najimi.models.heads import Head
-from najimi.nodes.understanding.privacy import request_in
+from najimi.nodes.small_model.head import Head
+from najimi.nodes.small_model.wishes import request_in
 from najimi.stores.incoming import Kind
 
 WISH, NEWS, QUESTION = "Just between us.", "Our dog died.", "Where is my parcel?"

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import cast
 
 import numpy as np
 import yaml
@@ -12,10 +13,10 @@ import yaml
 from najimi.errors import InputError
 from najimi.evals.harness.results import Cell, Result, Run, Table
 from najimi.evals.quality.conversations.sets import realpersonachat, support_tweets
-from najimi.models.heads import Floats, Head, Weights
-from najimi.models.interpreter import LargeModel, SmallModel
-from najimi.models.prompts import as_shown, likeliest
-from najimi.nodes.judge.heads import KINDS, ROLES, STANDS_ALONE, SUPPORT
+from najimi.models.chat import Chat
+from najimi.nodes.small_model.asking import SmallModel, as_shown, likeliest
+from najimi.nodes.small_model.head import Floats, Head, Weights
+from najimi.nodes.small_model.heads import KINDS, ROLES, STANDS_ALONE, SUPPORT
 from najimi.text.clauses import pieces
 
 LABELS = Path(__file__).with_name("labels")
@@ -30,33 +31,25 @@ class Example:
     """None for a written sentence."""
 
 
-@dataclass(frozen=True)
-class Refit:
-    """A question for the interpreter, so that a hosted model is refused."""
-
-    run: Run
-    data: Path
-    out: Path
-
-    async def in_one_call(self, model: LargeModel) -> Result:
+def refit(run: Run, chat: Chat, data: Path, out: Path) -> Result:
+    if not chat.is_local:
         raise InputError("Only a local model has heads. Add --model local.")
-
-    def in_steps(self, model: SmallModel) -> Result:
-        sentences = _tune_sentences(self.data)
-        rows: list[list[Cell]] = []
-        for head in (KINDS, ROLES, SUPPORT, STANDS_ALONE):
-            examples = examples_of(head, sentences)
-            stage, texts = f"Reading {head.training.stem}", [it.text for it in examples]
-            readings = np.array(self.run.map(stage, partial(_read, head, model), texts), np.float32)
-            fitted = Weights.fit(readings, [it.label for it in examples], is_real=True)
-            fitted.save(self.out / head.file_name(model.model))
-            rows += _rows(head, examples, held_out_odds(readings, examples))
-        return Result(
-            name="heads",
-            method=f"{model.model}. Model-labelled sentences, in {FOLDS} folds that keep a"
-            f" conversation together. The heads fitted on all of them are in {self.out}.",
-            tables=[Table(headings=["Head", "Sentences", "Label", "Count", "Right"], rows=rows)],
-        )
+    model = cast(SmallModel, chat.model)
+    sentences = _tune_sentences(data)
+    rows: list[list[Cell]] = []
+    for head in (KINDS, ROLES, SUPPORT, STANDS_ALONE):
+        examples = examples_of(head, sentences)
+        stage, texts = f"Reading {head.training.stem}", [it.text for it in examples]
+        readings = np.array(run.map(stage, partial(_read, head, model), texts), np.float32)
+        fitted = Weights.fit(readings, [it.label for it in examples], is_real=True)
+        fitted.save(out / head.file_name(model.model))
+        rows += _rows(head, examples, held_out_odds(readings, examples))
+    return Result(
+        name="heads",
+        method=f"{model.model}. Model-labelled sentences, in {FOLDS} folds that keep a"
+        f" conversation together. The heads fitted on all of them are in {out}.",
+        tables=[Table(headings=["Head", "Sentences", "Label", "Count", "Right"], rows=rows)],
+    )
 
 
 def examples_of(head: Head, sentences: Mapping[str, tuple[str, str]]) -> list[Example]:

@@ -3,13 +3,12 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from najimi.models.interpreter import SmallModel
-from najimi.models.prompts import FewShot, as_shown, likeliest
-from najimi.nodes.judge.kinds import Kind
+from najimi.nodes.small_model.asking import FewShot, SmallModel, as_shown, likeliest
+from najimi.nodes.small_model.kinds import Kind
 from najimi.stores.layers.slots import REPLY_STYLES, Slot, find_slot
 
-QUESTION = FewShot.load("facts", __package__)
-SLOTS_QUESTION = FewShot.load("slots", __package__)
+QUESTION = FewShot.load("facts")
+SLOTS_QUESTION = FewShot.load("slots")
 
 # The model's label for each slot. No two start alike, so one step of the model scores them all.
 SLOT_OF = {

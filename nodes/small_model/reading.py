@@ -1,16 +1,14 @@
 """Reading a message as a chain of small questions, for a model that cannot do it in one."""
 
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 
-from najimi.models.heads import Head
-from najimi.models.interpreter import SmallModel
-from najimi.models.prompts import FewShot, as_shown
-from najimi.nodes.judge.kinds import kind_of
-from najimi.nodes.understanding import filling
+from najimi.nodes.small_model import filling
+from najimi.nodes.small_model.asking import FewShot, SmallModel, as_shown
+from najimi.nodes.small_model.heads import AT_A_GATE, AT_A_QUESTION, IS_WANTED
+from najimi.nodes.small_model.kinds import kind_of
+from najimi.nodes.small_model.wishes import request_in
 from najimi.nodes.understanding.checks import wanted_words
 from najimi.nodes.understanding.commands import Command, Verb
-from najimi.nodes.understanding.privacy import request_in
 from najimi.nodes.understanding.situation import Situation
 from najimi.packs.router import Candidate
 from najimi.packs.workflow import Workflow
@@ -18,11 +16,7 @@ from najimi.text.clauses import clauses, trim
 from najimi.text.length import clip, count_tokens, within_tokens
 from najimi.text.sentences import asks_for_something, question_in, sentences
 
-AT_A_GATE, AT_A_QUESTION, IS_WANTED = (
-    Head(FewShot.load(name, __package__), Path(__file__).parent / "training" / f"{name}.yaml")
-    for name in ("at_a_gate", "at_a_question", "is_wanted")
-)
-ACT_OR_TELL = FewShot.load("act_or_tell", __package__)
+ACT_OR_TELL = FewShot.load("act_or_tell")
 
 TO_A_GATE: dict[str, Verb | None] = {
     "yes": "confirm", "yes_and_question": "confirm", "no": "decline", "change": "correct",

@@ -1,10 +1,12 @@
-"""Reading a message in one structured call."""
+"""The question of what a customer's message asks for."""
 
+from dataclasses import dataclass
 from typing import Any
 
+from langchain_core.messages import BaseMessage
 from pydantic import BaseModel
 
-from najimi.models.interpreter import LargeModel
+from najimi.models.interpreter import CapableModel
 from najimi.models.prompts import as_data, with_rules_for
 from najimi.nodes.understanding.commands import Command, Verb
 from najimi.nodes.understanding.situation import Situation
@@ -53,7 +55,16 @@ class Commands(BaseModel):
     commands: list[Said]
 
 
-async def read(model: LargeModel, situation: Situation) -> list[Command]:
+@dataclass(frozen=True)
+class WhatIsSaid:
+    situation: Situation
+
+    async def ask(self, model: CapableModel) -> list[Command]:
+        answer = await model.aask(_prompt(self.situation), Commands)
+        return [Command(**{key: value for key, value in said if value}) for said in answer.commands]
+
+
+def _prompt(situation: Situation) -> list[BaseMessage]:
     shown = {it.workflow: situation.workflow(it.workflow) for it in situation.shortlist}
     examples = {it.workflow: it.example for it in situation.shortlist}
     workflows = {name: it for name, it in shown.items() if it} | situation.open_workflows
@@ -79,11 +90,9 @@ async def read(model: LargeModel, situation: Situation) -> list[Command]:
     }
     in_progress = tasks or situation.question or given["waiting_for"]
     instructions = with_rules_for(given | {"in_progress": in_progress}, INSTRUCTIONS, RULES)
-    prompt = as_data(
+    return as_data(
         instructions, **{name: it for name, it in given.items() if it}, message=situation.message
     )
-    answer = await model.aask(prompt, Commands)
-    return [Command(**{name: it for name, it in said if it}) for said in answer.commands]
 
 
 def _workflow(workflow: Workflow, example: str | None) -> dict[str, Any]:

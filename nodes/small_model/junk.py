@@ -3,17 +3,16 @@
 import re
 from dataclasses import replace
 
-from najimi.models.interpreter import SmallModel
-from najimi.models.prompts import FewShot
-from najimi.nodes.judge.facts import Claim
-from najimi.nodes.judge.heads import STANDS_ALONE
-from najimi.nodes.judge.kinds import Kind
+from najimi.nodes.small_model.asking import FewShot, SmallModel
+from najimi.nodes.small_model.facts import Claim
+from najimi.nodes.small_model.heads import STANDS_ALONE
+from najimi.nodes.small_model.kinds import Kind
 from najimi.stores.records import now
 from najimi.text import dates
 from najimi.text.length import clip
 from najimi.text.spelling import narrow
 
-THINGS = FewShot.load("things", __package__)
+THINGS = FewShot.load("things")
 SORTS = ("machine", "software", "game", "part", "other")
 
 FIELDS = {

@@ -6,16 +6,15 @@ from functools import cache
 from itertools import groupby
 from typing import get_args
 
-from najimi.models.interpreter import SmallModel
-from najimi.models.prompts import FewShot, as_shown, likeliest
-from najimi.nodes.judge.heads import ROLES, SUPPORT
-from najimi.nodes.judge.kinds import Kind
 from najimi.nodes.judge.proposal import CaseNote, CustomersNote, ToJudge
+from najimi.nodes.small_model.asking import FewShot, SmallModel, as_shown, likeliest
+from najimi.nodes.small_model.heads import ROLES, SUPPORT
+from najimi.nodes.small_model.kinds import Kind
 from najimi.text.clauses import clauses, pieces, trim
 from najimi.text.length import clip
 from najimi.text.terms import terms
 
-SAME_MATTER = FewShot.load("same_matter", __package__)
+SAME_MATTER = FewShot.load("same_matter")
 
 CUSTOMERS = get_args(CustomersNote)
 SUPPORTS = ("advice", "cause", "fix", "promise", "withdrawn")

@@ -4,8 +4,7 @@ import json
 import re
 from collections.abc import Sequence
 
-from najimi.models.interpreter import SmallModel
-from najimi.models.prompts import FewShot, likeliest
+from najimi.nodes.small_model.asking import FewShot, SmallModel, likeliest
 from najimi.nodes.understanding.commands import Command
 from najimi.nodes.understanding.situation import Situation
 from najimi.packs.details import Detail
@@ -15,9 +14,9 @@ from najimi.text.folding import fold
 from najimi.text.length import clip, within_tokens
 from najimi.text.sentences import sentences
 
-FORM = FewShot.load("form", __package__)
-NOT_MEANT = FewShot.load("not_meant", __package__)
-WHICH = FewShot.load("which", __package__)
+FORM = FewShot.load("form")
+NOT_MEANT = FewShot.load("not_meant")
+WHICH = FewShot.load("which")
 
 LONGEST_MESSAGE = 200  # tokens
 STATED_FROM = 0.5

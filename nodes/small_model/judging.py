@@ -4,14 +4,13 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
 
-from najimi.models.interpreter import SmallModel
-from najimi.models.prompts import FewShot, as_shown
-from najimi.nodes.judge.case_steps import case_notes
-from najimi.nodes.judge.facts import Claim, in_a_packs_slot, read_facts
-from najimi.nodes.judge.junk import is_only_a_remark, may_hold_a_fact, without_junk
-from najimi.nodes.judge.kinds import Kind, kind_of
 from najimi.nodes.judge.proposal import CaseNote, Nearby, Operation, Proposal, ToJudge
-from najimi.nodes.judge.relations import relation_of
+from najimi.nodes.small_model.asking import FewShot, SmallModel, as_shown
+from najimi.nodes.small_model.case_notes import case_notes
+from najimi.nodes.small_model.facts import Claim, in_a_packs_slot, read_facts
+from najimi.nodes.small_model.junk import is_only_a_remark, may_hold_a_fact, without_junk
+from najimi.nodes.small_model.kinds import Kind, kind_of
+from najimi.nodes.small_model.relations import relation_of
 from najimi.stores.layers import subjects
 from najimi.stores.layers.slots import find_slot
 from najimi.text.clauses import clauses, pieces, trim
@@ -20,7 +19,7 @@ from najimi.text.length import clip, count_tokens
 from najimi.text.sentences import is_negative, sentences
 from najimi.text.terms import terms
 
-SUBJECT = FewShot.load("subject", __package__)
+SUBJECT = FewShot.load("subject")
 
 LINKED_FROM = 0.7
 LONGEST_BARE_ANSWER, LONGEST_ANSWER = 6, 24  # tokens

@@ -1,18 +1,14 @@
-"""What a reply does about the case that the message is about."""
+"""What code says about a case, since a small model cannot be trusted to word it."""
 
-from collections.abc import Sequence
 from datetime import datetime
 
-from najimi.models.interpreter import SmallModel
-from najimi.nodes.judge.kinds import kind_of
+from najimi.nodes.small_model.asking import SmallModel
+from najimi.nodes.small_model.kinds import kind_of
 from najimi.nodes.state import State, in_window, sent_at
-from najimi.stores.case_records import Case, Entry, RecalledCase
+from najimi.stores.case_records import Case, Entry
 from najimi.text.clauses import pieces
 from najimi.text.language import Language
 from najimi.text.length import clip
-
-OWN_UP = "A promise is overdue. If it bears on the message, say so and apologise. Promise no more."
-START_FROM_THE_FIX = "If the problem has come back, say what solved it last time, and start there."
 
 PROMISED = {
     "en": 'On {day}, {who} promised: "{words}"',
@@ -35,12 +31,6 @@ NO_USE = {
 CLOSE_FROM = 0.25
 LONGEST_QUOTE = 200
 MOST_SENTENCES = 3
-
-
-def directions(cases: Sequence[RecalledCase], at: datetime) -> list[str]:
-    overdue = any(entry.overdue(at) for it in cases for entry in it.case.entries)
-    fixed_before = any(it.score and it.case.last_fix for it in cases)
-    return [OWN_UP] * overdue + [START_FROM_THE_FIX] * fixed_before
 
 
 def said_by_code(model: SmallModel, state: State, language: Language) -> str:

@@ -16,9 +16,8 @@ import yaml
 from numpy.typing import NDArray
 from tqdm import tqdm
 
-from najimi.models.interpreter import SmallModel
 from najimi.models.local.conversions import CONVERTER_VERSION
-from najimi.models.prompts import FewShot
+from najimi.nodes.small_model.asking import FewShot, SmallModel
 
 SHIPPED = Path(__file__).with_name("fitted_heads")
 

@@ -3,9 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from najimi.models.interpreter import SmallModel
-from najimi.models.prompts import as_shown, likeliest
-from najimi.nodes.judge import heads
+from najimi.nodes.small_model import heads
+from najimi.nodes.small_model.asking import SmallModel, as_shown, likeliest
 
 KEPT = {
     "name": "a name",

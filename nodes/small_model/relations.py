@@ -1,10 +1,9 @@
 """Third question: how does a new statement stand to a memory?"""
 
-from najimi.models.interpreter import SmallModel
-from najimi.models.prompts import FewShot, likeliest
+from najimi.nodes.small_model.asking import FewShot, SmallModel, likeliest
 from najimi.text.length import clip
 
-QUESTION = FewShot.load("relations", __package__)
+QUESTION = FewShot.load("relations")
 
 RELATIONS = ("same", "changed", "ended", "separate")
 # Acting on a memory by mistake costs more than keeping two.

@@ -1,0 +1,45 @@
+"""Answers each of the assistant's questions with the steps that a small model can take."""
+
+from typing import cast
+
+from najimi.concurrency import in_thread
+from najimi.models.chat import Chat
+from najimi.models.interpreter import Answer, Question
+from najimi.nodes.judge.consent import DidTheyAgree
+from najimi.nodes.judge.conversation import WhatToKeepOfAll
+from najimi.nodes.judge.question import WhatToKeep
+from najimi.nodes.privacy.targets import WhichAreMeant
+from najimi.nodes.reply.prompt import HowToReply
+from najimi.nodes.small_model import consent, judging, reading, reply, targets, wishes
+from najimi.nodes.small_model.asking import SmallModel
+from najimi.nodes.understanding.privacy import WhichArePrivate
+from najimi.nodes.understanding.question import WhatIsSaid
+
+
+class SmallModelInterpreter:
+    def __init__(self, chat: Chat) -> None:
+        self._chat, self.at_once = chat, chat.at_once
+
+    async def answer(self, question: Question[Answer]) -> Answer:
+        with self._chat.tracing.span(f"model.{type(question).__name__}", self._chat.name):
+            model = cast(SmallModel, self._chat.model)
+            return cast(Answer, await in_thread(_answer, model, question))
+
+
+def _answer(model: SmallModel, question: object) -> object:
+    match question:
+        case WhatIsSaid(situation):
+            return reading.read(model, situation)
+        case WhichArePrivate(texts):
+            return wishes.which_are_private(model, texts)
+        case WhichAreMeant(request, hits):
+            return targets.which_are_meant(model, request, hits)
+        case DidTheyAgree(asked, answer):
+            return consent.did_they_agree(model, asked, answer)
+        case WhatToKeep(given):
+            return judging.propose(model, given)
+        case WhatToKeepOfAll():
+            return None  # The messages are then judged one at a time.
+        case HowToReply():
+            return reply.how_to_reply(model, question)
+    raise TypeError(f"The small model has no steps for {type(question).__name__}.")

@@ -315,6 +315,8 @@ audit = sa.Table(
     Column("deed", sa.Text, nullable=False),
     Column("customer", sa.Text),
     Column("about", sa.JSON, nullable=False),
+    Column("visitor", sa.Text),  # Of a merge, copied from `about` so that it has an index.
+    sa.Index("audit_by_visitor", "visitor"),
     sa.Index("audit_by_time", "at"),
     sa.Index("audit_by_customer", "customer"),
 )

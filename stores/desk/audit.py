@@ -55,7 +55,7 @@ def record(
     entry = AuditEntry(
         id=new_id(), at=now(), actor=_actor.get(), deed=deed, customer=customer, about=about
     )
-    connection.execute(_table.insert(), dict(entry))
+    connection.execute(_table.insert(), dict(entry, visitor=about.get("visitor")))
 
 
 def pseudonym(customer: str) -> str:
@@ -68,15 +68,14 @@ def rename(connection: sa.Connection, customer: str, to: str) -> None:
 
 
 def merged_into(connection: sa.Connection, visitor: str) -> str | None:
-    was_them = _table.c.about["visitor"].as_string() == pseudonym(visitor)
-    query = sa.select(_table.c.customer).where(_table.c.deed == "merged", was_them)
+    query = sa.select(_table.c.customer).filter_by(visitor=pseudonym(visitor))
     return cast(str | None, connection.scalar(query.order_by(_table.c.at.desc()).limit(1)))
 
 
 def visitors_of(connection: sa.Connection, account: str) -> list[str]:
     """The pseudonyms of those who were merged into it, directly or through another."""
-    query = sa.select(_table.c.about).filter_by(deed="merged", customer=account)
-    return [about["visitor"] for about in connection.scalars(query)]
+    query = sa.select(_table.c.visitor).filter_by(deed="merged", customer=account)
+    return list(connection.scalars(query))
 
 
 def latest(ledger: Ledger, customer: str | None, offset: int, limit: int) -> list[AuditEntry]:

@@ -13,6 +13,7 @@ def upgrade() -> None:
     _add_channel_senders()
     _add_tombstones()
     _note_the_time()
+    _index_merges()
     op.add_column("verdicts", sa.Column("solved_at", sa.BigInteger))
     op.add_column(
         "verdicts", sa.Column("unread", sa.Boolean, nullable=False, server_default=sa.false())
@@ -51,3 +52,11 @@ def _add_channel_senders() -> None:
     )
     op.create_index("channel_senders_by_customer", "channel_senders", ["customer"])
     op.create_index("threads_by_name", "threads", ["name"])
+
+
+def _index_merges() -> None:
+    op.add_column("audit", sa.Column("visitor", sa.Text))
+    audit = sa.table("audit", sa.column("deed"), sa.column("about", sa.JSON), sa.column("visitor"))
+    merges = audit.update().where(audit.c.deed == "merged")
+    op.execute(merges.values(visitor=audit.c.about["visitor"].as_string()))
+    op.create_index("audit_by_visitor", "audit", ["visitor"])

@@ -102,7 +102,8 @@ class Importer:
         total, survey = self._survey(source)
         remaining, done = self._read(source)[1], 0
         while batch := list(islice(remaining, BATCH)):
-            self._writer.write(batch)
+            with self._store.index.catching_up_once():
+                self._writer.write(batch)
             self._on_progress("Rows", done := done + len(batch), total)
         judged = self._work_off(self._judge) if self._judge and not self._dry_run else {}
         for customer in () if self._dry_run else self._writer.customers():

@@ -4,6 +4,7 @@ import logging
 import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
+from contextvars import ContextVar
 from functools import lru_cache
 from itertools import count
 
@@ -26,6 +27,7 @@ Embedded = Mapping[str, Vectors]
 OUT_OF_STEP = "index_out_of_step"
 _AT_ONCE = 5000
 _QUEUED = tables.index_queue.select().order_by("position").limit(_AT_ONCE)
+_gathered = ContextVar[dict[str, Vectors] | None]("gathered", default=None)
 
 
 class Index:
@@ -95,10 +97,25 @@ class Index:
 
     def catch_up(self, embedded: Embedded | None = None) -> None:
         """`sync`, for callers whose write is already safe in the ledger."""
+        if (gathered := _gathered.get()) is not None:
+            gathered.update(embedded or {})
+            return
         try:
             self.sync(embedded)
         except NajimiError as error:
             log.warning("The vector index is behind the ledger and will catch up: %s", error)
+
+    @contextmanager
+    def catching_up_once(self) -> Iterator[None]:
+        """For many small commits in a row, since a write to Chroma is slow however small."""
+        gathered: dict[str, Vectors] = {}
+        before = _gathered.set(gathered)
+        try:
+            yield
+        finally:
+            _gathered.reset(before)
+        if gathered:
+            self.catch_up(gathered)
 
     def sync(self, embedded: Embedded | None = None) -> None:
         """Write what is queued, unless that has to be left to the process that owns the index."""

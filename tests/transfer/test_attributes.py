@@ -4,6 +4,7 @@ import openpyxl
 import pytest
 
 from najimi import InputError
+from najimi.stores.vectors.chroma import Chroma
 
 TABLE = "Customer ID,Name,Plan,Contract No\nu,Mika,Gold,007\nv,佐藤,Basic,\n"
 
@@ -135,3 +136,10 @@ def test_the_command_says_what_a_later_table_would_change(najimi, tmp_path, data
         out = najimi("import", path, "--dry-run").out
         assert "facts 1," in out
         assert "unchanged 3, ended 1" in out
+
+
+def test_many_customers_reach_the_index_in_one_write(memory, load, monkeypatch):
+    sizes, put = [], Chroma.put
+    monkeypatch.setattr(Chroma, "put", lambda self, new: (sizes.append(len(new)), put(self, new)))
+    load("user,plan\n" + "".join(f"u{number},Plan {number}\n" for number in range(20)))
+    assert max(sizes) == sum(sizes) == 20

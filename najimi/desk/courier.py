@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from datetime import timedelta
+from functools import cache
 
 import httpx
 
@@ -21,6 +22,9 @@ SECONDS_TO_FINISH = 30
 LANES_AT_ONCE = 8
 FIRST_WAIT, LONGEST_WAIT = 1, 3600
 HTTP_SECONDS = 15
+
+# Reading the certificates takes longer than most posts.
+_tls = cache(httpx.create_ssl_context)
 
 
 class UndeliveredError(NajimiError):
@@ -119,6 +123,7 @@ def post(url: str, body: bytes, headers: Mapping[str, str], final: tuple[int, ..
             content=body,
             headers={"content-type": "application/json", **headers},
             timeout=HTTP_SECONDS,
+            verify=_tls(),
         )
     except httpx.HTTPError as error:
         raise UndeliveredError(f"The receiver gave no answer ({type(error).__name__}).") from None

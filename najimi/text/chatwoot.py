@@ -13,6 +13,11 @@ def vouches_for_sender(channel: str | None) -> bool:
     return channel not in _SELF_DECLARED
 
 
+def has_typed_addresses(channel: str | None) -> bool:
+    """Whether it finds contacts by an email or a number, which a visitor can add to any contact."""
+    return channel in ("Channel::Email", "Channel::Sms", "Channel::TwilioSms", "Channel::Whatsapp")
+
+
 def customer_id(
     *,
     conversation: object,

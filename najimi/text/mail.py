@@ -35,11 +35,13 @@ _LONGEST_HEADER = 200
 _LETTERS_TO_RECOGNISE = 12
 
 
-def is_automatic(subject: str, body: str, senders: Sequence[str]) -> bool:
+def is_automatic(subject: str, body: str) -> bool:
     """By the labels that mail programs put first. A person's "Re: Automatic reply" has none."""
     subject, body = subject[:_LONGEST_HEADER], body[:_LONGEST_HEADER]
-    if _LEADING_LABEL.match(subject) or any(map(_BRACKETED_LABEL.match, (subject, body))):
-        return True
+    return bool(_LEADING_LABEL.match(subject)) or any(map(_BRACKETED_LABEL.match, (subject, body)))
+
+
+def is_a_bounce(senders: Sequence[str]) -> bool:
     return any(sender.lower().startswith(_MAIL_SERVERS) for sender in senders)
 
 

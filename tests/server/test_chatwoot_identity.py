@@ -71,3 +71,15 @@ def test_an_erased_customers_address_starts_afresh(chatwoot):
     chatwoot.assistant.memory.erase("u_001")
     chatwoot.send(chatwoot.message("Hello again"))
     assert chatwoot.assistant.memory.customers() == [MIKA]
+
+
+def test_imported_history_opens_only_to_the_address_that_wrote_it(chatwoot, model):
+    first = {"role": "user", "content": "Hello", "thread": "3", "at": "2026-03-01T09:00:01Z"}
+    chatwoot.assistant.memory.ingest(MIKA, [first])
+    chatwoot.assistant.memory.add(MIKA, "Kobe", "address")
+    for inbox, address, day in [("Whatsapp", 77, "04-20"), ("Email", 31, "03-01")]:
+        chatwoot.begin(inbox, address)
+        event = chatwoot.message("What is my address?")
+        event["conversation"]["contact_inbox"]["created_at"] = f"2026-{day}T09:00:00.000Z"
+        chatwoot.send(event)
+        assert ("Kobe" in model.last_prompt) is (address == 31)

@@ -1,6 +1,6 @@
 import pytest
 
-from najimi.server.chatwoot import loops
+from najimi.server.chatwoot import loops, outbound
 from najimi.text.mail import is_automatic, mark_quotation, new_lines
 
 HEADERS = "________\nFrom: Shop <help@shop.example>\nSent: Monday\nTo: Mika\nSubject: Re: Visit\n\n"
@@ -35,12 +35,24 @@ def test_a_mail_with_nothing_to_read_goes_to_the_agents(chatwoot):
 
 
 def test_automatic_mail_is_neither_answered_nor_kept(chatwoot):
+    chatwoot.send(chatwoot.mail("Your order", "Where is it?"))
     chatwoot.send(
         chatwoot.mail("Re: Your order", "I am away until Monday.", auto_reply=True),
         chatwoot.mail("【自動返信】お問い合わせの件", "月曜まで不在です。"),
-        chatwoot.mail("Returned", "No such user.", **{"from": ["MAILER-DAEMON@mail.example"]}),
     )
-    assert chatwoot.posted == chatwoot.assistant.memory.customers() == []
+    assert (len(chatwoot.posted), len(theirs(chatwoot))) == (1, 1)
+
+    chatwoot.send(chatwoot.mail("Returned", "No such user.", **{"from": "MAILER-DAEMON@a.example"}))
+    assert (chatwoot.status, chatwoot.from_the_bot[1:]) == ("open", [f"note: {outbound.LOST}"])
+    assert len(theirs(chatwoot)) == 1
+
+
+def test_a_contact_forms_notification_goes_to_the_agents(chatwoot):
+    for subject, flagged in [("New message", True), ("【自動送信】お問い合わせ", False)]:
+        chatwoot.begin("Email", contact_inbox=31)
+        chatwoot.send(chatwoot.mail(subject, "Mika: my kettle leaks.", auto_reply=flagged))
+        assert chatwoot.status == "open"
+    assert chatwoot.from_the_bot == chatwoot.assistant.memory.customers() == []
 
 
 @pytest.mark.parametrize(
@@ -55,7 +67,7 @@ def test_automatic_mail_is_neither_answered_nor_kept(chatwoot):
     ],
 )
 def test_only_a_leading_label_marks_mail_as_automatic(subject, expected):
-    assert is_automatic(subject, "Hello", ["mika@example.com"]) is expected
+    assert is_automatic(subject, "Hello") is expected
 
 
 def test_a_loop_ends_even_if_each_mail_is_a_new_conversation(chatwoot):

@@ -8,7 +8,7 @@ from najimi.desk import waiting
 from najimi.desk.courier import LANES_AT_ONCE, Carrier, Courier
 from najimi.server.chatwoot import identity
 from najimi.server.chatwoot.client import Client
-from najimi.server.chatwoot.events import Conversation, Event, Said
+from najimi.server.chatwoot.events import Conversation, Event, Role, Said
 from najimi.server.chatwoot.inbound import Inbound, deletion
 from najimi.server.chatwoot.outbound import Outbound
 from najimi.server.chatwoot.poster import Poster
@@ -56,14 +56,17 @@ class Bot:
             self._poster.hear_echo(thread, said.content_attributes.najimi_id, said.content)
         if said and role == "deleted":
             deliveries.mark(self._ledger, deletion(channel, said.id))
-        if said and role == "user" and _wants_no_answer(talk, said):
-            role = None
         customer, visitor = identity.customer(self._ledger, talk, channel), identity.visitor(talk)
+        if said and role == "user" and (talk.meta.sender.blocked or said.sender.blocked):
+            role = None
+        elif said and role == "user" and said.is_automatic_mail:
+            role = "failed" if said.is_a_bounce else None
+            self._pass_on_if_unprompted(talk, customer, channel)
         has_signed_in = talk.meta.hmac_verified and self._has_thread(visitor, thread)
         is_speech = role in ("user", "assistant", "note")
         if has_signed_in and not is_speech:
             customer = visitor  # They are merged when somebody next writes.
-        data = self._fields(talk, said, customer) if said and role else {}
+        data = self._fields(talk, said, role, customer) if said and role else {}
         data |= {"channel": channel, "visitor": visitor if has_signed_in else None}
         with self._ledger.edit(customer, create=is_speech) as edit:
             if is_speech:
@@ -80,22 +83,28 @@ class Bot:
             if said and is_new and role == "assistant":
                 _make_way(edit, talk, said)
 
+    def _pass_on_if_unprompted(self, talk: Conversation, customer: str, channel: str) -> None:
+        """Automatic mail that answers nothing of ours may be a contact form's, with a request."""
+        if talk.status == "pending" and not self._has_thread(customer, str(talk.id)):
+            with self._ledger.transaction() as connection:
+                channels.queue(connection, customer, channel, str(talk.id), "to_people")
+
     def _has_thread(self, customer: str, thread: str) -> bool:
         with self._ledger.read(customer) as reader:
             return bool(reader.rows(tables.threads, name=thread))
 
-    def _fields(self, talk: Conversation, said: Said, customer: str) -> dict[str, object]:
+    def _fields(self, talk: Conversation, said: Said, role: Role, customer: str) -> dict[str, object]:
         # A long mail is mostly the older ones that it quotes. Masks may lengthen the rest.
         text = inputs.storable(said.content)[: 2 * inputs.LONGEST_TURN]
-        if said.role == "user":
+        if role == "user":
             window = self._store.checkpoints.read(customer, str(talk.id)).get("messages", [])
             text = mask(text, short_term.questions(window)[0])
             if talk.is_mail or said.content_attributes.email.subject:
                 text = self._as_mail(talk, said, customer, text)
         return {
             "id": str(said.id),
-            "role": said.role,
-            "text": "" if said.role in ("deleted", "failed") else _clipped(mask(text)),
+            "role": role,
+            "text": "" if role in ("deleted", "failed") else _clipped(mask(text)),
             "at": said.created_at,
             "speaker": inputs.storable(said.sender.name or holds.CHANNEL),
             "has_files": bool(said.attachments),
@@ -125,15 +134,11 @@ def _clipped(text: str) -> str:
     return text[: inputs.LONGEST_TURN].strip()
 
 
-def _wants_no_answer(talk: Conversation, said: Said) -> bool:
-    return talk.meta.sender.blocked or said.sender.blocked or said.is_automatic_mail
-
-
 def _queue(edit: Edit, said: Said, data: dict[str, object]) -> bool:
     """False for a delivery that has come before."""
     lane = f"{data['channel']} {data['thread']}"
-    is_about_an_earlier_one = said.role in ("deleted", "failed")
-    if said.role == "user":
+    is_about_an_earlier_one = data["role"] in ("deleted", "failed")
+    if data["role"] == "user":
         deliveries.wait_for_more(edit.connection, INBOUND, lane, SETTLE, LONGEST_BURST)
     return deliveries.add(
         *(edit.connection, INBOUND, lane, edit.customer, data),

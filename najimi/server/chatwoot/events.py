@@ -49,12 +49,18 @@ class _Extras(_Part):
     campaign_id: str | None = None
 
 
+class _ContactInbox(_Part):
+    id: str | None = None
+    source_id: str | None = None
+    created_at: AwareDatetime | None = None
+
+
 class Conversation(_Part):
     id: int
     status: str
     channel: str | None = None
     meta: _Meta
-    contact_inbox: dict[str, Any] | None = None
+    contact_inbox: _ContactInbox = _ContactInbox()
     additional_attributes: _Extras = _Extras()
     updated_at: AwareDatetime | None = None
     timestamp: AwareDatetime | None = None
@@ -129,8 +135,13 @@ class Said(_Part):
     @property
     def is_automatic_mail(self) -> bool:
         email = self.content_attributes.email
-        senders = [email.senders] if isinstance(email.senders, str) else email.senders
-        return email.auto_reply or mail.is_automatic(email.subject, self.content, senders)
+        is_labelled = mail.is_automatic(email.subject, self.content)
+        return email.auto_reply or is_labelled or self.is_a_bounce
+
+    @property
+    def is_a_bounce(self) -> bool:
+        senders = self.content_attributes.email.senders
+        return mail.is_a_bounce([senders] if isinstance(senders, str) else senders)
 
 
 class Event(_Part):

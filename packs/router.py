@@ -19,10 +19,9 @@ from najimi.packs.classifier import Classifier
 from najimi.packs.pack import Pack, built_in_person
 from najimi.packs.workflow import Workflow
 from najimi.packs.yaml_file import FileModel, load_model
-from najimi.text.clauses import trim
 from najimi.text.folding import fold
 from najimi.text.length import count_tokens
-from najimi.text.sentences import sentences
+from najimi.text.sentences import sentences, trim
 from najimi.text.terms import terms
 
 log = logging.getLogger(__name__)

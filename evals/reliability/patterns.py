@@ -12,9 +12,9 @@ from pathlib import Path
 import najimi
 from najimi.evals.harness.results import Cell, Result, Run, Table
 from najimi.inputs import LONGEST_TURN
+from najimi.nodes.small_model.clauses import pieces
 from najimi.stores.records import now
 from najimi.text import dates, figures, mail, secrets, values
-from najimi.text.clauses import pieces
 from najimi.text.terms import terms
 
 LONG, SHORT = 10 * LONGEST_TURN, LONGEST_TURN

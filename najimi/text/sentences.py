@@ -22,12 +22,18 @@ _ASKING = re.compile(
 _NEGATION = re.compile(
     r"\b(no|not|never|nor|without|cannot)\b|n't|ない|なかっ|ません|なく|ず[、に]"
 )
+_LOOSE_ENDS = re.compile(r"^(?:and|but|so|because)\s+|(?<![\s,;:、，；–—-])[\s,;:、，；–—-]++$")
 
 
 def sentences(text: str) -> list[str]:
     """Split so that the pieces, joined, are the text again."""
     cuts = [0, *(match.end() for match in _SENTENCE_END.finditer(text)), len(text)]
     return [text[start:end] for start, end in pairwise(cuts) if start < end]
+
+
+def trim(clause: str) -> str:
+    """Without a conjunction at its start or a comma at its end."""
+    return _LOOSE_ENDS.sub("", clause.strip())
 
 
 def question_in(text: str) -> str | None:

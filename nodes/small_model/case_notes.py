@@ -8,10 +8,11 @@ from typing import get_args
 
 from najimi.nodes.judge.proposal import CaseNote, CustomersNote, ToJudge
 from najimi.nodes.small_model.asking import FewShot, SmallModel, as_shown, likeliest
+from najimi.nodes.small_model.clauses import clauses, pieces
 from najimi.nodes.small_model.heads import ROLES, SUPPORT
 from najimi.nodes.small_model.kinds import Kind
-from najimi.text.clauses import clauses, pieces, trim
 from najimi.text.length import clip
+from najimi.text.sentences import trim
 from najimi.text.terms import terms
 
 SAME_MATTER = FewShot.load("same_matter")
@@ -191,5 +192,5 @@ def _span(text: str, sentences: Sequence[_Labelled]) -> str:
 
 
 def _is_bare(words: str) -> bool:
-    """It does not say what it is about. Japanese has a term to each character or so."""
+    """Too short to name its subject. Japanese has a term to each character or so."""
     return len(terms(words)) <= TERMS_OF_A_BARE_REMARK * (1 if words.isascii() else 2)

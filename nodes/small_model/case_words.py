@@ -3,10 +3,10 @@
 from datetime import datetime
 
 from najimi.nodes.small_model.asking import SmallModel
+from najimi.nodes.small_model.clauses import pieces
 from najimi.nodes.small_model.kinds import kind_of
 from najimi.nodes.state import State, in_window, sent_at
 from najimi.stores.case_records import Case, Entry
-from najimi.text.clauses import pieces
 from najimi.text.language import Language
 from najimi.text.length import clip
 

@@ -7,16 +7,16 @@ from functools import cache, partial
 from najimi.nodes.judge.proposal import CaseNote, Nearby, Operation, Proposal, ToJudge
 from najimi.nodes.small_model.asking import FewShot, SmallModel, as_shown
 from najimi.nodes.small_model.case_notes import case_notes
+from najimi.nodes.small_model.clauses import clauses, pieces
 from najimi.nodes.small_model.facts import Claim, in_a_packs_slot, read_facts
 from najimi.nodes.small_model.junk import is_only_a_remark, may_hold_a_fact, without_junk
 from najimi.nodes.small_model.kinds import Kind, kind_of
 from najimi.nodes.small_model.relations import relation_of
 from najimi.stores.layers import subjects
 from najimi.stores.layers.slots import find_slot
-from najimi.text.clauses import clauses, pieces, trim
 from najimi.text.folding import fold
 from najimi.text.length import clip, count_tokens
-from najimi.text.sentences import is_negative, sentences
+from najimi.text.sentences import is_negative, sentences, trim
 from najimi.text.terms import terms
 
 SUBJECT = FewShot.load("subject")
@@ -26,10 +26,10 @@ LONGEST_BARE_ANSWER, LONGEST_ANSWER = 6, 24  # tokens
 CLEAR_FROM = 0.7
 EXTRA_FROM = 0.03
 OWN_CLAUSE_FROM = 0.15
-ASIDE_FROM = 0.85
-MOST_ASIDES = 2
-_OF_THEMSELF = re.compile(r"\b(?:I|[Mm]y|i|we)\b|私|(?:ので|ですが|ますが|まして)$")
-"""It only saves reading the other clauses."""
+FACT_CLAUSE_FROM = 0.85
+MOST_FACT_CLAUSES = 2
+_FIRST_PERSON = re.compile(r"\b(?:I|[Mm]y|i|we)\b|私|(?:ので|ですが|ますが|まして)$")
+"""Only clauses that match are read by themselves, to save time."""
 MOST_COMPARISONS = 3
 # Clauses of these kinds are left out of a quote. Others may hold its date or its subject.
 AROUND_A_FACT = ("question", "task", "greeting", "exception")
@@ -58,7 +58,7 @@ def propose(model: SmallModel, given: ToJudge) -> Proposal:
             )
         if is_linked:
             operations += _about_another(model, sentence, kind, given, operations)
-        elif kind.kept and kind.lasting < CLEAR_FROM and (told := _asides(read, sentence)):
+        elif kind.kept and kind.lasting < CLEAR_FROM and (told := _fact_clauses(read, sentence)):
             for clause in told:
                 operations += _operations(model, read, clause, None, given)
         elif may_hold_a_fact(kind):
@@ -72,7 +72,7 @@ def propose(model: SmallModel, given: ToJudge) -> Proposal:
 
 
 def _each_once(operations: Sequence[Operation]) -> list[Operation]:
-    """Words that fill a slot, or are kept whole already, are not kept whole again."""
+    """Drops a new fact with no slot if another operation has the same quote."""
     taken = {it.quote for it in operations if it.slot}
     kept = []
     for it in operations:
@@ -82,11 +82,14 @@ def _each_once(operations: Sequence[Operation]) -> list[Operation]:
     return kept
 
 
-def _asides(read: Read, sentence: str) -> list[str]:
+def _fact_clauses(read: Read, sentence: str) -> list[str]:
     """The clauses that tell a fact inside a request or a complaint: "..., because I'm blind"."""
     parts = [trim(it) for it in clauses(sentence)]
-    own = [it for it in parts if _OF_THEMSELF.search(it)][:MOST_ASIDES] if len(parts) > 1 else []
-    return [it for it in own if (kind := read(it, None)).lasting * kind.worth >= ASIDE_FROM]
+    if len(parts) <= 1:
+        return []
+    own = [clause for clause in parts if _FIRST_PERSON.search(clause)][:MOST_FACT_CLAUSES]
+    kinds = {clause: read(clause, None) for clause in own}
+    return [it for it in own if kinds[it].lasting * kinds[it].worth >= FACT_CLAUSE_FROM]
 
 
 def _reason(
@@ -136,7 +139,7 @@ def _operations(
 ) -> Iterator[Operation]:
     kind = read(sentence, asked)
     claims = read_facts(model, sentence, asked, kind)
-    facts = _borne_out(read, sentence, claims.facts)
+    facts = _supported_facts(read, sentence, claims.facts)
     for claimed in facts:
         if (fact := without_junk(model, claimed, kind)) is None:
             continue
@@ -158,7 +161,7 @@ def _operations(
         yield _against_memories(model, operation, fact, given.nearby)
 
 
-def _borne_out(read: Read, sentence: str, facts: list[Claim]) -> list[Claim]:
+def _supported_facts(read: Read, sentence: str, facts: list[Claim]) -> list[Claim]:
     """Once the model lists facts it tends to go on, so each must show in its own clause."""
     if len(facts) == 1:
         return facts

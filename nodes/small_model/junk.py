@@ -28,9 +28,9 @@ FIELDS = {
 }
 SHAPES = {"email": re.compile(r"\S@\w"), "phone": re.compile(r"(?:\d\D{0,2}){6}")}
 IN_PASSING = ("name", "home", "phone", "email", "health", "job", "plan", "device")
-"""What a complaint or a request can also tell."""
+"""Facts that a complaint or a request can mention in passing."""
 LOOSE = ("other", "likes")
-"""Nearly any remark looks like one of these to the first head."""
+"""Nearly any remark looks like one of these to the KINDS head."""
 LASTING_FROM = 0.5
 LOOSE_FROM = 0.6
 PLAIN_FROM = 0.9
@@ -93,11 +93,11 @@ def is_lasting(kind: Kind) -> bool:
 
 
 def _lasting(kind: Kind) -> float:
-    """A request often gives a lasting fact as its reason, and then the first head knows best."""
+    """A request often gives a lasting fact as its reason, and then the KINDS head knows best."""
     return kind.lasting + (kind.roles["asks"] if kind.worth >= PLAIN_FROM else 0)
 
 
 def _is_plainly(label: str, kind: Kind) -> bool:
-    """The first head is sure of the slot, and the second hears no complaint."""
+    """The KINDS head is sure of the slot, and the ROLES head finds no complaint."""
     is_sure = label not in LOOSE and kind.odds[label] >= PLAIN_FROM
     return is_sure and kind.roles["problem"] + kind.roles["tried"] < LASTING_FROM

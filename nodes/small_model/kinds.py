@@ -44,7 +44,7 @@ KEEP_FROM = 0.5
 class Kind:
     odds: Mapping[str, float]
     roles: Mapping[str, float]
-    """From the second head, which has seen real conversations."""
+    """From the ROLES head, which has seen real conversations."""
 
     @property
     def worth(self) -> float:

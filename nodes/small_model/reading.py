@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from najimi.nodes.small_model import filling
 from najimi.nodes.small_model.asking import FewShot, SmallModel, as_shown
+from najimi.nodes.small_model.clauses import clauses
 from najimi.nodes.small_model.heads import AT_A_GATE, AT_A_QUESTION, IS_WANTED
 from najimi.nodes.small_model.kinds import kind_of
 from najimi.nodes.small_model.wishes import request_in
@@ -12,9 +13,8 @@ from najimi.nodes.understanding.commands import Command, Verb
 from najimi.nodes.understanding.situation import Situation
 from najimi.packs.router import Candidate
 from najimi.packs.workflow import Workflow
-from najimi.text.clauses import clauses, trim
 from najimi.text.length import clip, count_tokens, within_tokens
-from najimi.text.sentences import asks_for_something, question_in, sentences
+from najimi.text.sentences import asks_for_something, question_in, sentences, trim
 
 ACT_OR_TELL = FewShot.load("act_or_tell")
 
@@ -129,24 +129,26 @@ def _starts(model: SmallModel, situation: Situation, *, answers: bool) -> list[C
     if situation.continues and not situation.in_hand:
         return [Command(do="start", quote=situation.message, workflow=situation.closest[0])]
     wanted: list[Candidate] = []
-    for it in situation.shortlist:
-        workflow = situation.workflow(it.workflow)
+    for candidate in situation.shortlist:
+        workflow = situation.workflow(candidate.workflow)
         # A second request has words of its own.
-        overlaps = any(other.words in it.words or it.words in other.words for other in wanted)
-        is_under_way = situation.in_hand and it.workflow == situation.in_hand.name
-        if not workflow or overlaps or is_under_way or (answers and it.score < CHANGE_OF_SUBJECT):
+        overlaps = any(it.words in candidate.words or candidate.words in it.words for it in wanted)
+        is_under_way = situation.in_hand and candidate.workflow == situation.in_hand.name
+        is_only_an_answer = answers and candidate.score < CHANGE_OF_SUBJECT
+        if not workflow or overlaps or is_under_way or is_only_an_answer:
             continue
-        if least := _yes_needed(situation, workflow, it, is_first=not wanted):
-            wanted += [it] * _is_wanted(model, situation, workflow, it, least)
+        least = _yes_needed(situation, workflow, candidate, is_first=not wanted)
+        if least and _is_wanted(model, situation, workflow, candidate, least):
+            wanted.append(candidate)
     wanted.sort(key=lambda it: situation.message.find(it.words) + len(it.words))
     return [Command(do="start", quote=it.words, workflow=it.workflow) for it in wanted]
 
 
 def _yes_needed(
-    situation: Situation, workflow: Workflow, it: Candidate, *, is_first: bool
+    situation: Situation, workflow: Workflow, candidate: Candidate, *, is_first: bool
 ) -> float:
     """How sure the model has to be. 0 for a candidate that is not worth asking about."""
-    if it.fits:
+    if candidate.fits:
         return 0.3 if is_first else 0.8
     if situation.question or any(other.fits for other in situation.shortlist):
         return 0
@@ -154,26 +156,28 @@ def _yes_needed(
     listed = (detail for detail in details if detail.choices and detail.type == "text")
     if is_first and any(detail.found_in(situation.message, situation.today) for detail in listed):
         return 0.5
-    return 0.99 if it is situation.shortlist[0] and it.score >= LONG_SHOT_FROM else 0
+    return 0.99 if candidate is situation.shortlist[0] and candidate.score >= LONG_SHOT_FROM else 0
 
 
 def _is_wanted(
-    model: SmallModel, situation: Situation, workflow: Workflow, it: Candidate, least: float
+    model: SmallModel, situation: Situation, workflow: Workflow, candidate: Candidate, least: float
 ) -> bool:
-    if it.fits and it.example in workflow.follow_ups:
+    if candidate.fits and candidate.example in workflow.follow_ups:
         return True  # "Is it done yet?" says nothing to a model that is shown it alone.
     is_person = workflow.name == situation.pack.person.name
     service = "Talk to a human" if is_person else clip(workflow.description, 120)
     # Of two requests, each is read by itself.
     is_one_of_two = sum(other.fits for other in situation.shortlist) > 1
     words = as_shown(
-        within_tokens(it.words if is_one_of_two else situation.message, LONGEST_MESSAGE), None
+        within_tokens(candidate.words if is_one_of_two else situation.message, LONGEST_MESSAGE),
+        None,
     )
     shown = f"Customer: {words}\nService: {service.rstrip('.。')}"
     odds = IS_WANTED.odds(model, shown)
-    # On what a message is about, a close fit with the examples is the better witness, above all in
-    # Japanese. The model is there to hear that the customer is against it.
-    is_close = it.fits and it.score >= CLOSE_FROM and it is situation.shortlist[0]
+    # A close fit with the examples tells the subject better than the model does, above all in
+    # Japanese. The model then only checks that the customer is not against the workflow.
+    is_best = candidate is situation.shortlist[0]
+    is_close = is_best and candidate.fits and candidate.score >= CLOSE_FROM
     return odds["against"] < AGAINST_FROM and (is_close or odds["yes"] >= least)
 
 

@@ -5,9 +5,9 @@ from typing import cast, get_args
 
 from najimi.nodes.small_model import heads
 from najimi.nodes.small_model.asking import FewShot, SmallModel, likeliest
+from najimi.nodes.small_model.clauses import LONGEST_PIECE, pieces
 from najimi.nodes.understanding.privacy import NOT_TO_BE_KEPT
 from najimi.stores.incoming import Kind
-from najimi.text.clauses import LONGEST_PIECE, pieces
 from najimi.text.sentences import sentences
 
 _UNRECORDED = (*NOT_TO_BE_KEPT, "forget_last")
@@ -46,7 +46,7 @@ def _request_in_piece(model: SmallModel, text: str, like_a_workflow: bool) -> Ki
     if not is_sure and sum(asking[it] for it in _UNRECORDED) < WORTH_A_SECOND_LOOK:
         return None
     parts = [it.strip() for it in sentences(text)]
-    if not is_sure:  # Without the head's word, nothing is erased.
+    if not is_sure:  # Only a head that is sure may lead to an erasure.
         leans_private = sum(asking[it] for it in NOT_TO_BE_KEPT) >= LEANS_FROM
         if len(parts) > 1:
             agrees = leans_private and _second_look(model, text)["other"] < 0.5
@@ -62,12 +62,12 @@ def _request_in_piece(model: SmallModel, text: str, like_a_workflow: bool) -> Ki
 
 
 def _one_withholds(model: SmallModel, parts: Sequence[str]) -> bool:
-    """Read whole, sad news sounds like a secret, and a secret beside a question does not."""
+    """Asks of each sentence: a whole message misleads the model, in both directions."""
     return any(_request_in_piece(model, it, True) in _UNRECORDED for it in _ends(parts))
 
 
 def _ends(parts: Sequence[str]) -> Sequence[str]:
-    """Such a wish comes first or last."""
+    """The first and last few parts, which is where such a wish is made."""
     half = MOST_PIECES // 2
     return [*parts[:half], *parts[-half:]] if len(parts) > MOST_PIECES else parts
 

@@ -5,9 +5,9 @@ import pytest
 from najimi.errors import ModelError
 from najimi.nodes.judge.proposal import Nearby, ToJudge
 from najimi.nodes.small_model import facts, heads, junk, kinds, relations
+from najimi.nodes.small_model.clauses import LONGEST_PIECE, clauses, pieces
 from najimi.nodes.small_model.head import Head
 from najimi.nodes.small_model.judging import propose
-from najimi.text.clauses import LONGEST_PIECE, clauses, pieces
 
 
 @pytest.fixture(autouse=True)

@@ -15,9 +15,9 @@ from najimi.evals.harness.results import Cell, Result, Run, Table
 from najimi.evals.quality.conversations.sets import realpersonachat, support_tweets
 from najimi.models.chat import Chat
 from najimi.nodes.small_model.asking import SmallModel, as_shown, likeliest
+from najimi.nodes.small_model.clauses import pieces
 from najimi.nodes.small_model.head import Floats, Head, Weights
 from najimi.nodes.small_model.heads import KINDS, ROLES, STANDS_ALONE, SUPPORT
-from najimi.text.clauses import pieces
 
 LABELS = Path(__file__).with_name("labels")
 FOLDS = 5

@@ -12,17 +12,12 @@ _CLAUSE_END = re.compile(
     r"|\s(?=(?:and|but|so|because|since|as) (?:I|my|we|please|can|could)\b)"
     r"|(?<=ので)(?![、，すはしも])|(?<=ですが)(?![、，])"
 )
-_LOOSE_ENDS = re.compile(r"^(?:and|but|so|because)\s+|(?<![\s,;:、，；–—-])[\s,;:、，；–—-]++$")
 
 
 def clauses(sentence: str) -> list[str]:
     """Split so that the pieces, joined, are the sentence again."""
     cuts = [0, *(match.end() for match in _CLAUSE_END.finditer(sentence)), len(sentence)]
     return [sentence[start:end] for start, end in pairwise(cuts) if start < end]
-
-
-def trim(clause: str) -> str:
-    return _LOOSE_ENDS.sub("", clause.strip())
 
 
 def pieces(message: str) -> list[str]:

@@ -5,6 +5,7 @@ so those of two stores can be pooled, and a restore has no key to lose.
 """
 
 import hmac
+import re
 import secrets
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
@@ -16,6 +17,7 @@ from najimi.stores.db import tables
 from najimi.stores.db.databases import insert
 from najimi.stores.db.ledger import Edit, Reader, value_key
 from najimi.stores.desk import audit
+from najimi.stores.forgetting.purged_words import contacts_in
 from najimi.stores.incoming import Incoming
 from najimi.stores.layers.notes import Note
 from najimi.stores.layers.slots import find_slot
@@ -25,6 +27,7 @@ Mark = tuple[object, ...]
 """One way to recognise a thing when it comes again. Only its hash is stored."""
 
 _table = tables.tombstones
+_TELLING = 12  # bytes. A "Yes" at another time is another message.
 
 
 class Forgotten:
@@ -66,6 +69,10 @@ class Forgotten:
         if lost_at and (not given.at or message.at <= lost_at):
             return True
         if given.at:
+            # A helpdesk's copy of a live message has its own id, and a time a little apart.
+            is_telling = message.role == "user" and len(message.text.encode()) >= _TELLING
+            if is_telling and (time := self._when(("said", words))) and message.at <= time:
+                return True
             marks = [("said at", at, words), ("sent at", at, message.source_id)]
             return self.was_erased_after(message.at) or any(map(self._when, marks))
         # A file is history, so its words are enough. A program may be passing on a live chat.
@@ -155,6 +162,9 @@ def _marks(record: Record | Note) -> Iterator[Mark]:
 def _fact_marks(fact: Fact) -> Iterator[Mark]:
     value = value_key(fact.value)
     yield ("fact", find_slot(fact.slot or "").name, value)
+    if fact.slot:  # A CRM may write the same number another way, or under another heading.
+        for contact in contacts_in(fact.value):
+            yield ("contact", contact.lower() if "@" in contact else re.sub(r"\D", "", contact))
     for source_id in fact.source_ids:
         yield ("fact from", source_id, value)
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import chain
 
 from najimi.stores.layers.slots import find_slot
 from najimi.stores.records import ANSWERED, Fact
@@ -35,8 +34,7 @@ class PurgedWords:
             for source in fact.sources
             if source.kind == "states" and source.reason != ANSWERED and not fact.derived
         ]
-        undated = (_DATE.sub("/", narrow(text)) for text in (*values, *said))
-        contacts = [*chain(*map(_CONTACT.findall, undated))]
+        contacts = [contact for text in (*values, *said) for contact in contacts_in(text)]
         names = [part for fact in facts if _is_a_name(fact) for part in _name_parts(fact.value)]
         sentences = [quote for quote in quotes if count_tokens(quote) >= _WHOLE_SENTENCE]
         unique = [fact.value for fact in facts if _is_unique(fact)]
@@ -81,6 +79,11 @@ class PurgedWords:
 
     def strike(self, text: str) -> str:
         return self._whole.strike(text, REMOVED)
+
+
+def contacts_in(text: str) -> list[str]:
+    """Phone numbers and email addresses."""
+    return _CONTACT.findall(_DATE.sub("/", narrow(text)))
 
 
 def _is_telling(fact: Fact) -> bool:

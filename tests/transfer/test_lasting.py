@@ -111,6 +111,31 @@ def test_a_fact_does_not_return_through_a_message_that_had_expired(memory, data_
     assert on_disk(data_dir) == {}
 
 
+@pytest.mark.parametrize(
+    ("slot", "value"),
+    [("phone", "07011112222"), ("mobile", "070 1111 2222"), ("携帯", "０７０－１１１１－２２２２")],
+)
+def test_a_purged_number_stays_out_however_a_file_writes_it(memory, slot, value):
+    memory.add("u", PHONE, "phone")
+    forget_the_phone(memory)
+    lines = [{"user": "u", "slot": slot, "value": it} for it in (value, "070-1111-2223")]
+    assert memory.import_file(file_of(lines)).forgotten == 1
+    assert [fact.value for fact in memory.facts("u")] == ["070-1111-2223"]
+
+
+@pytest.mark.parametrize("text", [SAID[0], f"電話は{PHONE}です"])
+def test_a_helpdesks_copy_of_a_purged_live_message_stays_out(assistant, data_dir, text):
+    memory = assistant.memory
+    talk(assistant, texts=[text])
+    sent = memory.transcript("u")[0].at - timedelta(seconds=2)
+    memory.purge("u", topic=PHONE)
+    copy = {"role": "user", "content": text, "id": "theirs", "at": sent.isoformat()}
+    assert memory.import_file(file_of([copy]), "u").forgotten == 1
+    assert on_disk(data_dir) == {}
+    memory.ingest("u", [copy | {"at": datetime.now(UTC)}])
+    assert said(memory) == [text]
+
+
 def test_a_restore_counts_what_it_left_out(memory, najimi):
     memory.add("u", PHONE, "phone")
     memory.add("u", "keeps bees")

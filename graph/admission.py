@@ -34,9 +34,9 @@ class ErasedError(InputError):
 @dataclass
 class _ThreadSoFar:
     asked: str | None = None
-    question_is_forgotten: bool = False
     asked_before: dict[str, str] = field(default_factory=dict)
     """By the id of the answer."""
+    question_is_forgotten: bool = False
     request: Request | None = None
     off_the_record: bool = False
     saved_off_the_record: bool | None = None

@@ -1,6 +1,7 @@
 """τ²-bench's retail tasks, as conversations between the retail pack and a customer."""
 
 import json
+import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -10,8 +11,9 @@ from typing import Any
 
 from najimi.assistant import Assistant
 from najimi.errors import InputError
-from najimi.evals.benchmarks.shoppers import RetailTask, Shopper
+from najimi.evals.benchmarks.shoppers import Conversation, RetailTask, Shopper
 from najimi.evals.harness.results import Cell, Result, Run, Table
+from najimi.evals.harness.understanding import leave_out_the_judge
 from najimi.packs.pack import Pack
 from najimi.packs.tools import Refusal, ToolContext
 from najimi.settings import scratch_folder
@@ -36,9 +38,14 @@ def changes_in(task: RetailTask, pack: Pack) -> Iterator[tuple[str, dict[str, An
 
 
 def evaluate(
-    run: Run, opener: Callable[[str], Assistant], shopper: Shopper, tasks: list[RetailTask]
+    run: Run,
+    opener: Callable[[str], Assistant],
+    shopper: Shopper,
+    tasks: list[RetailTask],
+    *,
+    judge: bool,
 ) -> Result:
-    played = run.map("Tasks", partial(_play, opener, shopper), tasks)
+    played = run.map("Tasks", partial(_play, opener, shopper, judge), tasks)
     changing = [it for it in played if it["changes"]]
     rows: list[list[Cell]] = [
         [name, len(group), *(sum(it[key] for it in group) for key in ("solved", "changed_rightly"))]
@@ -51,7 +58,9 @@ def evaluate(
         name="retail",
         method=f"{played[0]['model']} serves {shopper.description}"
         " A task is solved if the account and orders end as its reference actions"
-        " leave them, and the facts to be told were told.",
+        " leave them, the customer's questions were answered with the right facts, and a customer"
+        " who needed a person reached one."
+        f" Replies are on, and the judge is {'on' if judge else 'off'}.",
         tables=[
             Table(headings=["Tasks", "Count", "Solved", "Orders and account right"], rows=rows),
             Table(headings=["Task", "Solved", "Conversation"], rows=each),
@@ -59,10 +68,15 @@ def evaluate(
     )
 
 
-def _play(opener: Callable[[str], Assistant], shopper: Shopper, task: RetailTask) -> dict[str, Any]:
+def _play(
+    opener: Callable[[str], Assistant], shopper: Shopper, judge: bool, task: RetailTask
+) -> dict[str, Any]:
     with scratch_folder() as folder, opener(folder) as assistant:
         changes = list(changes_in(task, assistant.services.pack))
-        talk = shopper.converse(assistant, task, changes)
+        if not judge:
+            leave_out_the_judge(assistant)
+        conversation = Conversation(assistant, task)
+        answers = " ".join(turn.reply for turn in shopper.converse(conversation, changes))
         services, checked = assistant.services, {"identified": "yes"}
         ours = ToolContext(
             task["user"], now(), services.pack_folder, services.settings.pack_options, checked
@@ -72,16 +86,24 @@ def _play(opener: Callable[[str], Assistant], shopper: Shopper, task: RetailTask
             with suppress(Refusal):
                 services.pack.tools[name](arguments, reference)
         same = account(services.pack, ours) == account(services.pack, reference)
-    told = " ".join(talk[1::2]).replace(",", "").lower()
-    facts = task["evaluation_criteria"].get("communicate_info") or ()
+    criteria = task["evaluation_criteria"]
+    told = all(states(answers, fact) for fact in criteria.get("communicate_info") or ())
+    needs_person = any(step["name"] == "transfer_to_human_agents" for step in criteria["actions"])
     return {
         "id": task["id"],
         "model": assistant.model_name,
         "changes": len(changes),
         "changed_rightly": same,
-        "solved": same and all(fact.lower() in told for fact in facts),
-        "talk": "\n".join(talk),
+        "solved": same and told and (conversation.reached_a_person or not needs_person),
+        "talk": "\n".join(f"you> {it.said}\nnajimi> {it.reply}" for it in conversation.turns),
     }
+
+
+def states(reply: str, fact: str) -> bool:
+    """As a whole word or number: "10" is not in "#W2101" or "$10.25", but "4.5" is in "$4.50"."""
+    zeros = "0*" if re.fullmatch(r"\d+\.\d+", fact) else ""
+    whole = rf"(?<!\w)(?<!\d\.){re.escape(fact)}{zeros}(?!\w|\.\d)"
+    return bool(re.search(whole, reply.replace(",", ""), re.IGNORECASE))
 
 
 def account(pack: Pack, context: ToolContext) -> tuple[Any, dict[str, Any]]:

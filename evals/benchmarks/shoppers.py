@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from datetime import UTC, datetime, timedelta
 from functools import cache
 from pathlib import Path
 from typing import Any, Protocol
@@ -10,13 +11,13 @@ from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, System
 
 from najimi.assistant import Assistant, Turn
 from najimi.errors import ModelError
-from najimi.evals.harness.understanding import LEFT_OUT, only_understand
 from najimi.models.chat import Chat
 from najimi.text.length import within_tokens
 
 WRITTEN = Path(__file__).with_name("data") / "retail_customers.jsonl"
 # The line that answers each of the retail pack's questions.
 LINE_FOR = {"order_id": "order", "variants": "options", "method": "payment"}
+START = datetime(2024, 5, 15, 15, tzinfo=UTC)
 STOP = "###STOP###"
 CUSTOMER = f"""\
 You are a customer writing to a shop's support chat. Write only your next message, in a sentence \
@@ -29,14 +30,32 @@ RetailTask = dict[str, Any]
 Change = tuple[str, dict[str, Any]]
 
 
+class Conversation:
+    """One task's turns. Its times and ids are fixed, so every run sends the same requests."""
+
+    def __init__(self, assistant: Assistant, task: RetailTask) -> None:
+        self._assistant, self.task = assistant, task
+        self.turns: list[Turn] = []
+
+    def say(self, text: str) -> Turn:
+        number = len(self.turns)
+        at = START + timedelta(minutes=number)
+        turn = self._assistant.send(self.task["user"], text, at=at, message_id=f"turn-{number}")
+        turn.verdict()  # Or what the next turn recalls would depend on the judge's speed.
+        self.turns.append(turn)
+        return turn
+
+    @property
+    def reached_a_person(self) -> bool:
+        return any(turn.action and turn.action.status == "handed_over" for turn in self.turns)
+
+
 class Shopper(Protocol):
     @property
     def description(self) -> str: ...
 
-    def converse(
-        self, assistant: Assistant, task: RetailTask, wanted: Sequence[Change]
-    ) -> list[str]:
-        """The lines of the conversation, the customer's first."""
+    def converse(self, conversation: Conversation, wanted: Sequence[Change]) -> list[Turn]:
+        """Returns the turns whose replies can count as answers to the customer's questions."""
 
 
 class Simulated:
@@ -44,25 +63,22 @@ class Simulated:
         self._chat, self._turns = chat, turns
         self.description = f"a customer played by {chat.name}, for at most {turns} turns."
 
-    def converse(
-        self, assistant: Assistant, task: RetailTask, wanted: Sequence[Change]
-    ) -> list[str]:
-        situation = "\n".join(filter(None, task["user_scenario"]["instructions"].values()))
+    def converse(self, conversation: Conversation, wanted: Sequence[Change]) -> list[Turn]:
+        instructions = conversation.task["user_scenario"]["instructions"]
+        situation = "\n".join(filter(None, instructions.values()))
         # The customer's model plays the assistant's part, so the roles are the other way round.
         seen: list[BaseMessage] = [
             SystemMessage(f"{CUSTOMER}\n{situation}"),
             HumanMessage("How can I help?"),
         ]
-        talk: list[str] = []
         for _ in range(self._turns):
             said = _next_message(self._chat, seen)
             if text := said.replace(STOP, "").strip():
-                turn = assistant.send(task["user"], text)
-                talk += [f"you> {text}", f"najimi> {turn.reply}"]
+                turn = conversation.say(text)
                 seen += [AIMessage(text), HumanMessage(within_tokens(turn.reply, 600))]
-            if STOP in said or not text or (turn.action and turn.action.status == "handed_over"):
+            if STOP in said or not text or conversation.reached_a_person:
                 break
-        return talk
+        return [turn for turn in conversation.turns if not _lists_choices(turn)]
 
 
 class Written:
@@ -70,27 +86,30 @@ class Written:
 
     description = (
         "model-written customers, written without sight of the pack. They answer each question"
-        " once, and object once to a wrong change before they refuse it. " + LEFT_OUT
+        " once, and object once to a wrong change before they refuse it."
     )
 
-    def converse(
-        self, assistant: Assistant, task: RetailTask, wanted: Sequence[Change]
-    ) -> list[str]:
-        def say(text: str) -> Turn:
-            turn = assistant.send(task["user"], text)
-            talk.extend([f"you> {text}", f"najimi> {turn.reply}"])
+    def converse(self, conversation: Conversation, wanted: Sequence[Change]) -> list[Turn]:
+        shopper = written()[conversation.task["id"]]
+
+        def bring_up(request: Mapping[str, str]) -> Turn:
+            lines = {"identity": shopper["identity"], **request, "no": "No, leave it."}
+            turn = conversation.say(lines["say"])
+            while line := lines.pop(_line_wanted(turn, wanted, lines), None):
+                turn = conversation.say(line)
+            if turn.step["waiting_for"]:
+                conversation.say("Never mind.")
             return turn
 
-        only_understand(assistant)
-        shopper, talk = written()[task["id"]], list[str]()
-        for request in [*shopper["requests"], *({"say": it} for it in shopper["questions"])]:
-            lines = {"identity": shopper["identity"], **request, "no": "No, leave it."}
-            turn = say(lines["say"])
-            while line := lines.pop(_line_wanted(turn, wanted, lines), None):
-                turn = say(line)
-            if turn.step["waiting_for"]:
-                say("Never mind.")
-        return talk
+        for request in shopper["requests"]:
+            bring_up(request)
+        answers = [bring_up({"say": question}) for question in shopper["questions"]]
+        return [turn for turn in answers if not _lists_choices(turn)]
+
+
+def _lists_choices(turn: Turn) -> bool:
+    """A reply that asks for a detail may list orders or items, which answers no question."""
+    return bool(turn.step["waiting_for"]) and not (turn.action and turn.action.status == "asked")
 
 
 @cache

@@ -4,7 +4,10 @@ import hashlib
 import json
 import os
 import platform
+import threading
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
@@ -12,8 +15,10 @@ from pydantic import BaseModel, Field
 from pydantic_core import from_json, to_json
 
 from najimi.errors import InputError
+from najimi.evals.harness.cost import Cost
 
 T = TypeVar("T")
+R = TypeVar("R")
 Cell = str | int | float | None
 
 
@@ -52,9 +57,14 @@ class Run:
         self,
         folder: Path,
         *settings: object,
+        at_once: int = 1,
         on_progress: Callable[[str, int, int], object] = lambda *_: None,
     ) -> None:
         self.on_progress = on_progress
+        self.cost = Cost()
+        self._at_once = at_once
+        self._slot = threading.Semaphore(at_once) if at_once > 1 else nullcontext()
+        self._journal_lock = threading.Lock()
         self._path = folder / f".{_digest(settings)}.unfinished"
         try:
             folder.mkdir(parents=True, exist_ok=True)
@@ -68,17 +78,42 @@ class Run:
 
     def map(self, stage: str, work: Callable[[T], object], items: Sequence[T]) -> list[Any]:
         """Each item's result, as plain JSON."""
-        results: list[Any] = []
-        for item in items:
-            self.on_progress(stage, len(results), len(items))
-            if (key := _digest((stage, len(results), item))) not in self._done:
+        keys = [_digest((stage, number, item)) for number, item in enumerate(items)]
+        left = [(key, item) for key, item in zip(keys, items, strict=True) if key not in self._done]
+        finished = len(items) - len(left)
+
+        def play(job: tuple[str, T]) -> None:
+            nonlocal finished
+            key, item = job
+            with self._slot:
                 line = to_json([key, work(item)])
-                with self._path.open("ab") as journal:
-                    journal.write(line + b"\n")
+            with self._journal_lock, self._path.open("ab") as journal:
+                journal.write(line + b"\n")
                 self._done[key] = json.loads(line)[1]
-            results.append(self._done[key])
-        self.on_progress(stage, len(items), len(items))
-        return results
+                finished += 1
+                self.on_progress(stage, finished, len(items))
+
+        with self._journal_lock:
+            self.on_progress(stage, finished, len(items))
+        self.side_by_side(play, left)
+        return [self._done[key] for key in keys]
+
+    def side_by_side(self, work: Callable[[T], R], groups: Sequence[T]) -> list[R]:
+        """`work` may call `map`. The groups then share one limit on the items in flight."""
+        if self._at_once == 1:
+            return [work(group) for group in groups]
+        with ThreadPoolExecutor(self._at_once) as pool:
+            return list(pool.map(work, groups))
+
+    def cost_tables(self) -> list[Table]:
+        """Items that an earlier, stopped run finished are not counted."""
+        totals = self.cost.totals
+        if not (turns := totals["turns"]):
+            return []
+        amounts = (totals[name] for name in ("calls", "tokens_in", "tokens_out"))
+        row: list[Cell] = [turns, *(round(it / turns, 2) if it else None for it in amounts)]
+        headings = ["Turns played", "Calls", "Tokens in", "Tokens out"]
+        return [Table(title="The model's work for a turn", headings=headings, rows=[row])]
 
     def finish(self) -> None:
         self._path.unlink()

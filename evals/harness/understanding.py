@@ -1,21 +1,33 @@
 """Spares a run that measures understanding the time that the reply and the judge would take."""
 
+from collections.abc import Callable
+
 from najimi.assistant import Assistant
 from najimi.models.interpreter import Answer, Interpreter, Question
-from najimi.nodes.understanding.reading import WhatIsSaid
+from najimi.nodes.judge.question import WhatToKeep
+from najimi.nodes.understanding.question import WhatIsSaid
 from najimi.testing import without_a_model
 
 LEFT_OUT = "The model reads each message, and neither words a reply nor judges."
 
 
-class _OnlyReading:
-    def __init__(self, real: Interpreter) -> None:
-        self._real, self.at_once = real, real.at_once
+class _AskingOnly:
+    def __init__(self, real: Interpreter, is_asked: Callable[[object], bool]) -> None:
+        self._real, self._is_asked, self.at_once = real, is_asked, real.at_once
 
     async def answer(self, question: Question[Answer]) -> Answer:
-        is_reading = isinstance(question, WhatIsSaid)
-        return await self._real.answer(question) if is_reading else without_a_model(question)
+        if self._is_asked(question):
+            return await self._real.answer(question)
+        return without_a_model(question)
 
 
 def only_understand(assistant: Assistant) -> None:
-    assistant.services.interpreter = _OnlyReading(assistant.services.interpreter)
+    _ask_only(assistant, lambda question: isinstance(question, WhatIsSaid))
+
+
+def leave_out_the_judge(assistant: Assistant) -> None:
+    _ask_only(assistant, lambda question: not isinstance(question, WhatToKeep))
+
+
+def _ask_only(assistant: Assistant, is_asked: Callable[[object], bool]) -> None:
+    assistant.services.interpreter = _AskingOnly(assistant.services.interpreter, is_asked)

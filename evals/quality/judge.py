@@ -40,7 +40,9 @@ class Trial(Example):
 
 
 def evaluate(run: Run, chat: Chat, path: Path = HELD_OUT) -> Result:
-    trials = [Trial(**it) for it in run.map("Messages", partial(_try, chat), read_examples(path))]
+    examples = read_examples(path)
+    with run.cost.counting(chat):
+        trials = [Trial(**it) for it in run.map("Messages", partial(_try, run, chat), examples)]
     groups = {"all": trials}
     for field in ("language", "kind"):
         for name in sorted({getattr(trial, field) for trial in trials}):
@@ -79,7 +81,8 @@ def read_examples(path: Path) -> list[Example]:
     return examples
 
 
-def _try(chat: Chat, example: Example) -> Trial:
+def _try(run: Run, chat: Chat, example: Example) -> Trial:
+    run.cost.add(turns=1)
     started, text = time.perf_counter(), mask(example.text)
     try:
         stored = bool(check(finish(propose(interpreter_for(chat), ToJudge(text))), text, []).steps)

@@ -13,24 +13,39 @@ from najimi.errors import InputError
 
 if TYPE_CHECKING:
     from najimi.evals.harness.results import Result, Run
+    from najimi.scripts.learning import Opener
 
 app = Typer(help="Measure quality and speed.", no_args_is_help=True)
 
 Out = Annotated[Path, Option(metavar="FOLDER", help="Where the JSON and report.html go.")]
 OUT = Path("najimi-eval")
+AtOnce = Annotated[
+    int, Option(min=1, max=256, help="Customers to play side by side, on a hosted model.")
+]
+
+
+def opener(run: "Run", model: str | None, embeddings: str | None, **settings: object) -> "Opener":
+    from najimi.evals.harness.assistants import Assistants
+
+    return Assistants(run, model, embeddings, **settings).open
 
 
 def measure(evaluate: Callable[["Run"], "Result"], given: dict[str, object]) -> None:
     """`given` is the command's `locals()`: a run resumes only if they and the settings agree."""
     from najimi.evals.harness import report
     from najimi.evals.harness.results import Run
+    from najimi.models.choice import chat_name
     from najimi.settings import Settings
 
     out = Path(str(given["out"]))
     arguments = {k: v for k, v in given.items() if isinstance(v, str | float | int | Path | tuple)}
+    settings, at_once = Settings.load(), int(str(arguments.pop("at_once", 1)))
+    if at_once > 1 and chat_name(settings, str(given["model"] or "") or None).startswith("local:"):
+        raise InputError("--at-once needs a hosted model. A local one answers one at a time.")
     with stages() as advance:
-        run = Run(out, sorted(arguments.items()), Settings.load(), on_progress=advance)
+        run = Run(out, sorted(arguments.items()), settings, at_once=at_once, on_progress=advance)
         result = evaluate(run)
+    result.tables += run.cost_tables()
     page = report.save(result, out)
     run.finish()
     if given["as_json"]:
@@ -51,6 +66,7 @@ def judge(
     cases: Annotated[
         Path | None, Option(metavar="FILE", help="JSON lines with text, language, kind and store.")
     ] = None,
+    at_once: AtOnce = 1,
     model: Model = None,
     out: Out = OUT,
     as_json: Json = False,
@@ -78,6 +94,7 @@ def acceptance(
     prices: Annotated[
         tuple[float, float], Option(metavar="IN OUT", help="Of a million tokens.")
     ] = (0, 0),
+    at_once: AtOnce = 1,
     model: Model = None,
     embeddings: Embeddings = None,
     pack: Pack = None,
@@ -85,18 +102,15 @@ def acceptance(
     as_json: Json = False,
 ) -> None:
     """Check write, recall, update, invalidate, delete and scope. A missed threshold exits 1."""
-    from najimi import Assistant
     from najimi.evals.quality.acceptance import CASES, Limits, evaluate
-
-    def open_assistant(folder: str) -> Assistant:
-        return Assistant.open(folder, model, embeddings, pack)
 
     announce(model)
     limits = Limits(
         *(min_passed, min_answers, max_stale, max_crossings),
         *(max_deletion, max_latency, max_tokens, max_cost),
     )
-    measure(lambda run: evaluate(run, open_assistant, cases or CASES, limits, prices), locals())
+    opening = partial(opener, model=model, embeddings=embeddings, pack=pack)
+    measure(lambda run: evaluate(run, opening(run), cases or CASES, limits, prices), locals())
 
 
 @app.command()
@@ -141,20 +155,19 @@ def fading(
 @app.command()
 def patterns(
     scripts: Annotated[list[Path] | None, Argument(help="By default, the eight-turn ones.")] = None,
+    at_once: AtOnce = 1,
     model: Model = None,
     embeddings: Embeddings = None,
     out: Out = OUT,
     as_json: Json = False,
 ) -> None:
     """Play scripts under three common memory strategies, and under ours."""
-    from najimi import Assistant
     from najimi.evals.quality.patterns import evaluate
     from najimi.scripts.script import find_script
 
     announce(model)
     paths = [find_script(it) for it in scripts or (Path("en_regular"), Path("ja_regular"))]
-    opener = partial(Assistant.open, model=model, embeddings=embeddings)
-    measure(lambda run: evaluate(run, opener, paths), locals())
+    measure(lambda run: evaluate(run, opener(run, model, embeddings), paths), locals())
 
 
 def _recall_command(name: str, summary: str) -> None:

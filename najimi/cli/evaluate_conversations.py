@@ -4,13 +4,15 @@ from contextlib import suppress
 from enum import StrEnum
 from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Exit, Option, Typer
 
-from najimi.cli.evaluate import OUT, Out, measure
+from najimi.cli.evaluate import OUT, AtOnce, Out, measure
 from najimi.cli.options import Embeddings, Json, Model, announce
-from najimi.concurrency import finish
+
+if TYPE_CHECKING:
+    from najimi.evals.harness.results import Result, Run
 
 app = Typer()
 
@@ -50,6 +52,9 @@ def conversations(
         str | None,
         Option(metavar="PROVIDER:NAME", help="Labels junk and words questions; else the model."),
     ] = None,
+    grader_url: Annotated[
+        str | None, Option(metavar="URL", help="A Gemini grader's own `gemini_base_url`.")
+    ] = None,
     labels: Annotated[
         Path | None,
         Option(
@@ -57,12 +62,14 @@ def conversations(
             help="JSON lines with message_id, slot, value and junk, which override the grader.",
         ),
     ] = None,
+    at_once: AtOnce = 1,
     model: Model = None,
     embeddings: Embeddings = None,
     out: Out = OUT,
     as_json: Json = False,
 ) -> None:
     """Play real conversations through the assistant, and list every miss in the report."""
+    from najimi.evals.harness.assistants import Assistants
     from najimi.evals.quality.conversations import MEASURES
     from najimi.evals.quality.conversations.bench import Bench
     from najimi.evals.quality.conversations.grader import Grader, read_labels
@@ -74,15 +81,21 @@ def conversations(
     # All the data is read first, so that a bad file is not found an hour into the run.
     usual = [it for it in MeasureName if it != MeasureName.POLICY]
     loaded = {name: MEASURES[name](data, sample) for name in measures or usual}
-    grading = Grader(Chat(grader or model, Settings.load()), read_labels(labels) if labels else {})
-    bench = Bench(model, embeddings, Chat(model, Settings.load()).name, grading)
+    grader_chat = Chat(grader or model, Settings.load(gemini_base_url=grader_url))
+    grading = Grader(grader_chat, read_labels(labels) if labels else {})
+    model_name = Chat(model, Settings.load()).name
+
+    def evaluate(name: MeasureName, run: "Run") -> "Result":
+        bench = Bench(Assistants(run, model, embeddings), model_name, grading)
+        return loaded[name].evaluate(run, bench)
+
     announce(model)
     # Without the limit or the labels, so that a stopped run resumes even if those change.
     given: dict[str, object] = {"data": data, "part": part, "out": out, "as_json": as_json}
-    given |= {"model": model, "embeddings": embeddings, "grader": grader}
-    for name, chosen in loaded.items():
+    given |= {"model": model, "embeddings": embeddings, "grader": grader, "at_once": at_once}
+    for name in loaded:
         with suppress(Exit):  # These measures have no thresholds, so each ends with 0.
-            measure(partial(chosen.evaluate, bench=bench), given | {"measure": name})
+            measure(partial(evaluate, name), given | {"measure": name})
 
 
 @app.command()
@@ -95,12 +108,12 @@ def heads(
     as_json: Json = False,
 ) -> None:
     """Fit the local judge's heads on real sentences, and report how they do on unseen ones."""
-    from najimi.evals.quality.conversations.heads import Refit
+    from najimi.evals.quality.conversations.heads import refit
     from najimi.models.chat import Chat
     from najimi.settings import Settings
 
     chat = Chat(model, Settings.load())
-    measure(lambda run: finish(chat.answer(Refit(run, data, out / "fitted_heads"))), locals())
+    measure(lambda run: refit(run, chat, data, out / "fitted_heads"), locals())
 
 
 @app.command()

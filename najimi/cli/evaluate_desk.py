@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Option, Typer
 
-from najimi.cli.evaluate import OUT, Out, measure
+from najimi.cli.evaluate import OUT, AtOnce, Out, measure, opener
 from najimi.cli.evaluate_conversations import PartName
 from najimi.cli.options import Embeddings, Json, Model, Pack, announce
 
@@ -37,15 +37,17 @@ def retail(
     written: Annotated[
         PartName | None, Option(help="Play this part of the model-written customers instead.")
     ] = None,
+    judge: Annotated[bool, Option(help="Whether the judge runs on each message.")] = True,
+    at_once: AtOnce = 1,
     model: Model = None,
     embeddings: Embeddings = None,
     out: Out = OUT,
     as_json: Json = False,
 ) -> None:
     """Play τ²-bench's retail tasks with a simulated customer, or with written ones."""
-    from najimi import Assistant
     from najimi.evals.benchmarks import shoppers
     from najimi.evals.benchmarks.retail import evaluate, load
+    from najimi.evals.harness.assistants import NO_BACKGROUND_WORK
     from najimi.models.chat import Chat
     from najimi.settings import Settings
 
@@ -54,19 +56,18 @@ def retail(
         every = [it for it in every if shoppers.written().get(it["id"], {}).get("part") == written]
     chosen = every[:: max(len(every) // tasks, 1)][:tasks] if tasks else every
     announce(model)
-    options = {"database": str(database)}
-    opener = partial(
-        Assistant.open, model=model, embeddings=embeddings, pack="retail", pack_options=options
-    )
+    desk = {"pack": "retail", "pack_options": {"database": str(database)}, **NO_BACKGROUND_WORK}
+    opening = partial(opener, model=model, embeddings=embeddings, **desk)
     simulated = shoppers.Simulated(Chat(customer or model, Settings.load()), turns)
     shopper: shoppers.Shopper = shoppers.Written() if written else simulated
-    measure(lambda run: evaluate(run, opener, shopper, chosen), locals())
+    measure(lambda run: evaluate(run, opening(run), shopper, chosen, judge=judge), locals())
 
 
 @app.command()
 def lessons(
     cases: Annotated[Path | None, Option(metavar="FOLDER", help="With train/ and test/.")] = None,
     attempts: Annotated[int, Option(min=1, max=10)] = 2,
+    at_once: AtOnce = 1,
     model: Model = None,
     embeddings: Embeddings = None,
     pack: Pack = None,
@@ -74,30 +75,29 @@ def lessons(
     as_json: Json = False,
 ) -> None:
     """Count the cases solved with and without lessons from other cases."""
-    from najimi import Assistant
     from najimi.evals.quality.lessons import CASES, evaluate
 
     announce(model)
-    opener = partial(Assistant.open, model=model, embeddings=embeddings, pack=pack)
-    measure(lambda run: evaluate(run, opener, cases or CASES, attempts), locals())
+    opening = partial(opener, model=model, embeddings=embeddings, pack=pack)
+    measure(lambda run: evaluate(run, opening(run), cases or CASES, attempts), locals())
 
 
 @app.command()
 def corrections(
     taught: File = None,
     tested: File = None,
+    at_once: AtOnce = 1,
     model: Model = None,
     embeddings: Embeddings = None,
     out: Out = OUT,
     as_json: Json = False,
 ) -> None:
     """Measure the judge before and after an operator's corrections."""
-    from najimi import Assistant
     from najimi.evals.quality.corrections import TAUGHT, TESTED, evaluate
 
     announce(model)
-    opener = partial(Assistant.open, model=model, embeddings=embeddings)
-    measure(lambda run: evaluate(run, opener, taught or TAUGHT, tested or TESTED), locals())
+    opening = partial(opener, model=model, embeddings=embeddings)
+    measure(lambda run: evaluate(run, opening(run), taught or TAUGHT, tested or TESTED), locals())
 
 
 @app.command()

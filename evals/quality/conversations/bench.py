@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from najimi import Assistant
+from najimi.evals.harness.assistants import NO_BACKGROUND_WORK, Assistants
 from najimi.evals.harness.understanding import only_understand
 from najimi.evals.quality.conversations.desks import DeskSpec
 from najimi.evals.quality.conversations.grader import Grader
@@ -15,8 +16,7 @@ from najimi.settings import scratch_folder
 
 @dataclass(frozen=True)
 class Bench:
-    model: str | None
-    embeddings: str | None
+    assistants: Assistants
     model_name: str
     grader: Grader
 
@@ -28,9 +28,7 @@ class Bench:
         with scratch_folder() as scratch:
             pack, data = Path(scratch, "pack"), Path(scratch, "data")
             write_pack(pack, desk, questions or {})
-            with Assistant.open(
-                data, self.model, self.embeddings, pack, consolidate_after=0, review_after_minutes=0
-            ) as assistant:
+            with self.assistants.open(data, pack=pack, **NO_BACKGROUND_WORK) as assistant:
                 if not whole:
                     only_understand(assistant)
                 yield assistant

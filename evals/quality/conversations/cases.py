@@ -65,7 +65,7 @@ class Cases:
         asked = list(zip(self.conversations, questions, strict=True))
         customers = [asked[at : at + TO_A_CUSTOMER] for at in range(0, len(asked), TO_A_CUSTOMER)]
         with bench.open(DESK) as assistant:
-            played = run.map("Cases", partial(_play, assistant), customers)
+            played = run.map("Cases", partial(_play, run, assistant), customers)
         outcomes = [Outcome.model_validate(it) for it in played]
         stored = junk.Junk(run, bench.grader, [it.judged for it in outcomes])
         lookups = list(zip(asked, (it for each in outcomes for it in each.lookups), strict=True))
@@ -94,11 +94,11 @@ class Cases:
         )
 
 
-def _play(assistant: Assistant, asked: Sequence[Asked]) -> Outcome:
+def _play(run: Run, assistant: Assistant, asked: Sequence[Asked]) -> Outcome:
     customer, memory = asked[0][0].id, assistant.memory
     oldest_first = sorted((it for it, _ in asked), key=lambda it: it.messages[0].at)
     messages = [message for it in oldest_first for message in it.messages]
-    judged = junk.judge(memory, customer, messages)
+    judged = junk.judge(run, memory, customer, messages)
     later = max(it.at for it in messages) + timedelta(days=1)
     lookups = []
     for about, question in asked:

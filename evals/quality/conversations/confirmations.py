@@ -71,14 +71,15 @@ def _intent(answer: Answer) -> str:
 
 
 def _play_all(run: Run, bench: Bench, every: Sequence[Answer]) -> list[Played]:
-    played: list[Played] = []
-    for group in by_group(every, lambda it: repr((it.service, it.workflow))).values():
+    def play_desk(group: Sequence[Answer]) -> list[Played]:
         desk = DeskSpec(group[0].service, (group[0].workflow,))
         with bench.open(desk, {it.id: it.question for it in group}, whole=False) as assistant:
             stage = f"Confirmations, {_intent(group[0])}"
             outcomes = run.map(stage, partial(_play, assistant), group)
-        played += zip(group, map(Outcome.model_validate, outcomes), strict=True)
-    return played
+        return list(zip(group, map(Outcome.model_validate, outcomes), strict=True))
+
+    groups = by_group(every, lambda answer: repr((answer.service, answer.workflow)))
+    return [played for desk in run.side_by_side(play_desk, [*groups.values()]) for played in desk]
 
 
 def _play(assistant: Assistant, answer: Answer) -> Outcome:

@@ -54,7 +54,8 @@ class Details:
         }
 
     def evaluate(self, run: Run, bench: Bench) -> Result:
-        played = {name: _play_all(run, bench, it) for name, it in self.openings.items()}
+        by_set = run.side_by_side(partial(_play_all, run, bench), [*self.openings.values()])
+        played = dict(zip(self.openings, by_set, strict=True))
         table = Table(headings=HEADINGS, rows=[[name, *_scores(it)] for name, it in played.items()])
         missed = [miss for each in played.values() for it in each if (miss := _miss(*it))]
         return reporting.result(
@@ -63,12 +64,14 @@ class Details:
 
 
 def _play_all(run: Run, bench: Bench, openings: Sequence[Opening]) -> list[Played]:
-    played: list[Played] = []
-    for name, group in by_group(openings, lambda it: it.desk.name).items():
-        with bench.open(group[0].desk, whole=False) as assistant:
-            outcomes = run.map(f"Details, {name}", partial(_play, assistant), group)
-        played += zip(group, map(Outcome.model_validate, outcomes), strict=True)
-    return played
+    def play_desk(group: Sequence[Opening]) -> list[Played]:
+        desk = group[0].desk
+        with bench.open(desk, whole=False) as assistant:
+            outcomes = run.map(f"Details, {desk.name}", partial(_play, assistant), group)
+        return list(zip(group, map(Outcome.model_validate, outcomes), strict=True))
+
+    groups = by_group(openings, lambda opening: opening.desk.name)
+    return [played for desk in run.side_by_side(play_desk, [*groups.values()]) for played in desk]
 
 
 def _play(assistant: Assistant, opening: Opening) -> Outcome:

@@ -24,7 +24,7 @@ class Judged(BaseModel):
     message_ids: list[str]
 
 
-def judge(memory: Memory, customer: str, messages: Sequence[PastMessage]) -> Judged:
+def judge(run: Run, memory: Memory, customer: str, messages: Sequence[PastMessage]) -> Judged:
     """Read from the verdicts, so that a fact counts even if a later one has replaced it."""
     verdicts = memory.ingest(customer, [asdict(it) for it in messages])
     judged = Judged(facts=[], outcomes=[], message_ids=[])
@@ -40,6 +40,7 @@ def judge(memory: Memory, customer: str, messages: Sequence[PastMessage]) -> Jud
             judged.outcomes.append(verdict.outcome)
             judged.message_ids.append(message.id)
         before = message
+    run.cost.add(turns=len(judged.message_ids))
     return judged
 
 

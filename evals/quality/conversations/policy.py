@@ -1,12 +1,11 @@
 """The write policy: judge calls saved and memories lost, beside a classifier and no policy."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
 from pathlib import Path
 
 from najimi import Assistant
 from najimi.evals.harness.results import Cell, Result, Run, Table
-from najimi.evals.quality.conversations import reporting
+from najimi.evals.quality.conversations import junk, reporting
 from najimi.evals.quality.conversations.bench import Bench
 from najimi.evals.quality.conversations.sampling import Sample
 from najimi.evals.quality.conversations.sets import realpersonachat, support_tweets
@@ -60,6 +59,12 @@ def _talks(data: Path, sample: Sample) -> list[Talk]:
 
 
 def _judge(run: Run, stage: str, assistant: Assistant, talks: Sequence[Talk]) -> None:
-    for done, (customer, messages) in enumerate(talks):
-        run.on_progress(stage, done, len(talks))
-        assistant.memory.ingest(customer, [asdict(it) for it in messages])
+    """Not through `run.map`: a resumed run starts with an empty memory, and must judge again."""
+    finished: list[str] = []
+
+    def ingest(talk: Talk) -> None:
+        junk.judge(run, assistant.memory, *talk)
+        finished.append(talk[0])
+        run.on_progress(stage, len(finished), len(talks))
+
+    run.side_by_side(ingest, talks)

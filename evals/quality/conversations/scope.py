@@ -14,6 +14,7 @@ from najimi.evals.quality.conversations.reporting import Miss, count
 from najimi.evals.quality.conversations.sampling import Sample, routing_examples
 from najimi.evals.quality.conversations.sets import requests
 from najimi.evals.quality.conversations.sets.requests import Request
+from najimi.evals.quality.conversations.sets.sgd import TODAY
 
 METHOD = (
     "NatCS requests to an insurer, with five examples of each intent from the tune part, and"
@@ -60,7 +61,7 @@ class Scope:
 
 
 def _play(assistant: Assistant, request: Request) -> tuple[str | None, str]:
-    turn = assistant.send(request.id, request.text)
+    turn = assistant.send(request.id, request.text, at=TODAY)
     return turn.workflow, turn.reply
 
 

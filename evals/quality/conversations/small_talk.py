@@ -22,7 +22,7 @@ class SmallTalk:
         with bench.open(DESK) as assistant:
             judged = run.map(
                 "Small talk",
-                lambda it: junk.judge(assistant.memory, it.id, it.messages),
+                lambda it: junk.judge(run, assistant.memory, it.id, it.messages),
                 self.chats,
             )
         stored = junk.Junk(run, bench.grader, [junk.Judged.model_validate(it) for it in judged])

@@ -1,0 +1,50 @@
+"""Opens the assistants of one run. They share a local embedder, and their cost is counted."""
+
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
+
+from langchain_core.embeddings import Embeddings
+
+from najimi.assistant import Assistant, Turn
+from najimi.evals.harness.cost import Cost
+from najimi.evals.harness.results import Run
+from najimi.models.choice import embedder_name
+from najimi.settings import Settings
+
+NO_BACKGROUND_WORK = {"consolidate_after": 0, "review_after_minutes": 0}
+"""Settings for a run whose figures must not depend on how long the model takes."""
+
+
+class Assistants:
+    def __init__(
+        self, run: Run, model: str | None, embeddings: str | None, **settings: Any
+    ) -> None:
+        self._cost, self._model, self._settings = run.cost, model, settings
+        loaded = Settings.load()
+        provider, _, name = embedder_name(loaded, embeddings).partition(":")
+        self._embeddings: Embeddings | str | None = embeddings
+        if provider == "local":  # The import needs the `local` extra.
+            from najimi.evals.harness.shared_embeddings import SharedEmbeddings
+
+            self._embeddings = SharedEmbeddings(name, loaded.cache_dir)
+
+    def open(self, folder: str | Path, **settings: Any) -> Assistant:
+        opened = _Counted.open(folder, self._model, self._embeddings, **self._settings, **settings)
+        opened.count_in(self._cost)
+        return opened
+
+
+class _Counted(Assistant):
+    def count_in(self, cost: Cost) -> None:
+        self._cost, self._counting = cost, ExitStack()
+        self._counting.enter_context(cost.counting(self.services.chat))
+
+    def send(self, user: str, text: str, *args: Any, **options: Any) -> Turn:
+        if text:  # A button that only sets the scene is not a customer's turn.
+            self._cost.add(turns=1)
+        return super().send(user, text, *args, **options)
+
+    def close(self) -> None:
+        with self._counting:  # Closing waits for the judge, whose calls count too.
+            super().close()

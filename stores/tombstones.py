@@ -17,11 +17,11 @@ from najimi.stores.db import tables
 from najimi.stores.db.databases import insert
 from najimi.stores.db.ledger import Edit, Reader, value_key
 from najimi.stores.desk import audit
-from najimi.stores.forgetting.purged_words import contacts_in
 from najimi.stores.incoming import Incoming
 from najimi.stores.layers.notes import Note
 from najimi.stores.layers.slots import find_slot
 from najimi.stores.records import Fact, Message, Record, new_id, now
+from najimi.text.contacts import contacts_in
 
 Mark = tuple[object, ...]
 """One way to recognise a thing when it comes again. Only its hash is stored."""

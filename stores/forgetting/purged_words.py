@@ -5,19 +5,14 @@ from collections.abc import Iterator, Sequence
 
 from najimi.stores.layers.slots import find_slot
 from najimi.stores.records import ANSWERED, Fact
+from najimi.text.contacts import ISO_DATE, contacts_in
 from najimi.text.folding import fold
 from najimi.text.length import count_tokens
 from najimi.text.phrases import Phrases
-from najimi.text.spelling import narrow
 
 REMOVED = "[removed]"
 _COMMON = ("true", "false", "none", "concise", "detailed", "yes", "no")
 _COMMON_IN_JAPANESE = ("はい", "いいえ", "あり", "なし")
-_CONTACT = re.compile(
-    r"\d(?:[ ()-]{0,2}\d){8,20}|(?<![\w.+-])[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,8}",
-    re.ASCII,
-)
-_DATE = re.compile(r"\b\d{4}-\d\d-\d\d\b")
 # Where a name stands when somebody is spoken to: "Hello, Will." but not "Will you wait?"
 _ADDRESSED = re.compile(r"\b[A-Z]\w*+(?= ?(?:[,.!?:;—–]|- |$))|\w{1,12}(?:様|さん|さま)", re.M)
 _WHOLE_SENTENCE = 6  # tokens
@@ -81,11 +76,6 @@ class PurgedWords:
         return self._whole.strike(text, REMOVED)
 
 
-def contacts_in(text: str) -> list[str]:
-    """Phone numbers and email addresses."""
-    return _CONTACT.findall(_DATE.sub("/", narrow(text)))
-
-
 def _is_telling(fact: Fact) -> bool:
     """A value like "2" or "yes" gives nothing away outside its own sentence."""
     value = fold(fact.value).strip(".。")
@@ -104,7 +94,7 @@ def _is_unique(fact: Fact) -> bool:
     digits = sum(map(str.isdigit, value))
     if find_slot(fact.slot or "").name == "address":
         return len(value) >= 6 and digits > 0
-    return " " not in value and len(value) >= 6 and digits >= 4 and not _DATE.match(value)
+    return " " not in value and len(value) >= 6 and digits >= 4 and not ISO_DATE.match(value)
 
 
 def _name_parts(name: str) -> Iterator[str]:

@@ -1,21 +1,16 @@
-"""The graph."""
+"""The graph of a turn, and of the judge that follows it."""
 
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
-from functools import cached_property
 from inspect import iscoroutinefunction
 from typing import Any, Literal, cast
 
 from langgraph.errors import GraphInterrupt
 from langgraph.graph import END, START, StateGraph
-from langgraph.graph.state import CompiledStateGraph
-from langgraph.runtime import Runtime, get_runtime
 
-from najimi.concurrency import finish, in_thread, is_blocking
+from najimi.concurrency import in_thread
 from najimi.nodes import Services
 from najimi.nodes.discard import discard
 from najimi.nodes.gate import gate
-from najimi.nodes.intake import intake
 from najimi.nodes.log_episode import log_episode
 from najimi.nodes.recall_episodes import recall_episodes
 from najimi.nodes.recall_procedures import recall_procedures
@@ -24,55 +19,63 @@ from najimi.nodes.recall_short_term import recall_short_term
 from najimi.nodes.respond import respond
 from najimi.nodes.run_workflow import run_workflow
 from najimi.nodes.should_store import should_store
-from najimi.nodes.state import Context, Input, State, plain, typed
+from najimi.nodes.state import Context, Input, State, typed
 from najimi.nodes.understand import understand
 from najimi.nodes.write_memory import write_memory
-from najimi.stores.incoming import Admitted, Decided
 
 Builder = StateGraph[State, Any, Any, State]
 Node = Callable[[State, Services], State | Awaitable[State]]
-ServicesFor = Callable[[Any], Services]
-"""Gives the services for a run's context."""
-ArrivalFor = Callable[[State, Any], Admitted | Decided]
+Bind = Callable[[Node], Any]
+"""Turns one of our nodes into one that LangGraph can call, by giving it the services."""
 
 RECALLS = (recall_short_term, recall_profile, recall_episodes, recall_procedures)
 _RECALL_NAMES = [node.__name__ for node in RECALLS]
 
 
-def turn_graph(
-    services_for: ServicesFor, arrival_for: ArrivalFor, *, in_studio: bool, awaited: bool = False
-) -> Builder:
+def turn_graph(bind: Bind, intake: Node, *, in_studio: bool = False) -> Builder:
     """Studio runs a whole turn. `Assistant` stops at the reply, and queues the rest."""
-
-    async def start(state: State, services: Services) -> State:
-        return await intake(state, services, arrival_for(state, get_runtime().context), in_studio)
-
     graph: Builder = StateGraph(State, Context if in_studio else None, input_schema=Input)
-    boxes = _Boxes(graph, services_for, in_studio, awaited)
-    boxes.add(start, name="intake")
-    for node in (*RECALLS, understand, run_workflow, respond, gate):
-        boxes.add(node)
+    graph.add_node("intake", bind(intake))
+    graph.add_node("recall_short_term", bind(recall_short_term))
+    graph.add_node("recall_profile", bind(recall_profile))
+    graph.add_node("recall_episodes", bind(recall_episodes))
+    graph.add_node("recall_procedures", bind(recall_procedures))
+    graph.add_node("understand", bind(understand))
+    graph.add_node("run_workflow", bind(run_workflow))
+    graph.add_node("respond", bind(respond))
+    graph.add_node("gate", bind(gate))
+
     graph.add_edge(START, "intake")
-    boxes.branch("intake", after_intake, [*_RECALL_NAMES, END])
-    for name in _RECALL_NAMES:
-        graph.add_edge(name, "understand")
+    graph.add_conditional_edges("intake", after_intake, [*_RECALL_NAMES, END])
+    for recall in _RECALL_NAMES:
+        graph.add_edge(recall, "understand")
     graph.add_edge("understand", "run_workflow")
     graph.add_edge("run_workflow", "respond")
     if in_studio:
-        _add_judging(boxes)
-        graph.add_edge("respond", "should_store")
-    boxes.branch("log_episode" if in_studio else "respond", after_the_turn, ["gate", END])
+        _add_judge(graph, bind, after="respond")
+    graph.add_conditional_edges("log_episode" if in_studio else "respond", after_the_turn)
     graph.add_edge("gate", "intake")
     return graph
 
 
-def judge_graph(services_for: ServicesFor, *, awaited: bool) -> Builder:
+def judge_graph(bind: Bind) -> Builder:
     """The turn's second half alone, for messages taken from the judge's queue."""
     graph: Builder = StateGraph(State)
-    _add_judging(_Boxes(graph, services_for, in_studio=False, awaited=awaited))
-    graph.add_edge(START, "should_store")
+    _add_judge(graph, bind, after=START)
     graph.add_edge("log_episode", END)
     return graph
+
+
+def _add_judge(graph: Builder, bind: Bind, after: str) -> None:
+    graph.add_node("should_store", bind(should_store))
+    graph.add_node("write_memory", bind(write_memory))
+    graph.add_node("discard", bind(discard))
+    graph.add_node("log_episode", bind(log_episode))
+
+    graph.add_edge(after, "should_store")
+    graph.add_conditional_edges("should_store", after_judging)
+    graph.add_edge("write_memory", "log_episode")
+    graph.add_edge("discard", "log_episode")
 
 
 def after_intake(state: State) -> list[str]:
@@ -91,58 +94,19 @@ def after_judging(state: State) -> Literal["write_memory", "discard", "log_episo
     return "write_memory" if proposal.keeps_anything else "discard"
 
 
-class Runner:
-    """Runs a graph in whichever way its caller is being run. See `najimi.concurrency`."""
+def bound_to(services: Services) -> Bind:
+    def bind(node: Node) -> Callable[[State], Awaitable[State]]:
+        async def run(state: State) -> State:
+            return await run_node(node, state, services)
 
-    def __init__(self, build: Callable[..., Builder], checkpointer: Any) -> None:
-        self._build, self._checkpointer = build, checkpointer
+        return run
 
-    @cached_property
-    def blocking(self) -> CompiledStateGraph[State, Any, Any, State]:
-        return self._build(awaited=False).compile(self._checkpointer)
-
-    @cached_property
-    def _awaited(self) -> CompiledStateGraph[State, Any, Any, State]:
-        return self._build(awaited=True).compile(self._checkpointer)
-
-    async def run(self, given: State, **options: Any) -> State:
-        if is_blocking():
-            return cast(State, self.blocking.invoke(given, **options))
-        return cast(State, await self._awaited.ainvoke(given, **options))
+    return bind
 
 
-@dataclass(frozen=True)
-class _Boxes:
-    graph: Builder
-    services_for: ServicesFor
-    in_studio: bool
-    awaited: bool
-
-    def add(self, node: Node, name: str | None = None) -> None:
-        name, waits_for_a_model = name or node.__name__, iscoroutinefunction(node)
-
-        async def run(state: State, runtime: Runtime[Any]) -> Any:
-            services = self.services_for(runtime.context)
-            given = (typed(state) if self.in_studio else state, services)
-            with services.tracing.span(name, expected=(GraphInterrupt,)):
-                work: Any = node(*given) if waits_for_a_model else in_thread(node, *given)
-                return plain(await work) if self.in_studio else await work
-
-        def run_here(state: State, runtime: Runtime[Any]) -> Any:
-            return finish(run(state, runtime))
-
-        self.graph.add_node(name, run if self.awaited else run_here)
-
-    def branch(self, source: str, choose: Callable[[State], Any], ends: list[str]) -> None:
-        async def on_the_loop(state: State) -> Any:  # LangGraph would give it a thread.
-            return choose(state)
-
-        self.graph.add_conditional_edges(source, on_the_loop if self.awaited else choose, ends)
-
-
-def _add_judging(boxes: _Boxes) -> None:
-    for node in (should_store, write_memory, discard, log_episode):
-        boxes.add(node)
-    boxes.branch("should_store", after_judging, ["write_memory", "discard", "log_episode"])
-    boxes.graph.add_edge("write_memory", "log_episode")
-    boxes.graph.add_edge("discard", "log_episode")
+async def run_node(node: Node, state: State, services: Services) -> State:
+    """Trace the node, and keep a plain function off the event loop."""
+    with services.tracing.span(node.__name__.lstrip("_"), expected=(GraphInterrupt,)):
+        is_async = iscoroutinefunction(node)
+        update: Any = node(state, services) if is_async else in_thread(node, state, services)
+        return cast(State, await update)

@@ -8,11 +8,10 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, wait
 from contextlib import contextmanager, suppress
 from contextvars import Context
-from functools import partial
 
-from najimi.concurrency import finish, in_thread, start
+from najimi.concurrency import in_thread, run_blocking, start
 from najimi.errors import NajimiError, OutageError, StoreError
-from najimi.graph.build import Runner, judge_graph
+from najimi.graph.build import bound_to, judge_graph
 from najimi.nodes import Services, learning
 from najimi.nodes.judge.checks import CheckedProposal
 from najimi.nodes.judge.conversation import NOTHING, WhatToKeepOfAll
@@ -34,7 +33,7 @@ class Judging:
 
     def __init__(self, services: Services) -> None:
         self._services, self._ledger = services, services.store.ledger
-        self._graph = Runner(partial(judge_graph, lambda _: services), checkpointer=False)
+        self._graph = judge_graph(bound_to(services)).compile(checkpointer=False)
         self._lock = threading.Lock()
         self._lanes: dict[str, deque[str]] = {}
         self._futures: dict[Key, Future[Verdict]] = {}
@@ -47,8 +46,8 @@ class Judging:
         self._retrying = threading.Thread(target=self._retry_due, name="najimi-judge", daemon=True)
 
     def judge(self, customer: str, message_id: str) -> Verdict:
-        """Judge a queued message now, on this thread."""
-        return finish(self._judge(customer, message_id))
+        """Judge a queued message now, and wait for the verdict."""
+        return run_blocking(self._judge(customer, message_id))
 
     def judge_conversation(self, said: Sequence[Message]) -> Iterator[list[Verdict]]:
         """The same for a thread's untried messages, in one call if the model can do that.
@@ -61,7 +60,7 @@ class Judging:
                 if not (said := self._not_withheld(said)):
                     return
                 question = WhatToKeepOfAll.about(said, self._services, learning.precedents)
-                parts = finish(self._services.interpreter.answer(question))
+                parts = run_blocking(self._services.interpreter.answer(question))
             except OutageError as error:
                 yield [record_failure(self._services, customer, it.source_id, error) for it in said]
                 return
@@ -74,15 +73,15 @@ class Judging:
                 # A quote that is not in its message may be in another, so the judge looks again.
                 if proposal and number in parts and not proposal.keeps_anything:
                     proposal = None
-            yield [finish(self._judge(customer, message.source_id, proposal))]
+            yield [run_blocking(self._judge(customer, message.source_id, proposal))]
 
     def _not_withheld(self, said: Sequence[Message]) -> list[Message]:
-        """What is left of these once the customer's wishes for privacy have been honoured."""
+        """The messages that remain once the customer's wishes for privacy are honoured."""
         customer, keys = said[0].customer, [message.source_id for message in said]
         with self._ledger.read(customer) as reader:
             jobs = [verdicts.find(reader, key) for key in keys]
         if any(job and job.unread for job in jobs):
-            finish(late_wishes.honour(self._services, customer))
+            run_blocking(late_wishes.honour(self._services, customer))
         with self._ledger.read(customer) as reader:
             return reader.find_all(Message, "source_id", keys)
 
@@ -115,7 +114,7 @@ class Judging:
                 self._lanes.setdefault(customer, deque()).append(message_id)
                 if self._ready and self._workers < self._services.interpreter.at_once:
                     self._workers += 1
-                    start(self._work(), Context())  # It is no part of the turn that queued it.
+                    start(self._work(), Context())  # Without the queuing turn's locks or trace.
             return self._futures[customer, message_id]
 
     def close(self) -> None:
@@ -165,7 +164,7 @@ class Judging:
                     keys = await in_thread(self._with_those_before, customer, message_id)
                 for key in keys:
                     with self._services.tracing.span("judge"):
-                        state = await self._graph.run(
+                        state = await self._graph.ainvoke(
                             {"customer": customer, "message_id": key, "proposal": proposal}
                         )
         except Exception as error:

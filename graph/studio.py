@@ -5,24 +5,27 @@ import base64
 import binascii
 import logging
 import threading
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Callable, Iterator
 from functools import cache
 from typing import Any
 
 from langchain_core.messages import AnyMessage
 from langgraph.config import get_config
 from langgraph.graph.state import CompiledStateGraph
+from langgraph.runtime import Runtime, get_runtime
 
+from najimi.concurrency import in_thread, run_blocking
 from najimi.errors import InputError
 from najimi.graph.admission import Admission
-from najimi.graph.build import turn_graph
+from najimi.graph.build import Node, run_node, turn_graph
 from najimi.graph.judging import Judging
 from najimi.graph.upkeep import Upkeep
 from najimi.models.chat import Chat
 from najimi.models.choice import notice
 from najimi.models.embedder import Embedder
 from najimi.nodes import Services
-from najimi.nodes.state import Context, State
+from najimi.nodes.intake import intake
+from najimi.nodes.state import Context, State, plain, typed
 from najimi.settings import Settings
 from najimi.stores.forgetting.purge import recovered
 from najimi.stores.incoming import Admitted, Decided, Incoming
@@ -35,8 +38,24 @@ log = logging.getLogger(__name__)
 _opening = threading.RLock()
 
 
+def _bind(node: Node) -> Callable[..., dict[str, Any]]:
+    """A plain function, which the server runs on a thread: it forbids blocking its own loop.
+
+    The node itself runs on Najimi's loop, which the models' async clients belong to.
+    """
+
+    def run(state: State, runtime: Runtime[Context]) -> dict[str, Any]:
+        return plain(run_blocking(run_node(node, typed(state), _services_for(runtime.context))))
+
+    return run
+
+
+async def _intake(state: State, services: Services) -> State:
+    arrival = await in_thread(_arrival, state, get_runtime(Context).context)
+    return await intake(state, services, arrival, in_studio=True)
+
+
 def _services_for(context: Context) -> Services:
-    # Called inside the nodes, which run on threads: the server forbids blocking its event loop.
     with _opening:
         return _services(context.model.strip() or None, context.pack.strip() or None)
 
@@ -124,5 +143,5 @@ def _customer_in(options: dict[str, Any]) -> str:
 
 
 graph = _OneTurnAtATime(
-    **vars(turn_graph(_services_for, _arrival, in_studio=True).compile(name="najimi").copy())
+    **vars(turn_graph(_bind, _intake, in_studio=True).compile(name="najimi").copy())
 )

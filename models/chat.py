@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from pydantic import BaseModel
 
-from najimi.concurrency import aside, finish, is_blocking, iterated
+from najimi.concurrency import iterate_blocking, run_blocking
 from najimi.errors import InputError
 from najimi.inputs import storable
 from najimi.models import answers, deadline, providers, usage
@@ -52,7 +52,7 @@ class Chat:
             self.name = chat_name(settings, model)
         elif providers.is_instance(model, "najimi.models.local.chat", "LocalChatModel"):
             self._model, self.name = model, f"local:{cast('LocalChatModel', model).model}"
-        elif hasattr(model, "invoke") and hasattr(model, "stream"):
+        elif providers.is_instance(model, "langchain_core.runnables", "Runnable"):
             self._model, self.name = model, providers.describe(model)
         else:
             raise InputError('The model must be a LangChain chat model or a "provider:name".')
@@ -94,7 +94,7 @@ class Chat:
     def stream(
         self, messages: Messages, tools: Sequence[type[BaseModel]] = (), on_calls: OnCalls = None
     ) -> Generator[str]:
-        return iterated(self.astream(messages, tools, on_calls))
+        return iterate_blocking(self.astream(messages, tools, on_calls))
 
     async def astream(
         self, messages: Messages, tools: Sequence[type[BaseModel]] = (), on_calls: OnCalls = None
@@ -118,7 +118,7 @@ class Chat:
         return await question.ask(self)
 
     def ask(self, messages: Messages, schema: type[T]) -> T:
-        return finish(self.aask(messages, schema))
+        return run_blocking(self.aask(messages, schema))
 
     async def aask(self, messages: Messages, schema: type[T]) -> T:
         """Return a whole answer in the shape of `schema`."""
@@ -142,7 +142,7 @@ class Chat:
             with suppress(NotImplementedError):
                 runnable = profile.for_tools(model).bind_tools([*shown])
         with self.free_tier.guarding():
-            async with aclosing(_chunks(runnable, messages, **options)) as arriving:
+            async with aclosing(runnable.astream(messages, _UNSTREAMED, **options)) as arriving:
                 async for chunk in arriving:
                     chunks.append(chunk)
                     metadata.update(it for it in chunk.response_metadata.items() if it[1])
@@ -169,7 +169,8 @@ class Chat:
                 return await self._ask_through_langchain(model, messages, schema)
             options = profile.call_arguments(model, self._settings)
             options |= profile.schema_arguments(answers.json_schema(schema))
-            return self._read(await _invoke(_without_streaming(model), messages, **options), schema)
+            answer = await _without_streaming(model).ainvoke(messages, _UNSTREAMED, **options)
+            return self._read(answer, schema)
 
     async def _ask_through_langchain(
         self, model: "BaseChatModel", messages: Messages, schema: type[T]
@@ -178,8 +179,9 @@ class Chat:
         try:
             structured = model.with_structured_output(schema, include_raw=True, **how)
         except NotImplementedError:
-            return self._read(await _invoke(model, _with_schema(messages, schema)), schema)
-        result = await _invoke(structured, messages)
+            answer = await model.ainvoke(_with_schema(messages, schema), _UNSTREAMED)
+            return self._read(answer, schema)
+        result: Any = await structured.ainvoke(messages, _UNSTREAMED)
         raw = result["raw"]
         called_tool = raw.tool_calls or raw.invalid_tool_calls
         if not called_tool and (raw.text.strip() or result["parsed"] is None):
@@ -200,33 +202,6 @@ class Chat:
             read = -written if self.is_local else used["input_tokens"]
             self._meter.add(read, written)
             usage.count(read, written)
-
-
-def _can_await(model: object, method: str) -> bool:
-    """By its class: a wrapper that forwards unknown names would have its own methods skipped."""
-    return not is_blocking() and hasattr(type(model), method)
-
-
-async def _invoke(model: Any, messages: Messages, **options: Any) -> Any:
-    if _can_await(model, "ainvoke"):
-        return await model.ainvoke(messages, _UNSTREAMED, **options)
-    return await aside(model.invoke, messages, _UNSTREAMED, **options)
-
-
-async def _chunks(model: Any, messages: Messages, **options: Any) -> AsyncGenerator[Any]:
-    if _can_await(model, "astream"):
-        async with aclosing(model.astream(messages, _UNSTREAMED, **options)) as chunks:
-            async for chunk in chunks:
-                yield chunk
-        return
-    blocking = iter(await aside(model.stream, messages, _UNSTREAMED, **options))
-    try:
-        while (chunk := await aside(lambda: next(blocking, None))) is not None:
-            yield chunk
-    finally:
-        if isinstance(blocking, Generator):
-            with suppress(ValueError):  # After a timeout it is still running, and is left behind.
-                blocking.close()
 
 
 def _without_streaming(model: "BaseChatModel") -> "BaseChatModel":

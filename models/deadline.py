@@ -1,20 +1,18 @@
 """Calls that end on time, retries included, whatever the model does.
 
-An async call is cancelled when time is up. A blocking one cannot be, so it is left behind.
+A call is cancelled when time is up. If it blocks a thread, that thread is left behind.
 """
 
 import asyncio
 import logging
-import queue
 import random
-import threading
 import time
+from asyncio import sleep
 from collections.abc import AsyncGenerator, Awaitable, Callable
-from concurrent.futures import wait
-from contextlib import aclosing, closing
+from contextlib import aclosing
+from functools import partial
 from typing import TypeVar
 
-from najimi.concurrency import finish, is_blocking, iterated, on_a_daemon, sleep
 from najimi.models.failures import FreeTierError, TransientError, calling, timed_out
 
 log = logging.getLogger(__name__)
@@ -29,9 +27,9 @@ Pieces = AsyncGenerator[str]
 
 
 async def call(
-    name: str, timeout: float | None, work: Callable[[], Awaitable[T]], *, patient: bool = True
+    name: str, timeout: float | None, work: Callable[[], Awaitable[T]], *, retries: bool = True
 ) -> T:
-    """With no timeout, or unless it is `patient`, the call is not tried again."""
+    """A transient failure is retried within the timeout. With no timeout there is one attempt."""
     if timeout is None:
         with calling(name):
             return await work()
@@ -42,79 +40,41 @@ async def call(
             with calling(name):
                 return await _by(deadline, name, work)
         except TransientError as error:
-            deadline += await _wait_or_give_up(error, attempt if patient else ATTEMPTS, deadline)
+            deadline += await _wait_or_give_up(error, attempt if retries else ATTEMPTS, deadline)
         attempt += 1
 
 
 async def stream(name: str, timeout: float | None, source: Callable[[], Pieces]) -> Pieces:
-    """Yield the non-empty pieces of `source()`, waiting at most `timeout` for each."""
-    deadline = time.monotonic() + (timeout or 0)
-    relay = _from_a_thread if is_blocking() else _from_this_task
-    attempt = 1
-    while True:
-        begun = False
-        pieces = source() if timeout is None else relay(name, source(), deadline, timeout)
-        try:
-            with calling(name):
-                async with aclosing(pieces):
-                    async for piece in pieces:
-                        if piece:
-                            begun = True
-                            yield piece
-            return
-        except TransientError as error:
-            if begun or timeout is None:  # The reader would see the start of the reply twice.
-                raise
-            deadline += await _wait_or_give_up(error, attempt, deadline)
-        attempt += 1
+    """Yield the non-empty pieces of `source()`, waiting at most `timeout` for each.
+
+    Only the wait for the first piece is retried, or the reader would see the start twice.
+    """
+
+    async def begin() -> tuple[Pieces, str | None]:
+        pieces = source()
+        return pieces, await _next_text(pieces)
+
+    pieces, piece = await call(name, timeout, begin)
+    async with aclosing(pieces):
+        while piece is not None:
+            yield piece
+            piece = await call(name, timeout, partial(_next_text, pieces), retries=False)
+
+
+async def _next_text(pieces: Pieces) -> str | None:
+    async for piece in pieces:
+        if piece:
+            return piece
+        await asyncio.sleep(0)  # Lets the timeout end a stream of empty pieces.
+    return None
 
 
 async def _by(deadline: float, name: str, work: Callable[[], Awaitable[T]]) -> T:
-    if is_blocking():
-        outcome = on_a_daemon(lambda: finish(work()))
-        if not wait([outcome], _left(deadline)).done:
-            raise timed_out(name)
-        return outcome.result()
     try:
         async with asyncio.timeout(_left(deadline)):
             return await work()
     except TimeoutError:
         raise timed_out(name) from None
-
-
-async def _from_this_task(name: str, pieces: Pieces, deadline: float, timeout: float) -> Pieces:
-    async with aclosing(pieces):
-        while (piece := await _by(deadline, name, lambda: anext(pieces, None))) is not None:
-            if piece:
-                yield piece
-                deadline = time.monotonic() + timeout
-            elif not _left(deadline):
-                raise timed_out(name)
-
-
-async def _from_a_thread(name: str, pieces: Pieces, deadline: float, timeout: float) -> Pieces:
-    arrived: queue.SimpleQueue[str | None] = queue.SimpleQueue()
-    abandoned = threading.Event()
-
-    def read() -> None:
-        with closing(iterated(pieces)) as each:
-            for piece in each:
-                if abandoned.is_set():
-                    return
-                if piece:
-                    arrived.put(piece)
-
-    outcome = on_a_daemon(read)
-    outcome.add_done_callback(lambda _: arrived.put(None))
-    try:
-        while (piece := arrived.get(timeout=_left(deadline))) is not None:
-            yield piece
-            deadline = time.monotonic() + timeout
-    except queue.Empty:
-        raise timed_out(name) from None
-    finally:
-        abandoned.set()
-    outcome.result()
 
 
 async def _wait_or_give_up(error: TransientError, attempt: int, deadline: float) -> float:
@@ -132,4 +92,4 @@ async def _wait_or_give_up(error: TransientError, attempt: int, deadline: float)
 
 
 def _left(deadline: float) -> float:
-    return min(max(0, deadline - time.monotonic()), threading.TIMEOUT_MAX)
+    return max(0, deadline - time.monotonic())

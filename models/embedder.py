@@ -1,5 +1,6 @@
 """Unit vectors from any embedding model, checked before anything is stored."""
 
+import asyncio
 import threading
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -8,10 +9,11 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from najimi.concurrency import aside, finish, in_thread
+from najimi.concurrency import in_thread, run_blocking, run_in_daemon
 from najimi.errors import InputError, ModelError
 from najimi.models import deadline, openai, providers
 from najimi.models.choice import embedder_name
+from najimi.models.failures import calling
 from najimi.models.free_tier import FreeTier
 from najimi.settings import Settings
 from najimi.tracing import Tracing
@@ -53,7 +55,7 @@ class Embedder:
 
     async def wait_for(self, work: Callable[[], T]) -> T:
         """Run work that embeds. A local model needs the processor, and a hosted one only time."""
-        return await (in_thread(work) if self._is_local else aside(work))
+        return await (in_thread(work) if self._is_local else run_in_daemon(work))
 
     def documents(self, texts: Sequence[str]) -> Vectors:
         """One row for each text. The timeout applies to each batch."""
@@ -84,8 +86,12 @@ class Embedder:
 
     def _call(self, embed: Callable[[], object], patient: bool) -> object:
         with self._tracing.span("model.embed", self.name):
-            work = partial(in_thread, self.free_tier.guarding()(embed))
-            return finish(deadline.call(self.name, self.timeout, work, patient=patient))
+            guarded = self.free_tier.guarding()(embed)
+            if self.timeout is None:
+                with calling(self.name):
+                    return guarded()
+            work = partial(asyncio.to_thread, guarded)
+            return run_blocking(deadline.call(self.name, self.timeout, work, retries=patient))
 
     def _built(self) -> "Embeddings":
         with self._lock:

@@ -12,7 +12,7 @@ from langchain_core.embeddings import Embeddings
 from langchain_core.language_models import BaseChatModel
 
 from najimi import inputs, streaming
-from najimi.concurrency import finish, start
+from najimi.concurrency import start
 from najimi.decisions import Decisions
 from najimi.desk import drafting, waiting, webhooks
 from najimi.desk.takeover import Takeover
@@ -45,7 +45,6 @@ class Assistant:
         services.chat.load()
         self.judging = Judging(services)
         self.turns = Turns(services, self.judging)
-        self.graph = self.turns.graph.blocking
         self.judging.start()
         self.takeover = Takeover(services, self.judging.submit)
         self._decisions = Decisions(services, self.turns)
@@ -97,33 +96,32 @@ class Assistant:
         in the thread is stored. `workflow` and `details` are what a button or a form gave.
         In a thread that an operator has taken over, the message is recorded and the reply is "".
         """
-        return finish(
-            self.turns.answer(
-                *(user, text, thread, at),
-                message_id=message_id,
-                on_text=on_text,
-                off_the_record=off_the_record,
-                attachments=attachments,
-                workflow=workflow,
-                details=details,
-            )
+        answer = partial(
+            self.turns.answer,
+            *(user, text, thread, at),
+            message_id=message_id,
+            off_the_record=off_the_record,
+            attachments=attachments,
+            workflow=workflow,
+            details=details,
         )
+        return streaming.relay(lambda emit: answer(on_text=emit), on_text or (lambda _: None))
 
     async def asend(self, *args: Any, **options: Any) -> Turn:
         """`send`, holding no thread while it waits for the model."""
         if (on_text := options.pop("on_text", None)) is None:
             return await asyncio.wrap_future(start(self.turns.answer(*args, **options)))
         events = self.astream(*args, **options)
-        while isinstance(it := await anext(events), str):
-            await asyncio.to_thread(on_text, it)
-        return it
+        while isinstance(event := await anext(events), str):
+            await asyncio.to_thread(on_text, event)
+        return event
 
     def stream(self, *args: Any, **options: Any) -> Iterator[str | Turn]:
         """`send`, yielding the reply's pieces and then the turn."""
-        return streaming.stream(lambda on_text: self.send(*args, **options, on_text=on_text))
+        return streaming.stream(lambda emit: self.turns.answer(*args, **options, on_text=emit))
 
     def astream(self, *args: Any, **options: Any) -> AsyncIterator[str | Turn]:
-        return streaming.astream(lambda it: self.turns.answer(*args, **options, on_text=it))
+        return streaming.astream(lambda emit: self.turns.answer(*args, **options, on_text=emit))
 
     def approvals(self) -> list[Action]:
         """What waits for an operator: actions to approve, hand-overs, and actions cut short."""

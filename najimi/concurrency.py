@@ -1,111 +1,111 @@
-"""Work that waits is written once, as a coroutine, and can be run in two ways.
+"""Najimi's event loop, and the ways between it and threads.
 
-`start` runs it on Najimi's event loop, where waiting for a model or a lock holds no thread.
-`finish` runs it on the caller's own thread, where each wait simply blocks. For both to work, such
-a coroutine awaits only what is in this module, or looks at `is_blocking` first.
+Every coroutine runs on one loop, on a thread of its own. Callers hand it work with `start` or
+`run_blocking`, and a coroutine hands blocking work back with `in_thread` or `run_in_daemon`.
 """
 
 import asyncio
 import contextvars
 import os
 import threading
-import time
-from collections.abc import AsyncGenerator, Awaitable, Callable, Coroutine, Generator
+from collections.abc import AsyncGenerator, Awaitable, Callable, Coroutine, Generator, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager, suppress
 from functools import cache, partial
 from queue import SimpleQueue
-from typing import Any, ParamSpec, TypeVar, cast
+from typing import Any, ParamSpec, TypeVar
 from weakref import WeakKeyDictionary
 
 T = TypeVar("T")
 P = ParamSpec("P")
 
 THREADS = 24
-"""For the ledger, local models and a pack's tools."""
+"""The pool that all turns share, for the ledger and local models."""
 BUSY_AT_ONCE, SECONDS_OF_WORK = 3, 0.03
-"""More threads would only fight over the interpreter. One that takes longer is just waiting."""
+"""More busy threads would only contend for the GIL. A call that takes longer counts as waiting."""
 MOST_IDLE = 16
+_LOOP_THREAD = "najimi-loop"
 
 _idle: "list[SimpleQueue[Callable[[], None]]]" = []
-_places = WeakKeyDictionary[asyncio.AbstractEventLoop, asyncio.Semaphore]()
-_blocking = contextvars.ContextVar("blocking", default=False)
+_busy_limits = WeakKeyDictionary[asyncio.AbstractEventLoop, asyncio.Semaphore]()
+_bypasses_pool = contextvars.ContextVar("bypasses_pool", default=False)
 _starting = threading.Lock()
 
 
-def is_blocking() -> bool:
-    return _blocking.get()
-
-
-def finish(work: Awaitable[T]) -> T:
-    before = _blocking.set(True)
-    try:
-        work.__await__().send(None)
-    except StopIteration as done:
-        return cast(T, done.value)
-    finally:
-        _blocking.reset(before)
-    raise RuntimeError("It awaited something that needs an event loop.")
-
-
 def start(work: Coroutine[Any, Any, T], context: contextvars.Context | None = None) -> Future[T]:
-    """The work is finished even if its caller is cancelled."""
-    with _starting:
-        loop = _loop()
+    """Run `work` in the background. It runs to its end: the future cannot be cancelled."""
     context = contextvars.copy_context() if context is None else context
-    context.run(_blocking.set, False)
     outcome: Future[T] = Future()
     outcome.set_running_or_notify_cancel()
-    task = context.run(asyncio.run_coroutine_threadsafe, work, loop)
-    task.add_done_callback(lambda _: settle(outcome, task.result))
+    task = context.run(_submit, work)
+    task.add_done_callback(lambda _: _settle(outcome, task.result))
     return outcome
 
 
-async def in_thread(work: Callable[P, T], *args: P.args, **options: P.kwargs) -> T:
-    if is_blocking():
-        return work(*args, **options)
-    context, loop = contextvars.copy_context(), asyncio.get_running_loop()
-    async with _places.setdefault(loop, asyncio.Semaphore(BUSY_AT_ONCE)):
-        running = loop.run_in_executor(_pool(), lambda: context.run(work, *args, **options))
-        await asyncio.wait([running], timeout=SECONDS_OF_WORK)
-    return await running
+def run_blocking(work: Awaitable[T]) -> T:
+    """Wait for `work` from plain code, even under another event loop. Ctrl+C cancels it."""
+    with running(work) as task:
+        return task.result()
 
 
-async def aside(work: Callable[P, T], *args: P.args, **options: P.kwargs) -> T:
-    """For a blocking wait on a provider, which must not hold one of the ledger's threads."""
-    if is_blocking():
-        return work(*args, **options)
-    return await result_of(on_a_daemon(partial(work, *args, **options)))
+@contextmanager
+def running(work: Awaitable[T]) -> Iterator[Future[T]]:
+    """Run `work` for a caller who blocks on the future. Leaving the block early cancels it."""
+    if threading.current_thread().name == _LOOP_THREAD:
+        raise RuntimeError("A blocking call would stall Najimi's event loop. Make it in a thread.")
 
+    async def run() -> T:
+        # The caller may be a pool thread, or hold a lock that the pool's threads wait for.
+        # If this work needed the pool too, a full pool would deadlock.
+        _bypasses_pool.set(True)
+        return await work
 
-async def result_of(future: Future[T]) -> T:
-    if is_blocking() or future.done():
-        return future.result()
-    return await asyncio.wrap_future(future)
-
-
-async def sleep(seconds: float) -> None:
-    if is_blocking():
-        time.sleep(seconds)
-    else:
-        await asyncio.sleep(seconds)
-
-
-def iterated(items: AsyncGenerator[T]) -> Generator[T]:
+    task = _submit(run())
     try:
-        while True:
-            yield finish(anext(items))
-    except StopAsyncIteration:
-        return
+        yield task
     finally:
-        finish(items.aclose())
+        task.cancel()
+
+
+def iterate_blocking(items: AsyncGenerator[T]) -> Generator[T]:
+    try:
+        with suppress(StopAsyncIteration):
+            while True:
+                yield run_blocking(anext(items))
+    finally:
+        start(items.aclose())
+
+
+async def in_thread(work: Callable[P, T], *args: P.args, **options: P.kwargs) -> T:
+    """For the ledger and local models."""
+    if _bypasses_pool.get():
+        return await run_in_daemon(work, *args, **options)
+    context, loop = contextvars.copy_context(), asyncio.get_running_loop()
+    async with _busy_limits.setdefault(loop, asyncio.Semaphore(BUSY_AT_ONCE)):
+        call = loop.run_in_executor(_pool(), lambda: context.run(work, *args, **options))
+        await asyncio.wait([call], timeout=SECONDS_OF_WORK)
+    return await call
+
+
+async def run_in_daemon(work: Callable[P, T], *args: P.args, **options: P.kwargs) -> T:
+    """For a blocking wait on a tool or a provider, which must not hold a pool thread."""
+    call = asyncio.wrap_future(on_a_daemon(partial(work, *args, **options)))
+    try:
+        return await asyncio.shield(call)
+    except asyncio.CancelledError:
+        await asyncio.wait([call])  # The thread may still write, so the caller keeps its locks.
+        raise
+
+
+finish, aside = run_blocking, run_in_daemon
 
 
 def on_a_daemon(work: Callable[[], T]) -> Future[T]:
-    """For a call that may hang. A process waits for a pool's threads on exit."""
+    """For a call that may hang. Unlike a pool thread, a daemon does not hold up the exit."""
     outcome: Future[T] = Future()
     outcome.set_running_or_notify_cancel()
     # LangChain finds the enclosing run's callbacks in context variables.
-    job = partial(contextvars.copy_context().run, settle, outcome, work)
+    job = partial(contextvars.copy_context().run, _settle, outcome, work)
     try:
         inbox = _idle.pop()
     except IndexError:
@@ -121,7 +121,7 @@ def _serve(inbox: "SimpleQueue[Callable[[], None]]") -> None:
         inbox.get()()
 
 
-def settle(outcome: Future[T], work: Callable[[], T]) -> None:
+def _settle(outcome: Future[T], work: Callable[[], T]) -> None:
     try:
         outcome.set_result(work())
     except BaseException as error:
@@ -135,12 +135,25 @@ class _Daemons(ThreadPoolExecutor):
         return on_a_daemon(lambda: work(*args, **options))
 
 
+def _submit(work: Coroutine[Any, Any, T]) -> Future[T]:
+    with _starting:
+        loop = _loop()
+    return asyncio.run_coroutine_threadsafe(work, loop)
+
+
 @cache
 def _loop() -> asyncio.AbstractEventLoop:
     """One for the process: a model's async client belongs to the loop that first used it."""
     loop = asyncio.new_event_loop()
     loop.set_default_executor(_Daemons())
-    threading.Thread(target=loop.run_forever, name="najimi-loop", daemon=True).start()
+
+    def run() -> None:
+        while True:
+            # asyncio stops the loop when a task raises these. The task's caller still gets them.
+            with suppress(KeyboardInterrupt, SystemExit):
+                loop.run_forever()
+
+    threading.Thread(target=run, name=_LOOP_THREAD, daemon=True).start()
     return loop
 
 

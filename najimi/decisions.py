@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from najimi.concurrency import finish
+from najimi.concurrency import run_blocking
 from najimi.errors import GoneError, InputError
 from najimi.graph.admission import Admission
 from najimi.nodes import Services
@@ -85,7 +85,7 @@ class Decisions:
 
         def tell(thread: str) -> Turn:
             decided = admission.decided(action, thread, new_id())
-            return finish(self._turns.run(action.customer, thread, lambda _: decided))
+            return run_blocking(self._turns.run(action.customer, thread, lambda _: decided))
 
         told = [tell(thread) for thread in (action.thread, *action.also_in)]
         return told[0]

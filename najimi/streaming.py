@@ -1,33 +1,43 @@
-"""Turns work that reports its text as it goes into a stream, or an async one."""
+"""Brings the text that a coroutine writes on Najimi's loop to the caller's thread or loop."""
 
 import asyncio
-import threading
 from collections.abc import AsyncIterator, Callable, Coroutine, Iterator
-from concurrent.futures import Future
+from concurrent.futures import wait
 from contextlib import suppress
 from queue import SimpleQueue
 from typing import Any, TypeVar
 
-from najimi.concurrency import settle, start
+from najimi.concurrency import running, start
 
 T = TypeVar("T")
-Work = Callable[[Callable[[str], object]], T]
+OnText = Callable[[str], object]
+Work = Callable[[OnText], Coroutine[Any, Any, T]]
+
+
+def relay(work: Work[T], on_text: OnText) -> T:
+    """Block until the work ends, and call `on_text` on this thread. Ctrl+C cancels the work."""
+    pieces = SimpleQueue[str | None]()
+    with running(work(pieces.put)) as result:
+        result.add_done_callback(lambda _: pieces.put(None))
+        try:
+            for piece in iter(pieces.get, None):
+                on_text(piece)
+        except Exception:
+            wait([result])  # A failing callback must not cut the turn short.
+            raise
+        return result.result()
 
 
 def stream(work: Work[T]) -> Iterator[str | T]:
     """Each piece of text, and then the result. The work is finished even if nobody reads on."""
-    pieces, result = SimpleQueue[str | None](), Future[T]()
-
-    def run() -> None:
-        settle(result, lambda: work(pieces.put))
-        pieces.put(None)
-
-    threading.Thread(target=run, name="najimi-turn").start()
+    pieces = SimpleQueue[str | None]()
+    result = start(work(pieces.put))
+    result.add_done_callback(lambda _: pieces.put(None))
     yield from iter(pieces.get, None)
     yield result.result()
 
 
-async def astream(work: Work[Coroutine[Any, Any, T]]) -> AsyncIterator[str | T]:
+async def astream(work: Work[T]) -> AsyncIterator[str | T]:
     loop, pieces = asyncio.get_running_loop(), asyncio.Queue[str | None]()
 
     def put(piece: str) -> None:

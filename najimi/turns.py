@@ -6,20 +6,21 @@ from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from langchain_core.runnables import RunnableConfig
+from langgraph.runtime import get_runtime
 
 from najimi import inputs
 from najimi.concurrency import in_thread
 from najimi.errors import StoreError
 from najimi.graph.admission import Admission
-from najimi.graph.build import Runner, turn_graph
+from najimi.graph.build import bound_to, turn_graph
 from najimi.graph.judging import Judging
 from najimi.models import usage
 from najimi.nodes import Services
+from najimi.nodes.intake import intake
 from najimi.nodes.respond import listener
 from najimi.nodes.state import NO_TASK, State
 from najimi.nodes.understanding.commands import Reading
@@ -31,6 +32,7 @@ from najimi.stores.records import Hit, Verdict
 
 SECONDS_TO_FINISH = 60
 OnText = Callable[[str], object] | None
+"""Called on Najimi's event loop, so it must neither block nor raise."""
 
 
 @dataclass(frozen=True)
@@ -66,13 +68,11 @@ class Turn:
 
 
 class Turns:
-    """Its coroutines are run through `najimi.concurrency`."""
+    """Runs turns up to the reply, and queues each message for the judge."""
 
     def __init__(self, services: Services, judging: Judging) -> None:
         self._services, self._store, self._judging = services, services.store, judging
-        # The run stops at the reply, and the judge's nodes carry on in the background.
-        build = partial(turn_graph, lambda _: services, lambda _, arrival: arrival, in_studio=False)
-        self.graph = Runner(build, self._store.checkpoints)
+        self.graph = turn_graph(bound_to(services), _intake).compile(self._store.checkpoints)
         self._under_way, self._changed = 0, threading.Condition()
 
     async def answer(
@@ -96,7 +96,8 @@ class Turns:
                 *(text, thread, at, message_id),
                 off_the_record=off_the_record,
                 attachments=[
-                    it if isinstance(it, Attachment) else Attachment.read(it) for it in attachments
+                    file if isinstance(file, Attachment) else Attachment.read(file)
+                    for file in attachments
                 ],
                 workflow=workflow,
                 details={} if details is None else details,
@@ -117,7 +118,7 @@ class Turns:
         admit: Callable[[Mapping[str, Any]], Admitted | Decided],
         on_text: OnText = None,
     ) -> Turn:
-        """Hold the customer's lock. `admit` is given the thread's values so far."""
+        """The caller holds the customer's lock. `admit` is given the thread's values so far."""
 
         def begin() -> tuple[Admitted | Decided, RunnableConfig]:
             so_far, config = self._store.checkpoints.read_for_a_run(user, thread)
@@ -134,7 +135,7 @@ class Turns:
         return replace(self._turn(user, state), tokens=meter.tokens, said=said)
 
     def close(self) -> None:
-        """Waits for those whose caller has stopped listening."""
+        """Wait for the turns that are still running, as after their caller was cancelled."""
         with self._changed:
             self._changed.wait_for(lambda: not self._under_way, SECONDS_TO_FINISH)
 
@@ -146,19 +147,9 @@ class Turns:
     async def _through_the_graph(
         self, user: str, config: RunnableConfig, arrival: Admitted | Decided, on_text: OnText
     ) -> State:
-        failures: list[Exception] = []
-
-        def tell(piece: str) -> None:
-            """A caller's failure must not cut the turn short."""
-            try:
-                if on_text and not failures:
-                    on_text(piece)
-            except Exception as error:
-                failures.append(error)
-
-        before = listener.set(tell)
+        before = listener.set(on_text or (lambda _: None))
         try:
-            state = await self.graph.run(
+            state = await self.graph.ainvoke(
                 {"messages": []},
                 # The recall nodes need the processor, not each other. More threads only contend.
                 config=config | {"max_concurrency": 1},
@@ -167,12 +158,9 @@ class Turns:
             )
         finally:
             listener.reset(before)
-        if state["repeated"] and state["reply"]:
-            tell(state["reply"])
-        if failures:
-            self._judging.submit(user, state["message_id"])
-            raise failures[0]
-        return state
+        if on_text and state["repeated"] and state["reply"]:
+            on_text(state["reply"])
+        return cast(State, state)
 
     def _turn(self, user: str, state: State) -> Turn:
         def latest() -> Verdict:
@@ -192,3 +180,9 @@ class Turns:
             state["details"],
             state["reading"],
         )
+
+
+async def _intake(state: State, services: Services) -> State:
+    """The message comes as the run's context, since a run's input is checkpointed."""
+    arrival = cast(Admitted | Decided, get_runtime().context)
+    return await intake(state, services, arrival, in_studio=False)

@@ -4,7 +4,7 @@ from contextlib import closing
 
 from langchain_core.messages import HumanMessage
 
-from najimi.concurrency import finish
+from najimi.concurrency import run_blocking
 from najimi.errors import InputError
 from najimi.graph.build import RECALLS
 from najimi.nodes import Services
@@ -27,7 +27,7 @@ def draft(services: Services, customer: str, thread: str) -> str:
     state = _as_a_turn(services, customer, thread)
     for update in [recall(state, services) for recall in RECALLS]:
         state = state | update | {"recalled": [*state["recalled"], *update.get("recalled", [])]}
-    prompt = finish(services.interpreter.answer(HowToReply(state, services.pack.persona)))
+    prompt = run_blocking(services.interpreter.answer(HowToReply(state, services.pack.persona)))
     guard = ReplyGuard(prompt, lambda _: None)
     guard.say(prompt.lead)
     guard.say(prompt.opening)

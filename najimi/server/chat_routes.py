@@ -8,7 +8,7 @@ from functools import partial
 from typing import Annotated, Any
 
 from fastapi import APIRouter, HTTPException, Request
-from fastapi.responses import StreamingResponse
+from fastapi.sse import EventSourceResponse, format_sse_event
 from pydantic import Base64Bytes, BaseModel, ConfigDict, Field, JsonValue
 from pydantic_core import to_json
 
@@ -98,7 +98,7 @@ def routes(assistant: Assistant) -> APIRouter:
         async with queues.of(body.user):
             first = await anext(answers)
         if body.stream:
-            return StreamingResponse(_events(first, answers), media_type="text/event-stream")
+            return EventSourceResponse(_events(first, answers))
         return [first, *[answer async for answer in answers]][-1]
 
     async def send(body: ChatRequest, key: str | None, on_text: Callable[[str], object]) -> Turn:
@@ -160,7 +160,7 @@ def routes(assistant: Assistant) -> APIRouter:
 
 async def _events(first: str | Reply, rest: AsyncIterator[str | Reply]) -> AsyncIterator[bytes]:
     def event(name: str, data: object) -> bytes:
-        return b"event: %b\ndata: %b\n\n" % (name.encode(), to_json(data))
+        return format_sse_event(event=name, data_str=to_json(data).decode())
 
     answer: str | Reply | None = first
     try:

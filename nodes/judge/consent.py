@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from najimi.concurrency import finish
+from najimi.concurrency import run_blocking
 from najimi.models.interpreter import CapableModel, Interpreter
 from najimi.models.prompts import as_data
 
@@ -32,4 +32,4 @@ class DidTheyAgree:
 
 
 def consent(interpreter: Interpreter, question: str, answer: str) -> bool | None:
-    return finish(interpreter.answer(DidTheyAgree(question, answer))) if answer else None
+    return run_blocking(interpreter.answer(DidTheyAgree(question, answer))) if answer else None

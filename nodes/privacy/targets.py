@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from pydantic import BaseModel
 
-from najimi.concurrency import finish
+from najimi.concurrency import run_blocking
 from najimi.errors import ModelError
 from najimi.models.interpreter import CapableModel
 from najimi.models.prompts import as_data
@@ -63,7 +63,7 @@ def find(state: State, services: Services) -> list[str]:
             found.setdefault(message.id, Hit.of(message, 0))
 
     question = WhichAreMeant(text, [*found.values()])
-    chosen = finish(services.interpreter.answer(question)) if found else []
+    chosen = run_blocking(services.interpreter.answer(question)) if found else []
     slots = {hit.slot for hit in chosen if hit.slot}
     former = [fact.id for fact in facts if fact.slot in slots and not fact.many]
     return list(dict.fromkeys([*(hit.id for hit in chosen), *former]))

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 from pydantic import BaseModel
 
-from najimi.concurrency import finish
+from najimi.concurrency import run_blocking
 from najimi.errors import ModelError
 from najimi.models.interpreter import CapableModel, Interpreter
 from najimi.models.prompts import as_data
@@ -69,7 +69,7 @@ async def hear_wishes(interpreter: Interpreter, texts: Sequence[str]) -> dict[st
 def wishes_in(interpreter: Interpreter, texts: Sequence[str]) -> Mapping[str, Kind | None]:
     """If the model fails, a text that sounds like no wish is left out, to be read later."""
     try:
-        return finish(hear_wishes(interpreter, texts))
+        return run_blocking(hear_wishes(interpreter, texts))
     except ModelError as error:
         log.warning("Cannot tell whether a message asks not to be kept: %s", error)
         return {text: wish for text in texts if (wish := apparent_wish(text))}

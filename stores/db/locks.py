@@ -1,5 +1,6 @@
 """Named locks that hold across threads, tasks and processes."""
 
+import asyncio
 import hashlib
 import os
 import threading
@@ -14,7 +15,7 @@ from weakref import WeakValueDictionary
 
 import sqlalchemy as sa
 
-from najimi.concurrency import aside, in_thread, result_of, sleep
+from najimi.concurrency import in_thread, run_in_daemon
 from najimi.stores.db.process_locks import AdvisoryLocks, FileLocks
 
 SHORTEST_WAIT, LONGEST_WAIT = 0.002, 0.1
@@ -67,15 +68,15 @@ class Locks:
             return
         is_remote = isinstance(self._across, AdvisoryLocks)
         try:
-            await result_of(ticket.is_first)
+            await asyncio.wrap_future(ticket.is_first)
             pauses = _pauses()
             while not (await in_thread(self._take, ticket) if is_remote else self._take(ticket)):
-                await sleep(next(pauses))
+                await asyncio.sleep(next(pauses))
             with _holding(ticket):
                 yield
         finally:
             if is_remote:
-                await aside(self._leave, ticket)  # Unlike `in_thread`, it cannot be cancelled.
+                await run_in_daemon(self._leave, ticket)  # Runs even if the task is cancelled.
             else:
                 self._leave(ticket)
 

@@ -7,7 +7,7 @@ from najimi.evals import speed
 from najimi.evals.benchmarks import datasets
 from najimi.evals.speed import trials
 from najimi.evals.speed.systems import SYSTEMS
-from najimi.models import deadline
+from najimi.models import embedder
 
 LOCOMO = {
     "conversation": {
@@ -88,7 +88,7 @@ def test_turns_are_timed_beside_a_bare_graph(tmp_path):
 
 
 def test_a_timed_search_hands_no_query_to_a_thread(tmp_path, monkeypatch):
-    handed, on_a_daemon = [], deadline.on_a_daemon
-    monkeypatch.setattr(deadline, "on_a_daemon", lambda it: handed.append(it) or on_a_daemon(it))
+    handed, wait = [], embedder.run_blocking
+    monkeypatch.setattr(embedder, "run_blocking", lambda it: handed.append(it) or wait(it))
     trials.search(tmp_path, "Najimi", 20, 20)
     assert len(handed) < trials.QUERIES

@@ -7,7 +7,7 @@ from fakes import ScriptedModel
 from langchain_core.messages import AIMessageChunk
 from langchain_core.outputs import ChatGenerationChunk
 
-from najimi.graph.build import turn_graph
+from najimi.graph import studio
 from najimi.stores.layers.profile import CORE_TOKENS
 from najimi.text.length import count_tokens
 
@@ -16,7 +16,7 @@ REFUSED = REFUND.replace("1001", "1002")
 
 
 def test_the_graph_has_the_designed_shape():
-    drawn = turn_graph(None, None, in_studio=True).compile().get_graph()
+    drawn = studio.graph.get_graph()
     recalls = ["recall_short_term", "recall_profile", "recall_episodes", "recall_procedures"]
     assert {(edge.source, edge.target) for edge in drawn.edges} == {
         ("__start__", "intake"),

@@ -250,8 +250,9 @@ def test_a_model_that_hangs_times_out(released):
 
 def test_a_call_that_hangs_does_not_keep_the_process_alive():
     program = (
-        "import threading; from najimi import concurrency as c; from najimi.models import deadline;"
-        "c.finish(deadline.call('stuck', 0.01, lambda: c.in_thread(threading.Event().wait)))"
+        "import asyncio, threading; from najimi.concurrency import run_blocking;"
+        "from najimi.models.deadline import call;"
+        "run_blocking(call('stuck', 0.01, lambda: asyncio.to_thread(threading.Event().wait)))"
     )
     done = subprocess.run([sys.executable, "-c", program], capture_output=True, timeout=60)
     assert b"stuck did not answer in time" in done.stderr

@@ -5,7 +5,7 @@ import json
 import pytest
 from gemini_server import GeminiServer, cut_off
 
-from najimi.concurrency import finish
+from najimi.concurrency import run_blocking
 from najimi.errors import ModelError
 from najimi.models.chat import Chat
 from najimi.nodes.judge.proposal import Nearby, ToJudge
@@ -29,7 +29,7 @@ def test_customer_text_and_memories_reach_the_model_as_json_data(server):
 
     server.generated.add(answer)
     case = ToJudge(message, (Nearby("address", "Sendai", "I live in Sendai."),), asked="Where to?")
-    (operation,) = finish(propose(Chat(None, server.settings()), case)).operations
+    (operation,) = run_blocking(propose(Chat(None, server.settings()), case)).operations
 
     assert (operation.action, operation.target, operation.value) == ("update", 0, "神戸")
     ((instructions, data),) = seen
@@ -46,7 +46,7 @@ def test_customer_text_and_memories_reach_the_model_as_json_data(server):
 def test_an_unusable_answer_is_a_failure_and_not_a_discard(server, answer):
     server.generated.add(answer)
     with pytest.raises(ModelError):
-        finish(propose(Chat(None, server.settings()), ToJudge("I'm Mika.")))
+        run_blocking(propose(Chat(None, server.settings()), ToJudge("I'm Mika.")))
 
 
 def test_a_rule_is_sent_only_with_its_input_and_after_the_fixed_part(server):
@@ -59,7 +59,7 @@ def test_a_rule_is_sent_only_with_its_input_and_after_the_fixed_part(server):
     chat = Chat(None, server.settings())
     for nearby in ((), (Nearby("address", "Sendai", "I live in Sendai."),)):
         server.generated.add(answer)
-        finish(propose(chat, ToJudge("Hello.", nearby)))
+        run_blocking(propose(chat, ToJudge("Hello.", nearby)))
 
     without, with_memories = seen
     assert "`target`" not in without

@@ -64,13 +64,13 @@ def test_the_tutorials_scripts_pass(najimi, library, gemini):
 def test_the_run_is_interrupted_and_resumes_after_a_restart(desk, runs):
     with desk() as assistant:
         assert talk(assistant, SMALL).reply == "The fee on LN-100 is $3. Shall I waive it?"
-        assert "gate" in assistant.graph.get_state(thread_config("u_001", "default")).next
+        assert "gate" in assistant.turns.graph.get_state(thread_config("u_001", "default")).next
     assert runs() == []
     assistant = desk()
     assert talk(assistant, "Yes").action.status == "done"
     talk(assistant, "Yes")
     assert runs() == ["u_001 LN-100 3"]
-    assert "gate" not in assistant.graph.get_state(thread_config("u_001", "default")).next
+    assert "gate" not in assistant.turns.graph.get_state(thread_config("u_001", "default")).next
     (episode,) = assistant.memory.episodes("u_001")
     assert (episode.outcome, episode.workflow_version) == ("waived", "1.0")
 

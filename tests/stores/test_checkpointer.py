@@ -11,7 +11,7 @@ from najimi.stores.checkpoints.threads import SHORT_TERM_CHANNELS
 
 @pytest.mark.conformance
 def test_the_graphs_checkpointer_passes_langgraphs_conformance_suite(assistant):
-    checkpointer = assistant.graph.checkpointer
+    checkpointer = assistant.services.store.checkpoints
 
     @checkpointer_test(name="najimi")
     async def emptied():
@@ -32,7 +32,7 @@ def test_what_lasts_for_a_thread_is_what_is_kept():
 @pytest.mark.parametrize("awaited", [False, True])
 def test_a_turn_reads_its_checkpoint_once_and_commits_it_once(assistant, awaited):
     assistant.send("u", "Hello")
-    with assistant.graph.checkpointer.saver.exclusive() as connection:
+    with assistant.services.store.checkpoints.saver.exclusive() as connection:
         connection.set_trace_callback((run := []).append)
     asyncio.run(assistant.asend("u", "Again")) if awaited else assistant.send("u", "Again")
     assert (sum("FROM writes" in it for it in run), run.count("COMMIT")) == (1, 1)
@@ -40,7 +40,7 @@ def test_a_turn_reads_its_checkpoint_once_and_commits_it_once(assistant, awaited
 
 def test_a_checkpoint_that_cannot_be_written_leaves_the_one_before(assistant):
     assistant.send("u", "Hello")
-    before = (threads := assistant.graph.checkpointer).read("u", "default")
+    before = (threads := assistant.services.store.checkpoints).read("u", "default")
     with threads.saver.exclusive() as connection:
         connection.set_authorizer(lambda action, *_: action == sqlite3.SQLITE_INSERT)
     with pytest.raises(StoreError):

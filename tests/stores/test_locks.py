@@ -132,7 +132,7 @@ def end_the_sessions_with_locks(ledger):
 
 @pytest.mark.parametrize("set_up", ["servers"], indirect=True)
 @pytest.mark.parametrize("reconnects", [False, True])
-def test_a_turn_that_has_lost_its_lock_writes_no_more(assistant, reconnects):
+def test_a_turn_that_has_lost_its_lock_writes_no_more(assistant, model, reconnects):
     store = assistant.services.store
 
     def lose_the_lock(_):
@@ -140,9 +140,11 @@ def test_a_turn_that_has_lost_its_lock_writes_no_more(assistant, reconnects):
         if reconnects:
             with store.customer_lock("somebody else"):
                 pass
+        return "Hi."
 
+    model.replies.append(lose_the_lock)
     with pytest.raises(StoreError, match="lock was lost"):
-        assistant.send("u", "Hello.", on_text=lose_the_lock)
+        assistant.send("u", "Hello.")
     assert [message.role for message in assistant.memory.transcript("u")] == ["user"]
     assert store.checkpoints.read("u", "default") == {}
     assert assistant.send("u", "Hello again.").reply

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
 
-from najimi.concurrency import finish
+from najimi.concurrency import run_blocking
 from najimi.errors import InputError, ModelError
 from najimi.evals.harness.results import Cell, Plot, Result, Run, Table, share
 from najimi.models.chat import Chat
@@ -85,7 +85,9 @@ def _try(run: Run, chat: Chat, example: Example) -> Trial:
     run.cost.add(turns=1)
     started, text = time.perf_counter(), mask(example.text)
     try:
-        stored = bool(check(finish(propose(interpreter_for(chat), ToJudge(text))), text, []).steps)
+        stored = bool(
+            check(run_blocking(propose(interpreter_for(chat), ToJudge(text))), text, []).steps
+        )
     except ModelError:
         stored = None
     return Trial(**dict(example), stored=stored, seconds=time.perf_counter() - started)

@@ -2,17 +2,22 @@ import itertools
 import signal
 import sys
 import threading
+from contextlib import ExitStack
 from datetime import timedelta
 
 import httpx
 import pytest
 import uvicorn
 from chatwoot_server import Chatwoot
+from fastapi import FastAPI
+from fastapi.testclient import TestClient
 
 from najimi.desk import courier
 from najimi.evals.harness.servers import Service, free_port
 from najimi.server.app import create_app
 from najimi.server.chatwoot import bot
+from najimi.server.chatwoot.client import Client
+from najimi.server.chatwoot.routes import routes
 from najimi.stores.queues import deliveries
 
 KEY = "an-operators-key-for-tests"
@@ -69,12 +74,30 @@ def serve_command(gemini, data_dir):
 
 
 @pytest.fixture
-def chatwoot(serving, monkeypatch, eventually):
+def bot_alone(open_assistant):
+    """As `serving`, with Chatwoot's route and no other, which starts far sooner."""
+    with ExitStack() as running:
+
+        def start(**settings):
+            assistant, app = open_assistant(pack="course_shop", **settings), FastAPI()
+            own = bot.Bot(assistant, Client(settings["chatwoot_url"], settings["chatwoot_token"]))
+            app.include_router(routes(own, settings["chatwoot_secret"]))
+            api = running.enter_context(TestClient(app))
+            own.courier.start()
+            running.callback(own.courier.close)
+            return assistant, api
+
+        yield start
+
+
+@pytest.fixture
+def chatwoot(request, monkeypatch, eventually):
+    start = request.getfixturevalue(getattr(request, "param", "bot_alone"))
     monkeypatch.setattr(courier, "SECONDS_BETWEEN_LOOKS", 0.02)
     monkeypatch.setattr(courier, "FIRST_WAIT", 0.01)
     monkeypatch.setattr(bot, "SETTLE", timedelta())
     with Chatwoot() as server:
-        server.assistant, server.api = serving(**server.settings)
+        server.assistant, server.api = start(**server.settings)
         ledger = server.assistant.services.store.ledger
 
         def send(*events):

@@ -11,6 +11,7 @@ from najimi.stores.desk import holds
 from najimi.stores.records import now
 
 MIKA = "chatwoot:5"
+on_the_whole_server = pytest.mark.parametrize("chatwoot", ["serving"], indirect=True)
 
 
 def said(chatwoot, user=MIKA):
@@ -18,6 +19,7 @@ def said(chatwoot, user=MIKA):
 
 
 @pytest.mark.conformance
+@on_the_whole_server
 def test_a_conversation_goes_to_the_agents_and_comes_back(chatwoot, model):
     chatwoot.send(chatwoot.message("My name is Mika."))
     assert chatwoot.from_the_bot == ["Happy to help."]
@@ -50,6 +52,7 @@ def test_deliveries_may_come_twice_and_out_of_order(chatwoot, monkeypatch):
     assert len(chatwoot.from_the_bot) == 2
 
 
+@on_the_whole_server
 def test_only_a_fresh_signed_event_is_taken(chatwoot):
     hello = chatwoot.message("Hello")
     assert chatwoot.deliver(hello, secret="guessed") == chatwoot.deliver(hello, age=600) == 401
@@ -207,7 +210,6 @@ def test_a_blocked_contact_is_ignored(chatwoot):
     assert chatwoot.posted == chatwoot.assistant.memory.customers() == []
 
 
-@pytest.mark.conformance
 def test_what_is_deleted_in_chatwoot_is_purged(chatwoot, data_dir):
     theirs = chatwoot.message("My neighbour keeps a zebra.")
     note = chatwoot.message("She keeps an okapi.", "user", private=True)
@@ -235,6 +237,7 @@ def test_the_customers_markup_is_text_in_the_brief(chatwoot):
     assert escaped in chatwoot.from_the_bot[-1]
 
 
+@on_the_whole_server
 def test_chatwoot_is_told_to_try_again_while_the_store_is_down(chatwoot, monkeypatch):
     def down(*_, **__):
         raise StoreError("The ledger cannot be reached.")

@@ -93,7 +93,9 @@ class Bot:
         with self._ledger.read(customer) as reader:
             return bool(reader.rows(tables.threads, name=thread))
 
-    def _fields(self, talk: Conversation, said: Said, role: Role, customer: str) -> dict[str, object]:
+    def _fields(
+        self, talk: Conversation, said: Said, role: Role, customer: str
+    ) -> dict[str, object]:
         # A long mail is mostly the older ones that it quotes. Masks may lengthen the rest.
         text = inputs.storable(said.content)[: 2 * inputs.LONGEST_TURN]
         if role == "user":

@@ -2,13 +2,16 @@
 
 from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Option, Typer
 
 from najimi.cli.evaluate import OUT, AtOnce, Out, measure, opener
 from najimi.cli.evaluate_conversations import PartName
 from najimi.cli.options import Embeddings, Json, Model, Pack, announce
+
+if TYPE_CHECKING:
+    from najimi.evals.harness.results import Result, Run
 
 app = Typer()
 
@@ -57,10 +60,13 @@ def retail(
     chosen = every[:: max(len(every) // tasks, 1)][:tasks] if tasks else every
     announce(model)
     desk = {"pack": "retail", "pack_options": {"database": str(database)}, **NO_BACKGROUND_WORK}
-    opening = partial(opener, model=model, embeddings=embeddings, **desk)
+
+    def play(run: "Run") -> "Result":
+        return evaluate(run, opener(run, model, embeddings, **desk), shopper, chosen, judge=judge)
+
     simulated = shoppers.Simulated(Chat(customer or model, Settings.load()), turns)
     shopper: shoppers.Shopper = shoppers.Written() if written else simulated
-    measure(lambda run: evaluate(run, opening(run), shopper, chosen, judge=judge), locals())
+    measure(play, locals())
 
 
 @app.command()

@@ -81,7 +81,6 @@ def export(
         bool, Option("--for-customer", help="Only what the customer may be given.")
     ] = False,
     data_dir: DataDir = None,
-    as_json: Annotated[bool, Option("--json", hidden=True)] = True,
 ) -> None:
     """Write out what is held on a customer, as JSON."""
     from najimi.transfer.disclosure import for_the_customer

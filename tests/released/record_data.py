@@ -1,6 +1,11 @@
 """Writes a data folder, a backup and an export, with work left unfinished in every way.
 
-It must be run with the release installed, through record.py.
+Run it once for a release, with that release installed:
+
+    PYTHONPATH=tests python tests/released/record_data.py VERSION
+
+First copy the last release's `pack`, `script.yaml` and `photo.png` into
+tests/stored/release-VERSION, and add the keys that are new.
 """
 
 import multiprocessing
@@ -15,7 +20,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from fakes import ScriptedModel, WordEmbeddings, insert, note, noted, proposal
-from releases import NO_UPKEEP
+from releases import NO_UPKEEP, STORED
 
 from najimi import Assistant, Attachment, Memory
 
@@ -80,3 +85,7 @@ def work(folder, release):
     model.judge = lambda _: threading.Event().wait()
     assistant.send("pending", "My name is Mika.")
     os._exit(0)
+
+
+if __name__ == "__main__":
+    record_data(STORED / f"release-{sys.argv[1]}")

@@ -1,4 +1,4 @@
-"""Where each release's interface, pack and data are stored."""
+"""Where each release's pack and data are stored."""
 
 from pathlib import Path
 

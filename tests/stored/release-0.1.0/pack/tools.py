@@ -4,8 +4,8 @@ from langchain_core.tools import tool
 
 from najimi.errors import InputError
 from najimi.packs.tools import Refusal, ToolContext
-from najimi.stores.keywords import terms
-from najimi.stores.text import fold
+from najimi.text.folding import fold
+from najimi.text.terms import terms
 
 from .loans import LOANS
 

@@ -76,5 +76,5 @@ def _thread(store: Store, row: dict[str, Any]) -> Thread:
         **{key: row[key] for key in ("name", "used_at", "in_studio")},
         messages=[Line(role=roles[it.type], text=str(it.text)) for it in kept.get("messages", [])],
         summary=[line["text"] for line in kept.get("summary", [])],
-        task=kept.get("task") and {k: it for k, it in kept["task"].items() if k != "definition"},
+        task=kept.get("task") and kept["task"].model_dump(mode="json", exclude={"definition"}),
     )

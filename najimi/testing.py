@@ -27,7 +27,7 @@ def without_a_model(question: Question[Answer]) -> Answer:
     if not isinstance(question, HowToReply):
         return cast(Answer, Proposal(reason="No judge was asked.", operations=[]))
     handling = question.state["handling"]
-    words = handling and (handling["statement"] or " ".join(handling["instructions"]))
+    words = handling and (handling.statement or " ".join(handling.instructions))
     shown = question.state["recalled"]
     return cast(Answer, Prompt([], [], [], shown, words or "(A model would reply here.)"))
 

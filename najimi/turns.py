@@ -22,12 +22,13 @@ from najimi.models import usage
 from najimi.nodes import Services
 from najimi.nodes.intake import intake
 from najimi.nodes.respond import listener
-from najimi.nodes.state import NO_TASK, State
+from najimi.nodes.state import State
 from najimi.nodes.understanding.commands import Reading
 from najimi.stores.incoming import Admitted, Decided, Incoming
 from najimi.stores.layers.attachments import Attachment
 from najimi.stores.queues import verdicts
 from najimi.stores.queues.actions import Action
+from najimi.stores.tasks import waiting_for
 from najimi.stores.records import Hit, Verdict
 
 SECONDS_TO_FINISH = 60
@@ -168,8 +169,8 @@ class Turns:
                 job = verdicts.find(reader, key)
             return job.verdict if job else verdicts.purged(key)
 
-        key, task = state["message_id"], state.get("task") or NO_TASK
-        step = {**(state["handling"] or {}), "waiting_for": task["waiting_for"]}
+        key, handling = state["message_id"], state["handling"]
+        step = {**(handling.model_dump() if handling else {}), "waiting_for": waiting_for(state.get("task"))}
         seen = (state["reply"], state["workflow"], state["shown"], state["action"])
         return Turn(
             key,

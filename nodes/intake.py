@@ -13,13 +13,13 @@ from najimi.errors import InputError, ModelError
 from najimi.nodes import Services
 from najimi.nodes.reply import silence
 from najimi.nodes.state import (
-    NO_TASK,
     NewMessage,
     State,
     Unwritten,
     decision_mark,
     extend_window,
     removals,
+    task_in_hand,
 )
 from najimi.nodes.understanding.commands import Reading
 from najimi.nodes.understanding.describing import describe
@@ -37,7 +37,7 @@ from najimi.text.other_languages import other_language
 log = logging.getLogger(__name__)
 
 MOST_UNJUDGED = 50
-HANDLED = {
+ALREADY_HANDLED = {
     "en": "I have already handled this message.",
     "ja": "このメッセージには対応済みです。",
 }
@@ -67,7 +67,9 @@ async def intake(
     text, marks = new_lines(message.text), {"private": arrival.private}
     said = HumanMessage(text, id=message.source_id, additional_kwargs=marks)
     may_be_a_repeat = arrival.first or arrival.known_by
-    if may_be_a_repeat and (answered := await in_thread(_first_answer, state, services, arrival)):
+    if may_be_a_repeat and (
+        answered := await in_thread(_reply_if_repeated, state, services, arrival)
+    ):
         reply = AIMessage(answered["reply"], id=transcript.reply_id(message.source_id))
         # Studio has put the unmasked message in its window, and this takes its place.
         again = State(repeated=True, message_id=message.source_id, messages=[said, reply])
@@ -85,14 +87,15 @@ def _take_in(
     in_studio: bool,
 ) -> State:
     message = arrival.message
-    given = commands_of(
-        services.pack, arrival.workflow, arrival.details, state.get("task") or NO_TASK
-    )
-    shown = [
-        (describe(services, message, n, it), it) for n, it in enumerate(arrival.attachments, 1)
+    given = commands_of(services.pack, arrival.workflow, arrival.details, task_in_hand(state))
+    described = [
+        (describe(services, message, n, file), file)
+        for n, file in enumerate(arrival.attachments, 1)
     ]
     files = [
-        (seen, it.media_type, base64.b64encode(it.content).decode()) for seen, it in shown if seen
+        (description, file.media_type, base64.b64encode(file.content).decode())
+        for description, file in described
+        if description
     ]
     new = NewMessage(
         id=message.source_id,
@@ -103,7 +106,7 @@ def _take_in(
         known_by=arrival.known_by,
     )
     turn = _open_turn(state, services, message.customer, new, said, in_studio) | {
-        "attached": [description.text if description else None for description, _ in shown],
+        "attached": [description.text if description else None for description, _ in described],
         "unwritten": Unwritten(message=message, asked=arrival.asked, files=files),
         "reading": Reading(commands=given),
         "off_the_record": arrival.off_the_record,
@@ -125,8 +128,10 @@ def _open_turn(
     opening: AnyMessage,
     in_studio: bool,
 ) -> State:
-    with _touching(services.store.ledger, customer, new["thread"], in_studio) as edit:
-        new["life"], new["stamp"] = edit.life(), edit.stamp()
+    with _edit_with_the_thread_listed(
+        services.store.ledger, customer, new["thread"], in_studio
+    ) as edit:
+        new["purge_generation"], new["stamp"] = edit.purge_generation(), edit.stamp()
         new["unjudged"] = verdicts.unjudged(edit)[-MOST_UNJUDGED:]
         new["policy_at"] = transcript.for_policy(edit, new["at"], services.settings.timezone)
     earlier = [message for message in state["messages"] if message.id != opening.id]
@@ -144,7 +149,9 @@ def _open_turn(
 
 
 @contextmanager
-def _touching(ledger: Ledger, customer: str, thread: str, in_studio: bool) -> Iterator[Edit]:
+def _edit_with_the_thread_listed(
+    ledger: Ledger, customer: str, thread: str, in_studio: bool
+) -> Iterator[Edit]:
     """A new thread must be on disk before its checkpoint is, or a purge could not find that."""
     with ledger.light_edit(customer) as edit:
         if edit.set(tables.threads, {"name": thread}, used_at=now()):
@@ -155,7 +162,7 @@ def _touching(ledger: Ledger, customer: str, thread: str, in_studio: bool) -> It
         yield edit
 
 
-def _first_answer(state: State, services: Services, admitted: Admitted) -> State | None:
+def _reply_if_repeated(state: State, services: Services, admitted: Admitted) -> State | None:
     """Without this, a repeated "forget that" would forget the message before as well."""
     message, ledger = admitted.message, services.store.ledger
     reply_id = transcript.reply_id(key := message.source_id)
@@ -169,8 +176,8 @@ def _first_answer(state: State, services: Services, admitted: Admitted) -> State
     # It was private, or has been purged since.
     if not repeats.seen(ledger, repeats.turn(message.customer, key, new_lines(message.text))):
         raise InputError(transcript.CLASH.format(key))
-    held = (str(it.text) for it in state["messages"] if it.id == reply_id)
-    return State(reply=next(held, HANDLED[language_of(message.text) or "en"]))
+    in_window = (str(said.text) for said in state["messages"] if said.id == reply_id)
+    return State(reply=next(in_window, ALREADY_HANDLED[language_of(message.text) or "en"]))
 
 
 def embed(text: str, services: Services) -> bool:

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from najimi.errors import ModelError
 from najimi.nodes import Services, learning
-from najimi.nodes.state import NO_TASK, State, recall
+from najimi.nodes.state import State, recall, task_in_hand
 from najimi.stores.records import Hit
 from najimi.stores.vectors.chroma import Vectors
 
@@ -18,7 +18,7 @@ def recall_procedures(state: State, services: Services) -> State:
     vector = None
     with suppress(ModelError):  # `intake` has just embedded it, or has logged why it could not.
         vector = services.store.index.embed_query(text) if state["incoming"]["embedded"] else None
-    route = services.router.route(text, vector, (state.get("task") or NO_TASK)["workflow"])
+    route = services.router.route(text, vector, task_in_hand(state).workflow)
     return recall(_lessons_and_articles(text, vector, services)) | {
         "workflow": route.workflow.name if route.workflow else None,
         "rival": route.rival.name if route.rival else None,

@@ -8,7 +8,7 @@ from contextvars import ContextVar
 from langchain_core.messages import AIMessage, AIMessageChunk, AnyMessage, HumanMessage, ToolMessage
 from langgraph.graph.message import push_message
 
-from najimi.concurrency import aside, in_thread
+from najimi.concurrency import run_in_daemon, in_thread
 from najimi.errors import ModelError
 from najimi.nodes import Services
 from najimi.nodes.privacy.words import WORDS
@@ -22,6 +22,7 @@ from najimi.nodes.state import DoubtToRaise, State, as_private, extend_window, i
 from najimi.nodes.understanding import describing
 from najimi.nodes.workflow.words import UNSERVED
 from najimi.stores.layers import transcript
+from najimi.stores.tasks import Asking, Choosing
 from najimi.text.figures import figures
 from najimi.text.sentences import asks_for_something, question_in
 
@@ -67,8 +68,8 @@ async def respond(state: State, services: Services) -> State:
         guard.say(BLANK_MESSAGE[language])
     if state["request"] == "private":
         guard.say(WORDS["private"][language])
-    if closing_words := state["handling"] and state["handling"].get("closing"):
-        guard.say(closing_words)
+    if state["handling"] and state["handling"].closing:
+        guard.say(state["handling"].closing)
     state = state | tools.update | {"shown": built.shown}
     if doubt := _doubt_to_raise(state):
         guard.say(doubt["question"])
@@ -92,13 +93,13 @@ async def _compose(
     state: State, services: Services, built: prompt.Prompt, guard: ReplyGuard, tools: ToolUse
 ) -> None:
     language = reply_language(state)
-    statement = state["handling"] and state["handling"]["statement"]
+    statement = state["handling"].statement if state["handling"] else None
     guard.say(built.lead)
     guard.say(built.opening)
     fixed_words = guard.sent
     failed = bool(built.messages) and not await _stream(services, built, guard, tools)
     if built.opening:
-        if guard.sent == fixed_words and state["handling"] and "question" in state["handling"]:
+        if guard.sent == fixed_words and state["handling"] and state["handling"].question:
             guard.say(UNCONFIRMED[language])
         return
     if tools.statement:
@@ -139,7 +140,7 @@ async def _stream(
                 log.warning("The reply fell back to fixed words: %s", error)
             return False
         if asking:
-            await aside(tools.answer, asking[-1])
+            await run_in_daemon(tools.answer, asking[-1])
             guard.learn([it.text for it in tools.messages if isinstance(it, ToolMessage)])
         elif guard.withheld and not (second_try or messages[-1].type == "ai"):
             second_try = [AIMessage(guard.start_again()), HumanMessage(WRITE_AGAIN)]
@@ -159,10 +160,5 @@ def _conveys(reply: str, statement: str) -> bool:
 
 def _doubt_to_raise(state: State) -> DoubtToRaise | None:
     """It waits for a turn on the record in which the customer is asked nothing else."""
-    task = state.get("task")
-    busy = (
-        is_private(state)
-        or state["action"]
-        or (task and (task["waiting_for"] or "choices" in task))
-    )
+    busy = is_private(state) or state["action"] or isinstance(state.get("task"), Asking | Choosing)
     return None if busy else state["doubt"]

@@ -9,19 +9,20 @@ from langgraph.graph import add_messages
 from pydantic import BaseModel, Field, TypeAdapter
 from typing_extensions import TypedDict
 
+from najimi.nodes.handling import Handling
 from najimi.nodes.judge.checks import CheckedProposal
 from najimi.nodes.understanding.commands import Reading
 from najimi.packs.router import Candidate
+from najimi.stores import tasks
 from najimi.stores.case_records import RecalledCase
 from najimi.stores.db.ledger import Reader
 from najimi.stores.incoming import Request
 from najimi.stores.layers import short_term
-from najimi.stores.layers.short_term import SummaryLine, Task
+from najimi.stores.layers.short_term import SummaryLine
 from najimi.stores.queues.actions import Action
 from najimi.stores.records import Episode, Hit, Message, Verdict
+from najimi.stores.tasks import NO_TASK, Task, Tasks
 from najimi.text.language import Language
-
-NO_TASK = Task(workflow=None, details={}, waiting_for=None)
 
 
 class Context(BaseModel):
@@ -50,16 +51,16 @@ class NewMessage(TypedDict):
     embedded: bool
     """False when the embedder is down, and the turn has to make do with keywords."""
     known_by: NotRequired[Literal["id", "time"] | None]
-    """What would show a second delivery of it to be one."""
-    life: NotRequired[str | None]
-    """`Reader.life` when the turn began."""
+    """How a second delivery of this message would be recognised."""
+    purge_generation: NotRequired[str | None]
+    """`Reader.purge_generation` when the turn began."""
     stamp: NotRequired[tuple[str, int] | None]
     """The customer's epoch and version then, which spares each search a look at the ledger."""
     unjudged: NotRequired[list[Message]]
     """As of that stamp, so that a verdict reached meanwhile cannot hide a message from recall."""
     other_language: NotRequired[str | None]
     policy_at: NotRequired[datetime]
-    """The same moment, in a zone that the customer cannot move."""
+    """`at` in a zone that the customer cannot change, for deadlines in policies."""
 
 
 class Unwritten(TypedDict):
@@ -86,22 +87,6 @@ class Forgetting(TypedDict):
     at: str
 
 
-class Handling(TypedDict):
-    """How far the workflow got."""
-
-    instructions: list[str]
-    statement: str | None
-    outcome: str | None
-    grounds: list[str]
-    version: NotRequired[str | None]
-    verbatim: NotRequired[bool]
-    """The statement is the whole reply, and no model rewords it."""
-    question: NotRequired[str]
-    """What the customer also asked, for the model to answer."""
-    closing: NotRequired[str]
-    """Words from code that end the reply, such as a question that is still open."""
-
-
 def _gather(hits: list[Hit], more: list[Hit]) -> list[Hit]:
     """The four recall nodes add to the list side by side. An empty list clears it."""
     return [*hits, *more] if more else []
@@ -111,15 +96,12 @@ class Input(TypedDict):
     messages: Annotated[list[AnyMessage], add_messages]
 
 
-class ThreadState(TypedDict, total=False):
+class ThreadState(Tasks, total=False):
     """The short-term layer: what lasts from one turn to the next."""
 
     customer: str
     messages: Annotated[list[AnyMessage], add_messages]
     summary: list[SummaryLine]
-    task: Task | None
-    parked: list[Task]
-    """Unfinished tasks that the customer has turned away from, latest first."""
     session: dict[str, str]
     language: Language
     off_the_record: bool
@@ -148,7 +130,7 @@ class TurnState(TypedDict, total=False):
     recalled: Annotated[list[Hit], _gather]
     cases: list[RecalledCase]
     shown: list[Hit]
-    """The part of those two that fitted the reply's prompt."""
+    """The part of `recalled` and `cases` that fitted the reply's prompt."""
     doubt: DoubtToRaise | None
     workflow: str | None
     """The router's best guess, and after `run_workflow` the one that ran."""
@@ -180,15 +162,15 @@ _TURN, _TURN_KEYS = TypeAdapter(TurnState), set(TurnState.__annotations__)
 
 def typed(values: Mapping[str, Any]) -> State:
     """In Studio the values between nodes are plain JSON, which it can show and keep."""
-    return cast(State, {**values, **_TURN.validate_python(values)})
+    return cast(State, tasks.from_json({**values, **_TURN.validate_python(values)}))
 
 
 def plain(update: State) -> dict[str, Any]:
-    return {**update, **_TURN.dump_python(update, mode="json", include=_TURN_KEYS)}
+    return tasks.to_json({**update, **_TURN.dump_python(update, mode="json", include=_TURN_KEYS)})
 
 
-def saying(text: str, outcome: str | None = None) -> Handling:
-    return Handling(instructions=[], statement=text, outcome=outcome, grounds=[], verbatim=True)
+def task_in_hand(state: State) -> Task:
+    return state.get("task") or NO_TASK
 
 
 def is_private(state: State) -> bool:
@@ -203,7 +185,7 @@ def as_private(state: State) -> AnyMessage:
 
 def was_purged_meanwhile(state: State, reader: Reader) -> bool:
     """Since the turn began. It may hold what the purge removed, so it must write nothing."""
-    return reader.life() != state["incoming"].get("life")
+    return reader.purge_generation() != state["incoming"].get("purge_generation")
 
 
 def sent_at(state: State) -> datetime:

@@ -11,7 +11,7 @@ from najimi.errors import ModelError
 from najimi.nodes import Services
 from najimi.nodes.privacy.words import WORDS
 from najimi.nodes.reply.recording import write_down
-from najimi.nodes.state import NO_TASK, Forgetting, State, recall, sent_at
+from najimi.nodes.state import Forgetting, State, recall, sent_at, task_in_hand
 from najimi.nodes.understanding.commands import Reading
 from najimi.nodes.understanding.privacy import hear_wishes
 from najimi.nodes.understanding.reading import read
@@ -20,6 +20,7 @@ from najimi.nodes.workflow import gated, tasks
 from najimi.stores.incoming import Kind, Request
 from najimi.stores.layers import short_term
 from najimi.stores.records import Hit
+from najimi.stores.tasks import NO_TASK, Asking, Choosing, Offering
 
 
 async def understand(state: State, services: Services) -> State:
@@ -83,16 +84,16 @@ def _is_timely(asked: Forgetting, state: State) -> bool:
 
 
 def _situation(state: State, services: Services, asked_to_erase: bool) -> Situation:
-    task, question, yes_or_no = state.get("task") or NO_TASK, None, False
+    task, question, yes_or_no = task_in_hand(state), None, False
     if asked_to_erase:
         asked = "forget_these" if (it := state["forgetting"]) and it["ids"] else "forget_all"
         task, question, yes_or_no = NO_TASK, WORDS[asked][state["language"]], True
     elif action := gated.open_question(state, services):
         question = action.description
         yes_or_no = action.status == "asked" or gated.was_just_asked(state, action)
-    elif task["waiting_for"] or "choices" in task:
-        question = task.get("question") or short_term.last_reply(state["messages"])
-        yes_or_no = task.get("offered") is not None
+    elif isinstance(task, Asking | Choosing):
+        question = task.question or short_term.last_reply(state["messages"])
+        yes_or_no = isinstance(task, Offering)
     given = state["reading"].all("start") if state["reading"] else []
     return Situation(
         message=state["incoming"]["text"],

@@ -33,6 +33,8 @@ class Heard:
     """They object to what was shown, so their words outweigh the details in hand."""
     several: Mapping[str, Sequence[Any]] = field(default_factory=dict)
     """Details for which they gave more than one value."""
+    asked_for: str | None = None
+    """The detail that the customer had been asked for."""
     profile: Mapping[str, str] = field(default_factory=dict)
     wants_it_short: bool = False
 

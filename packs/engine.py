@@ -3,7 +3,7 @@
 import json
 import logging
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any, assert_never
 
 from najimi.errors import cause
@@ -17,6 +17,7 @@ from najimi.packs.tools import Refusal, ToolCall, ToolContext
 from najimi.packs.values import as_json, from_stored, to_stored
 from najimi.packs.wording import NOT_GIVEN, Wording
 from najimi.packs.workflow import Call, Collect, End, HandOver, Step, Tell, Workflow
+from najimi.stores.tasks import Position
 from najimi.text.language import Language
 
 logger = logging.getLogger(__name__)
@@ -40,45 +41,60 @@ class UnknownResultError(Refusal):
 
 
 @dataclass(frozen=True)
-class Position:
-    """How far a workflow has come, which is all that is kept between messages."""
+class AsksFor:
+    detail: str
+    statement: str
+    options: Sequence[Option] = ()
 
-    details: dict[str, Any] = field(default_factory=dict)
-    request: str = ""
-    """The message that opened it."""
-    waiting_for: str | None = None
-    next_step: int = 0
-    scope: dict[str, Any] = field(default_factory=dict)
-    """As it was just after the last action. Steps before that are not run again.
 
-    Like the rest it is JSON, here as `values.to_stored` makes it.
-    """
-    offered: Any = None
-    """The profile's value that the customer is asked to take for the detail waited for."""
-    turned_down: Sequence[str] = ()
-    """The details for which they did not want the profile's value."""
-    options: Sequence[Sequence[Any]] = ()
-    """The value and label of each thing that they were asked to pick from."""
+@dataclass(frozen=True)
+class Offers:
+    """Asks whether a value from the profile will do."""
+
+    detail: str
+    statement: str
+    value: Any
+
+
+@dataclass(frozen=True)
+class Proposes:
+    """Has reached an action that has not passed its gate."""
+
+    action: Proposed
+    meanwhile: str | None
+    """The outcome to record while it waits."""
+    grounds: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class HandsOver:
+    step: HandOver
+    statement: str
+    outcome = HANDED_OVER
+
+
+@dataclass(frozen=True)
+class Ends:
+    outcome: str
+    statement: str | None = None
+    grounds: tuple[str, ...] = ()
+
+
+Stop = AsksFor | Offers | Proposes | HandsOver | Ends
+"""Why a run went no further. A `statement` is fit to send as it is."""
 
 
 @dataclass(frozen=True)
 class Progress:
+    stop: Stop
     position: Position
-    calls: tuple[ToolCall, ...] = ()
-    instructions: tuple[str, ...] = ()
+    calls: tuple[ToolCall, ...]
+    instructions: tuple[str, ...]
     """The plain steps that were reached."""
-    statement: str | None = None
-    """The answer or the question, fit to send as it is."""
-    values: Mapping[str, Any] = field(default_factory=dict)
+    values: Mapping[str, Any]
     """The details as the steps saw them, after any tool had read the customer's words."""
-    outcome: str | None = None
-    """None while waiting for a detail or at a gate."""
-    grounds: tuple[str, ...] = ()
-    done: tuple[str, ...] = ()
+    done: tuple[str, ...]
     """What to say of the actions that ran."""
-    proposed: Proposed | None = None
-    meanwhile: str | None = None
-    hand_over: HandOver | None = None
 
 
 def run(
@@ -98,18 +114,18 @@ def run(
     attempt = _Attempt(pack, heard, position, language, context, perform)
     for index in range(position.next_step, len(workflow.steps)):
         try:
-            if progress := attempt.take(workflow.steps[index], index):
-                return progress
+            if stop := attempt.take(workflow.steps[index], index):
+                return attempt.progress(stop)
         except UnknownResultError as unknown:
-            return attempt.stop(unknown.words[language], TOOL_FAILED)
+            return attempt.broken_off(unknown.words[language], TOOL_FAILED)
         except Refusal as refusal:
-            return attempt.stop(refusal.words[language], REFUSED)
+            return attempt.broken_off(refusal.words[language], REFUSED)
         except Exception as error:
             logger.error(
                 "Workflow %s failed at step %d: %s", workflow.name, index + 1, cause(error)
             )
-            return attempt.stop(APOLOGY.render({}, language), TOOL_FAILED)
-    return attempt.progress(outcome=HANDLED)
+            return attempt.broken_off(APOLOGY.render({}, language), TOOL_FAILED)
+    return attempt.progress(Ends(HANDLED))
 
 
 @dataclass
@@ -125,12 +141,12 @@ class _Attempt:
         self._details = dict(self._position.details)
         self._values: dict[str, Any] = {}
         self._scope: dict[str, Any] = {**self._pack.constants, **from_stored(self._position.scope)}
-        self._after_action = (self._position.next_step, self._position.scope)
+        self._after_action = self._position
         self._calls: list[ToolCall] = []
         self._instructions: list[str] = []
         self._done: list[str] = []
 
-    def take(self, step: Step, index: int) -> Progress | None:
+    def take(self, step: Step, index: int) -> Stop | None:
         """None means go on to the next step."""
         if isinstance(step, str):
             self._instructions.append(step)
@@ -144,41 +160,29 @@ class _Attempt:
         elif isinstance(step, Call):
             return self._call(step, index)
         elif isinstance(step, HandOver):
-            return self.progress(
-                statement=self._render(step.say), outcome=HANDED_OVER, hand_over=step
-            )
+            return HandsOver(step, self._render(step.say))
         elif isinstance(step, End):
-            return self._end(step)
+            wording = self._brief(step) or step.say
+            return Ends(step.end, self._render(wording) if wording else None, self._grounds(step))
         else:
             assert_never(step)
         return None
 
-    def progress(self, position: Position | None = None, **ending: Any) -> Progress:
+    def progress(self, stop: Stop) -> Progress:
         return Progress(
-            position or self._now_at(),
-            (*self._calls,),
-            (*self._instructions,),
-            values=as_json(self._values),
-            done=(*self._done,),
-            **ending,
+            stop,
+            self._after_action.replace(details=self._details),
+            tuple(self._calls),
+            tuple(self._instructions),
+            as_json(self._values),
+            tuple(self._done),
         )
 
-    def _now_at(self, waiting_for: str | None = None, **asking: Any) -> Position:
-        request, turned_down = self._position.request, self._position.turned_down
-        return Position(
-            self._details,
-            request,
-            waiting_for,
-            *self._after_action,
-            turned_down=turned_down,
-            **asking,
-        )
-
-    def stop(self, statement: str, outcome: str) -> Progress:
+    def broken_off(self, statement: str, outcome: str) -> Progress:
         self._instructions.clear()  # They were written for a run that works.
-        return self.progress(statement=statement, outcome=outcome)
+        return self.progress(Ends(outcome, statement))
 
-    def _collect(self, step: Collect) -> Progress | None:
+    def _collect(self, step: Collect) -> Stop | None:
         name, detail = step.collect, self._pack.details[step.collect]
         among = step.among.evaluate(self._scope) if step.among else []
         # The choice is held as JSON between messages, and gets its type back from the list.
@@ -189,19 +193,14 @@ class _Attempt:
             return None
         self._details.pop(name, None)
         if several := self._heard.several.get(name):
-            question = collecting.which_one(several, self._language)
-            return self.progress(self._now_at(name), statement=question)
+            return AsksFor(name, collecting.which_one(several, self._language))
         slot = None if name in self._position.turned_down or options else detail.profile_slot(name)
         if slot and (known := detail.as_value(self._heard.profile.get(slot))) is not None:
-            question = collecting.offer(slot, known, self._language)
-            return self.progress(self._now_at(name, offered=known), statement=question)
+            return Offers(name, collecting.offer(slot, known, self._language), known)
         question = self._render(self._brief(step) or step.ask or detail.ask)
-        return self.progress(
-            self._now_at(name, options=[list(it) for it in options[:MOST_OPTIONS]]),
-            statement=collecting.with_options(
-                question, detail, options, again=self._position.waiting_for == name
-            ),
-        )
+        again = self._heard.asked_for == name
+        listed = collecting.with_options(question, detail, options, again)
+        return AsksFor(name, listed, options[:MOST_OPTIONS])
 
     def _value(self, step: Collect, options: Sequence[Option]) -> Any:
         name, detail, new = step.collect, self._pack.details[step.collect], self._heard.words
@@ -211,7 +210,7 @@ class _Attempt:
         if is_settled or not (detail.through or step.among):
             return known
         said = [new, held] if held and self._heard.correcting else [held] if held else []
-        if self._position.waiting_for == name or not options:
+        if self._heard.asked_for == name or not options:
             said += [new]
         said += [self._position.request]
         for words in said if detail.through and not detail.pattern else ():
@@ -225,7 +224,7 @@ class _Attempt:
             self._details[name] = value
         return known if detail.pattern and value is None else value
 
-    def _call(self, step: Call, index: int) -> Progress | None:
+    def _call(self, step: Call, index: int) -> Stop | None:
         arguments = self._arguments(step)
         if step.call in self._pack.actions:
             proposed = propose(
@@ -237,14 +236,10 @@ class _Attempt:
                 self._heard.wants_it_short,
             )
             if (call := self._perform(proposed)) is None:
-                return self.progress(
-                    proposed=proposed, meanwhile=step.meanwhile, grounds=self._grounds(step)
-                )
+                return Proposes(proposed, step.meanwhile, self._grounds(step))
             self._done.append(proposed.done)
-            self._after_action = (
-                index + 1,
-                to_stored(self._scope | {step.result_name: call.result}),
-            )
+            scope = to_stored(self._scope | {step.result_name: call.result})
+            self._after_action = self._position.replace(next_step=index + 1, scope=scope)
         else:
             call = ToolCall(
                 step.call, arguments, self._pack.tools[step.call](arguments, self._context)
@@ -252,13 +247,6 @@ class _Attempt:
         self._calls.append(call)
         self._scope[step.result_name] = call.result
         return None
-
-    def _end(self, step: End) -> Progress:
-        return self.progress(
-            statement=self._render(wording) if (wording := self._brief(step) or step.say) else None,
-            outcome=step.end,
-            grounds=self._grounds(step),
-        )
 
     def _grounds(self, step: Call | End) -> tuple[str, ...]:
         return tuple(self._render(it) for it in step.grounds if self._holds(it.condition))

@@ -36,7 +36,7 @@ def list_approvals(data_dir: DataDir = None, as_json: Json = False) -> None:
     with open_memory(data_dir) as memory:
         waiting = for_an_operator(memory.services.store.ledger)
     if as_json:
-        show_json([action.model_dump(exclude={"case"}) for action in waiting])
+        show_json([action.model_dump(exclude={"task"}) for action in waiting])
         return
     rows = [
         (it.id, it.customer, it.status, it.tool, f"{it.description} {it.note or ''}".strip())

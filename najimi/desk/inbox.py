@@ -113,7 +113,7 @@ def conversation(store: Store, customer: str, thread: str, most: int) -> Convers
             holder=holder,
             asking=None if holder else _asking(reader, thread, said),
             elsewhere=_elsewhere(reader, thread),
-            life=reader.life(),
+            life=reader.purge_generation(),
         )
 
 
@@ -126,7 +126,7 @@ def inspect(store: Store, customer: str, thread: str, most: int) -> Inspection:
             if not public.has_earlier or it.at >= public.lines[0].at
         ]
         in_hand = [
-            hand_overs.up_to_date(reader, it).replace(case=None)
+            hand_overs.up_to_date(reader, it).replace(task=None)
             for it in actions.find(reader)
             if thread in (it.thread, *it.also_in) and it.status in actions.FOR_AN_OPERATOR
         ]

@@ -25,6 +25,7 @@ from najimi.server.retries import Key
 from najimi.stores.layers.attachments import MOST_IN_A_MESSAGE, Attachment
 from najimi.stores.queues import verdicts
 from najimi.stores.records import Hit, Verdict
+from najimi.transfer.disclosure import OwnVerdict
 
 LOOKED_BACK = 10
 FROM_VISITORS_A_MINUTE = 20
@@ -53,12 +54,23 @@ class ChatRequest(BaseModel):
     stream: bool = Field(default=False, description="Send `text` events, and then a `turn` event.")
 
 
+class OwnAction(BaseModel):
+    id: str
+    status: str
+
+
+class ActionForOperators(OwnAction):
+    tool: str | None
+    arguments: dict[str, Any]
+    description: str
+
+
 class Reply(BaseModel):
     id: str
     said: str = Field(description="The message, with its secrets masked.")
     reply: str
     workflow: str | None
-    action: dict[str, Any] | None
+    action: ActionForOperators | OwnAction | None
     recalled: list[Hit] = Field(description="For operators only.")
     step: dict[str, Any] | None = Field(description="How far the workflow got. For operators only.")
     details: dict[str, Any] = Field(description="Of the task that the turn moved or finished.")
@@ -124,13 +136,13 @@ def routes(assistant: Assistant) -> APIRouter:
 
     def shown(turn: Turn, caller: Caller, started: float) -> Reply:
         is_operator = caller.customer is None
-        public = {"id", "status", *(["tool", "arguments", "description"] if is_operator else [])}
+        action = ActionForOperators if is_operator else OwnAction
         return Reply(
             id=turn.id,
             said=turn.said,
             reply=turn.reply,
             workflow=turn.workflow,
-            action=turn.action.model_dump(include=public) if turn.action else None,
+            action=action.model_validate(turn.action, from_attributes=True) if turn.action else None,
             recalled=turn.recalled if is_operator else [],
             step=turn.step if is_operator else None,
             details=turn.details,
@@ -139,7 +151,7 @@ def routes(assistant: Assistant) -> APIRouter:
             tokens=turn.tokens,
         )
 
-    @router.post("/verdict")
+    @router.post("/verdict", response_model=OwnVerdict)
     async def verdict(body: VerdictRequest, caller: Calling) -> Verdict:
         caller.must_reach(body.user)
         with suppress(TimeoutError):

@@ -95,7 +95,7 @@ def routes(assistant: Assistant) -> APIRouter:
     def action(body: ActionRef) -> Action | None:
         """One action, also after it has been decided."""
         with ledger.read(body.user) as reader:
-            return next((it.replace(case=None) for it in actions.find(reader, id=body.id)), None)
+            return next((it.replace(task=None) for it in actions.find(reader, id=body.id)), None)
 
     @router.get("/overview")
     def overview(days: Annotated[int, Query(ge=1, le=366)] = 30, zone: str = "UTC") -> list[Day]:

@@ -5,9 +5,10 @@ from datetime import timedelta
 from functools import partial
 from typing import Any, get_args
 
-from fastapi import APIRouter, HTTPException
+from fastapi import APIRouter, HTTPException, Response
 from fastapi.concurrency import run_in_threadpool
-from pydantic import BaseModel
+from fastapi.responses import JSONResponse
+from pydantic import BaseModel, TypeAdapter
 
 from najimi.memory import Memory
 from najimi.server.credentials import Calling
@@ -18,7 +19,7 @@ from najimi.server.retries import REPEATED, Key, once
 from najimi.stores.forgetting.receipt import Receipt
 from najimi.stores.layers import decay
 from najimi.stores.records import now
-from najimi.transfer.disclosure import for_the_customer
+from najimi.transfer.disclosure import for_the_customer, only
 
 CALLS_AT_ONCE = 4
 CURVE_DAYS = range(0, 721, 30)
@@ -52,6 +53,8 @@ def routes(memory: Memory) -> APIRouter:
 
 def _serve(router: APIRouter, memory: Memory, method: Method, queues: Queues) -> None:
     store, name = memory.services.store, method.name
+    own: Any = (OWN | PURGING).get(name)
+    shown_to_a_customer = TypeAdapter(Page.__class_getitem__(own) if own and method.paged else own)
 
     async def endpoint(body: Any, caller: Calling, idempotency_key: Key = None) -> Any:
         if name in OWN or name in PURGING:
@@ -66,11 +69,15 @@ def _serve(router: APIRouter, memory: Memory, method: Method, queues: Queues) ->
         async with queues.of(getattr(body, "user", None)):
             work = partial(method.call, memory, body)
             result = await run_in_threadpool(once, store.ledger, name, key, body, work)
+        if isinstance(result, Response):  # A repeated change, which has no body.
+            return result
         if name == "export" and caller.customer:
             return for_the_customer(result)
-        if isinstance(result, Receipt) and caller.customer:
-            return result.for_the_customer()
-        return page(result, body.offset, body.limit) if method.paged else result
+        result = page(result, body.offset, body.limit) if method.paged else result
+        if not caller.customer:
+            return result
+        result = result.for_the_customer() if isinstance(result, Receipt) else result
+        return JSONResponse(only(shown_to_a_customer, result))
 
     endpoint.__annotations__["body"] = method.request
     router.post(

@@ -9,13 +9,25 @@ from pydantic import BaseModel, ConfigDict, Field, create_model
 from najimi.memory import Memory
 from najimi.nodes.consolidation import Consolidation
 from najimi.snapshot import Snapshot
+from najimi.transfer import disclosure
 
-OWN = (
-    *("search", "facts", "profile", "history", "episodes", "transcript"),
-    *("cases", "why", "export", "set_timezone"),
-)
-PURGING = ("purge", "erase")
-"""A customer's token may use these two sets, on that customer."""
+OWN: dict[str, Any] = {
+    "search": disclosure.OwnHit,
+    "facts": disclosure.OwnFact,
+    "profile": dict[str, disclosure.OwnSlot],
+    "history": disclosure.OwnFact,
+    "episodes": disclosure.OwnEpisode,
+    "transcript": disclosure.OwnMessage,
+    "cases": disclosure.OwnCase,
+    "why": disclosure.OwnExplanation,
+    "export": disclosure.OwnExport,
+    "set_timezone": None,
+}
+PURGING: dict[str, Any] = {"purge": disclosure.OwnReceipt, "erase": disclosure.OwnReceipt}
+"""A customer's token may use these two sets, on that customer.
+
+It is given only what these types list. For a method that is paged, that is the type of an item.
+"""
 CHANGING = (
     *("add", "ingest", "correct", "pin", "undo", "invalidate"),
     *("compact", "consolidate", "resolve", "merge"),

@@ -52,7 +52,7 @@ def routes(assistant: Assistant) -> APIRouter:
 
     @router.get("/approvals")
     def approvals(offset: Offset = 0, limit: Limit = 100) -> Page[Action]:
-        return page([it.replace(case=None) for it in assistant.approvals()], offset, limit)
+        return page([it.replace(task=None) for it in assistant.approvals()], offset, limit)
 
     @router.post("/approvals/decide", response_model=dict[str, str | None], responses=REPEATED)
     def decide(body: Decision, idempotency_key: Key = None) -> Any:

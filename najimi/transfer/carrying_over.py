@@ -11,7 +11,7 @@ from typing import Any
 import sqlalchemy as sa
 from langgraph.checkpoint.base import CheckpointTuple, empty_checkpoint
 
-from najimi.stores import belongings
+from najimi.stores import belongings, tasks
 from najimi.stores.checkpoints.savers import config_of
 from najimi.stores.checkpoints.threads import Threads, thread_key
 from najimi.stores.db import tables
@@ -198,7 +198,7 @@ def _put(threads: Threads, key: str, saved: CheckpointTuple, values: dict[str, A
     """Unlike `Threads.write`, this leaves the thread waiting at its gate."""
     first = dict.fromkeys(values, threads.get_next_version(None, None))
     checkpoint = saved.checkpoint.copy()
-    checkpoint["channel_values"] = values
+    checkpoint["channel_values"] = tasks.to_json(values)
     checkpoint["channel_versions"] = {**first, **checkpoint["channel_versions"]}
     threads.saver.keep_only(key, (checkpoint, saved.metadata))
 

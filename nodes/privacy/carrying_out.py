@@ -6,10 +6,11 @@ from langchain_core.messages import AnyMessage, HumanMessage
 
 from najimi.errors import ChangedError, NajimiError
 from najimi.nodes import Services
+from najimi.nodes.handling import Verbatim
 from najimi.nodes.privacy import targets
 from najimi.nodes.privacy.words import SLOTS_IN_JAPANESE, WORDS
 from najimi.nodes.recall.preferences import reply_language
-from najimi.nodes.state import Forgetting, State, removals, saying, sent_at
+from najimi.nodes.state import Forgetting, State, removals, sent_at
 from najimi.stores.case_records import Case
 from najimi.stores.desk import audit
 from najimi.stores.forgetting import purge, similar
@@ -93,7 +94,7 @@ def _ask(
 
 
 def _say(text: str) -> State:
-    return {"handling": saying(text)}
+    return {"handling": Verbatim(statement=text)}
 
 
 def _scope(state: State, services: Services) -> Scope | None:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from langchain_core.messages import AIMessage, AnyMessage, HumanMessage, SystemMessage, ToolMessage
 
 from najimi.models.interpreter import CapableModel
+from najimi.nodes.handling import Verbatim
 from najimi.nodes.recall.cases import case_notes
 from najimi.nodes.recall.notes import fills_a_slot, other_notes, pack_lines, profile_lines
 from najimi.nodes.recall.preferences import reply_language, reply_style, values_of
@@ -124,13 +125,13 @@ class ReplyParts:
         past += [it[-1].text for it in taken_over if it[-1].text]
         past += [it.text for each in state["cases"] for it in each.case.entries if it.kind == "fix"]
         handling = state["handling"]
-        told = [handling["statement"] or "", *handling["instructions"]] if handling else []
+        told = [handling.statement or "", *handling.instructions] if handling else []
         held = [it for it in state["recalled"] if it in others.hits or _has_its_own_place(it)]
         records = [*tools, *past, *articles, *told]
         self.grounds = Grounds(self.sources, records, held + self.cases.hits)
-        fixed = handling and handling.get("verbatim") and handling["statement"]
-        self.opening = fixed or ""
-        self.goes_on = bool(handling and handling.get("question"))
+        fixed = handling.statement if isinstance(handling, Verbatim) else ""
+        self.opening = fixed
+        self.goes_on = bool(handling and handling.question)
         """The customer asked something besides, which the model answers after any fixed words."""
         self.said_by_code = Prompt([], *self.grounds, fixed) if fixed and not self.goes_on else None
 
@@ -180,19 +181,19 @@ def _history(earlier: Sequence[list[AnyMessage]], room: int) -> list[AnyMessage]
 def _task(state: State, this_turn: Iterable[AnyMessage]) -> list[str]:
     if (handling := state["handling"]) is None:
         return []
-    if handling["statement"] and not (handling.get("question") and handling.get("verbatim")):
-        return [*handling["instructions"], f"Tell the customer this: {handling['statement']}"]
+    if handling.statement and not (handling.question and isinstance(handling, Verbatim)):
+        return [*handling.instructions, f"Tell the customer this: {handling.statement}"]
     results = [
         f"Result of {message.name}: {within_tokens(message.text, 500)}"
         for message in this_turn
         if isinstance(message, ToolMessage)
     ]
-    if not (question := handling.get("question")):
-        return [*results, "Handle the request this way:", *handling["instructions"]]
-    around = " ".join(filter(None, [handling["statement"], handling.get("closing")]))
+    if not (question := handling.question):
+        return [*results, "Handle the request this way:", *handling.instructions]
+    around = " ".join(filter(None, [handling.statement, handling.closing]))
     return [
         *results,
-        *handling["instructions"],
+        *handling.instructions,
         f"The customer is told this apart from your answer, so do not repeat it: {quote(around)}",
         f"Answer only {quote(question)}, in one sentence. If nothing above says, say so.",
     ]

@@ -86,7 +86,7 @@ class ToolUse:
         if not is_private(self.state):
             work = Work(self.state, self.services)
             work.carry_on(gated.ask(self.state, self.services, proposed, task))
-            self.statement = work.said[0]["statement"]
+            self.statement = work.said[0].statement
             self.update |= {
                 "task": work.task,
                 "parked": work.parked,

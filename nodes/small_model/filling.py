@@ -37,7 +37,7 @@ _CONTRAST = re.compile(
 
 def may_change(situation: Situation, workflow: Workflow) -> bool:
     """Whether code sees a value in the message that differs from the one in hand."""
-    held = situation.task["details"]
+    held = situation.task.details
     return any(
         value != held.get(name)
         for name in workflow.collects
@@ -105,7 +105,7 @@ def _form(
     shown = "\n".join([*lines, f"Message: {lead}{_one_line(message)}"])
     answer, found = "{", dict[str, tuple[str, float]]()
     for name, detail in details.items():
-        is_held = situation.in_hand is not None and name in situation.task["details"]
+        is_held = situation.in_hand is not None and name in situation.task.details
         if not (_may_be_stated(detail, seen[name], details) or (detail.is_free and is_held)):
             continue
         answer += f'{", " * (answer != "{")}"{name}":'

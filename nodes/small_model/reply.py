@@ -79,13 +79,13 @@ def _prompt(question: HowToReply) -> Prompt:
     message, directions = parts.message, parts.directions
     # What changes least comes first, because a local model reuses the unchanged start.
     rules = SystemMessage(f"{persona}\n{RULES}", additional_kwargs={"static": True})
-    if handling and (statement := handling["statement"]) and not parts.goes_on:
+    if handling and (statement := handling.statement) and not parts.goes_on:
         # A small model changes the meaning of a decision that it rewords ("once a refund is
         # started" becomes "your refund will be processed"), so it only ever adds to one.
         asked_more = sum(bool(question_in(part)) for part in sentences(message.text)) > 1
-        if not (asked_more or handling["instructions"] or reply_style(hits) == "detailed"):
+        if not (asked_more or handling.instructions or reply_style(hits) == "detailed"):
             return Prompt([], *parts.grounds, statement)
-        told = as_system([*profile_lines(hits), *handling["instructions"], *directions])
+        told = as_system([*profile_lines(hits), *handling.instructions, *directions])
         return Prompt([rules, *told, message, AIMessage(statement)], *parts.grounds, statement)
     if not (handling or any(pack_lines(hits)) or asks_for_something(message.text)):
         told = as_system([*parts.cases.lines, *directions])
@@ -95,7 +95,7 @@ def _prompt(question: HowToReply) -> Prompt:
     if profile_lines(hits) and not handling and reply_language(state) == "ja":
         directions = [*directions, FROM_THE_NOTES]
     known, for_now = as_system(parts.notes or [NO_NOTES]), as_system([*parts.task, *directions])
-    opening = (handling and handling["statement"]) or ""
+    opening = (handling and handling.statement) or ""
     return Prompt([rules, *known, *parts.history, *for_now, message], *parts.grounds, opening)
 
 

@@ -111,7 +111,7 @@ def _value(command: Command, workflow: Workflow, situation: Situation) -> Any:
         return find_span(situation.message, str(command.value or "")) or quote
     # Where code can read the quote, its reading stands: a model is poor at counting days.
     proposed = detail.as_value(command.value)
-    if situation.wants_yes_or_no and proposed and found == [situation.task["details"].get(name)]:
+    if situation.wants_yes_or_no and proposed and found == [situation.task.details.get(name)]:
         return proposed  # "The day after the 5th" is no yes to the 5th, and is shown again.
     if found:
         return proposed if proposed in found else found[0] if len(found) == 1 else None
@@ -130,7 +130,7 @@ def _by_pattern(situation: Situation, commands: Sequence[Command]) -> list[Comma
             placed = [it.value for it in commands if it.do == "set"]
         own = quotes.get(workflow.name, "") if len(quotes) > 1 else ""
         spoken_for = {it.detail for it in commands if it.workflow == workflow.name}
-        held = situation.task["details"] if workflow is situation.in_hand else {}
+        held = situation.task.details if workflow is situation.in_hand else {}
         # Of two details with one pattern, the one that was asked for comes first.
         order = sorted(workflow.collects, key=lambda it: (it != situation.waiting_for, it in held))
         for name in (it for it in order if it not in spoken_for):

@@ -7,7 +7,7 @@ from najimi.errors import InputError
 from najimi.nodes.understanding.commands import Command
 from najimi.packs.pack import Pack
 from najimi.packs.yaml_file import did_you_mean
-from najimi.stores.layers.short_term import Task, is_unfinished
+from najimi.stores.tasks import Task, UnderWay
 
 
 def commands_of(
@@ -16,10 +16,10 @@ def commands_of(
     """Details with no workflow are for the task in hand."""
     if name is None and not details:
         return []
-    if name is None and not (is_unfinished(task) and task["workflow"]):
-        raise InputError("No task is under way in this thread. Name the workflow too.")
     if name is None:
-        workflow = pack.as_it_was(task["definition"], task.get("scope", ()))
+        if not (isinstance(task, UnderWay) and task.workflow):
+            raise InputError("No task is under way in this thread. Name the workflow too.")
+        workflow = pack.as_it_was(task.definition, task.scope)
         if workflow is None:  # Running the task again tells the customer that it has lapsed.
             return [Command(do="unsure")]
     elif (workflow := pack.workflow(name)) is None:

@@ -68,16 +68,16 @@ def _prompt(situation: Situation) -> list[BaseMessage]:
     shown = {it.workflow: situation.workflow(it.workflow) for it in situation.shortlist}
     examples = {it.workflow: it.example for it in situation.shortlist}
     workflows = {name: it for name, it in shown.items() if it} | situation.open_workflows
-    tasks = [it for it in (situation.task, *situation.parked) if it["workflow"]]
+    tasks = [it for it in (situation.task, *situation.parked) if it.workflow]
     details = {name for workflow in workflows.values() for name in workflow.collects}
     given = {
         "workflows": {name: _workflow(it, examples.get(name)) for name, it in workflows.items()},
         "details": {name: _detail(situation, name) for name in sorted(details)},
         "tasks": [
             {
-                "workflow": it["workflow"],
-                "under_way": it["workflow"] in situation.open_workflows,
-                "details": it["details"],
+                "workflow": it.workflow,
+                "under_way": it.workflow in situation.open_workflows,
+                "details": it.details,
             }
             for it in tasks
         ],

@@ -11,6 +11,7 @@ from najimi.nodes.understanding.privacy import apparent_wish
 from najimi.nodes.understanding.question import WhatIsSaid
 from najimi.nodes.understanding.situation import Situation
 from najimi.packs.options import Option, by_place
+from najimi.stores.tasks import Choosing
 from najimi.text.folding import fold
 
 log = logging.getLogger(__name__)
@@ -35,10 +36,10 @@ async def read(interpreter: Interpreter, situation: Situation, is_example: bool)
 
 def _sure(situation: Situation, is_example: bool) -> list[Command] | None:
     """A message that is nothing but an answer, or an example. A yes is never among them."""
-    message, name = situation.message, situation.waiting_for
+    message, task, name = situation.message, situation.task, situation.waiting_for
     if not message:
         return []
-    choices = [Option(it, it) for it in situation.task.get("choices", ())]
+    choices = [Option(it, it) for it in task.choices] if isinstance(task, Choosing) else []
     if len(message) <= LONGEST_PICK and (picked := by_place(message, choices)):
         return [Command(do="start", quote=message, workflow=picked[0].value)]
     if situation.continues and not situation.shortlist:  # It is only an id.

@@ -9,7 +9,7 @@ from najimi.packs.options import Option
 from najimi.packs.pack import Pack
 from najimi.packs.router import Candidate
 from najimi.packs.workflow import Workflow
-from najimi.stores.layers.short_term import Task, is_unfinished
+from najimi.stores.tasks import Collecting, Task, UnderWay, waiting_for
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,7 @@ class Situation:
     pack: Pack
     task: Task
     """The task in hand, or else the one that was finished last."""
-    parked: Sequence[Task] = ()
+    parked: Sequence[UnderWay] = ()
     question: str | None = None
     """What the assistant asked, and is waiting to hear."""
     wants_yes_or_no: bool = False
@@ -34,7 +34,7 @@ class Situation:
 
     @cached_property
     def in_hand(self) -> Workflow | None:
-        return self.workflow_of(self.task) if is_unfinished(self.task) else None
+        return self.workflow_of(self.task) if isinstance(self.task, UnderWay) else None
 
     @cached_property
     def open_workflows(self) -> dict[str, Workflow]:
@@ -44,15 +44,17 @@ class Situation:
 
     @property
     def waiting_for(self) -> str | None:
-        return self.task["waiting_for"] if self.in_hand and not self.given else None
+        return waiting_for(self.task) if self.in_hand and not self.given else None
 
     @property
     def options(self) -> list[Option]:
-        return [Option(*it) for it in self.task.get("options", ())] if self.waiting_for else []
+        if self.waiting_for and isinstance(self.task, Collecting):
+            return [Option(*option) for option in self.task.options]
+        return []
 
-    def workflow_of(self, task: Task) -> Workflow | None:
+    def workflow_of(self, task: UnderWay) -> Workflow | None:
         """As it was when the task began."""
-        return self.pack.as_it_was(task.get("definition"), task.get("scope", ()))
+        return self.pack.as_it_was(task.definition, task.scope)
 
     def workflow(self, name: str | None) -> Workflow | None:
         return self.open_workflows.get(name or "") or self.pack.workflow(name)

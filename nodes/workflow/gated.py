@@ -1,4 +1,10 @@
-"""An action's way through its gate: asked, confirmed, approved if need be, and run at most once."""
+"""An action's way through its gate: asked, confirmed, approved if need be, and run at most once.
+
+    asked -> needs_approval, if its gate says so -> approved -> running -> done or failed
+
+Before `approved`, the customer can make it `declined`, an operator `rejected`, and a change of
+details `dropped`.
+"""
 
 import logging
 from dataclasses import replace
@@ -7,7 +13,7 @@ from datetime import timedelta
 from najimi.errors import cause
 from najimi.nodes import Services
 from najimi.nodes.recall.preferences import reply_language
-from najimi.nodes.state import NO_TASK, State, sent_at, was_purged_meanwhile
+from najimi.nodes.state import State, sent_at, was_purged_meanwhile
 from najimi.packs.engine import UnknownResultError
 from najimi.packs.gates import Proposed
 from najimi.packs.tools import Refusal, ToolCall, ToolContext, ToolTimeoutError
@@ -15,14 +21,15 @@ from najimi.packs.values import as_json
 from najimi.stores.db.ledger import Edit
 from najimi.stores.forgetting.purged_words import REMOVED
 from najimi.stores.layers import short_term
-from najimi.stores.layers.short_term import Task
 from najimi.stores.queues import actions
 from najimi.stores.queues.actions import Action, Status
+from najimi.stores.tasks import AtGate, Ready
 from najimi.text.secrets import mask
 
 log = logging.getLogger(__name__)
 
 ANSWER_WITHIN = timedelta(days=1)
+WAITING: tuple[Status, ...] = ("asked", "needs_approval")
 
 # Notes for the operator.
 HAD_CHANGED = "It was not run, because it had changed since it was approved as:"
@@ -70,23 +77,23 @@ def tool_context(state: State, services: Services) -> ToolContext:
     return ToolContext(state["customer"], at, folder, options, session, timeout=timeout)
 
 
-def waiting_action(state: State, services: Services, action_id: str | None = None) -> Action | None:
-    if not (action_id := action_id or (state.get("task") or NO_TASK).get("action")):
-        return None
+def find_action(state: State, services: Services, action_id: str) -> Action | None:
     with services.store.ledger.read(state["customer"]) as reader:
         return next(iter(actions.find(reader, id=action_id)), None)
+
+
+def waiting_action(state: State, services: Services) -> Action | None:
+    """The action of the task in hand."""
+    task = state.get("task")
+    return find_action(state, services, task.action) if isinstance(task, AtGate) else None
 
 
 def open_question(state: State, services: Services) -> Action | None:
     """The action that a yes or a no would be about. One with an operator can be called off."""
     action = waiting_action(state, services)
-    if (
-        action is None
-        or action.status in ("asked", "needs_approval")
-        or was_just_asked(state, action)
-    ):
-        return action
-    return None
+    return (
+        action if action and (action.status in WAITING or was_just_asked(state, action)) else None
+    )
 
 
 def was_just_asked(state: State, action: Action) -> bool:
@@ -116,11 +123,11 @@ def agree(state: State, services: Services, action: Action) -> Action:
         twin = _join_twin(edit, action.tool, action.arguments, action.thread)
     passed: Status = "needs_approval" if action.needs_operator else "approved"
     moved = actions.move(services.store.ledger, action, "dropped" if twin else passed)
-    return twin or moved or waiting_action(state, services, action.id) or action
+    return twin or moved or find_action(state, services, action.id) or action
 
 
 def ask(
-    state: State, services: Services, proposed: Proposed, task: Task, unrun: Action | None = None
+    state: State, services: Services, proposed: Proposed, task: Ready, unrun: Action | None = None
 ) -> Action:
     """Put an action before its gate. `unrun` is the one that passed, and then turned out stale."""
     arguments = as_json(proposed.arguments)
@@ -139,7 +146,7 @@ def ask(
             arguments=arguments,
             plan=as_json(proposed.plan),
             needs_operator=proposed.needs_operator,
-            case=dict(task),
+            task=task,
             done=mask(proposed.done),
             note=f"{HAD_CHANGED} {unrun.description}"
             if unrun and state["decided_action"]
@@ -152,32 +159,32 @@ def ask(
 
 
 def perform(
-    services: Services, context: ToolContext, passed: Action | None, it: Proposed
+    services: Services, context: ToolContext, passed: Action | None, proposed: Proposed
 ) -> ToolCall | None:
     """Run the proposed action only if it is the very one that has passed its gate."""
     if passed is None or passed.status != "approved":
         return None
     agreed = [passed.tool, passed.arguments, passed.plan]
-    lacks_approval = it.needs_operator and not passed.needs_operator
-    if lacks_approval or agreed != as_json([it.tool, it.arguments, it.plan]):
+    lacks_approval = proposed.needs_operator and not passed.needs_operator
+    if lacks_approval or agreed != as_json([proposed.tool, proposed.arguments, proposed.plan]):
         return None
     # Committed before the tool is called, so that a crash can leave it undone but never doubled.
     if (running := actions.move(services.store.ledger, passed, "running")) is None:
         raise Refusal(**WORDS["done"])
     try:
-        tool, keyed = services.pack.tools[it.tool], replace(context, action_id=passed.id)
-        result = it.plan if services.sandboxed else tool(it.arguments, keyed)
+        tool, keyed = services.pack.tools[proposed.tool], replace(context, action_id=passed.id)
+        result = proposed.plan if services.sandboxed else tool(proposed.arguments, keyed)
     except Refusal:
         actions.move(services.store.ledger, running, "failed", TOOL_REFUSED)
         raise
     except Exception as error:
         # It stays `running`, for an operator: a timeout may come after the change was made.
-        log.error("Action %s (%s) failed: %s", passed.id, it.tool, cause(error))
+        log.error("Action %s (%s) failed: %s", passed.id, proposed.tool, cause(error))
         note = NO_ANSWER if isinstance(error, ToolTimeoutError) else TOOL_RAISED
         actions.move(services.store.ledger, running, "running", note)
         raise UnknownResultError(**_UNSURE) from error
     actions.move(services.store.ledger, running, "done")
-    return ToolCall(it.tool, it.arguments, result)
+    return ToolCall(proposed.tool, proposed.arguments, result)
 
 
 def words_for(action: Action, state: State) -> str:
@@ -195,8 +202,10 @@ def _join_twin(edit: Edit, tool: str | None, arguments: object, thread: str) -> 
     """
     for twin in actions.find(edit):
         is_open = twin.status in ("needs_approval", "running")
-        may_be_it = twin.arguments == arguments or REMOVED in f"{twin.description} {twin.arguments}"
-        if is_open and twin.tool == tool and may_be_it:
+        may_be_the_same = (
+            twin.arguments == arguments or REMOVED in f"{twin.description} {twin.arguments}"
+        )
+        if is_open and twin.tool == tool and may_be_the_same:
             if thread not in (twin.thread, *twin.also_in):
                 actions.rewrite(edit, twin := twin.replace(also_in=[*twin.also_in, thread]))
             return twin

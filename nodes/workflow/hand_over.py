@@ -8,6 +8,7 @@ from najimi.stores.layers import short_term
 from najimi.stores.queues import actions
 from najimi.stores.queues.actions import Action
 from najimi.stores.records import Episode, Hit
+from najimi.stores.tasks import Finished
 from najimi.text.length import clip
 from najimi.text.quoting import quote
 
@@ -46,8 +47,8 @@ def _brief(state: State, heading: str, episodes: list[Hit], cases: Notes) -> str
     lines = [heading, *profile_lines(hits), *cases.lines]
     lines += other_notes(hits, state["incoming"]["text"], ROOM).lines
     private = {message.id for message in state["messages"] if short_term.is_private(message)}
-    if task and task["details"] and private.isdisjoint(task.get("sources", ())):
-        details = (f"{name} {quote(str(value))}" for name, value in task["details"].items())
+    if task and task.details and (isinstance(task, Finished) or private.isdisjoint(task.sources)):
+        details = (f"{name} {quote(str(value))}" for name, value in task.details.items())
         lines.append(f"In hand: {', '.join(details)}")
     said = [turn[0] for turn in short_term.turns(state["messages"])]
     public = [message for message in said if message.text and not short_term.is_private(message)]

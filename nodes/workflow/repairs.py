@@ -3,15 +3,26 @@
 from dataclasses import replace
 from typing import Any
 
+from najimi.nodes.handling import Verbatim
 from najimi.nodes.recall.preferences import reply_language
-from najimi.nodes.state import is_private, saying, sent_at
+from najimi.nodes.state import is_private, sent_at
 from najimi.nodes.understanding.checks import wanted_words
 from najimi.nodes.understanding.commands import Command, Reading
 from najimi.nodes.workflow import gated, tasks, words
 from najimi.nodes.workflow.work import Work
 from najimi.packs.collecting import Heard
-from najimi.stores.layers.short_term import Task, is_unfinished
 from najimi.stores.queues.actions import Action
+from najimi.stores.tasks import (
+    Asking,
+    AtGate,
+    Choosing,
+    Collecting,
+    Finished,
+    Offering,
+    Ready,
+    UnderWay,
+    misses,
+)
 
 MOST_REPEATS = 3
 
@@ -21,32 +32,32 @@ def obey(work: Work, reading: Reading) -> None:
     if off := reading.all("call_off"):
         for command in {it.workflow: it for it in off}.values():
             _call_off(work, command)
-    elif is_unfinished(work.task):
-        _answer(work, reading, starts)
+    elif isinstance(work.task, UnderWay):
+        _answer(work, work.task, reading, starts)
     if person := [it for it in starts if it.workflow == work.services.pack.person.name]:
         # Whoever wants a person is asked nothing more, and waits for nothing else.
-        work.said = [part for part in work.said if part["outcome"] and work.has_ended_a_task]
+        work.said = [part for part in work.said if part.outcome and work.has_ended_a_task]
         work.run(*_task_for(work, reading, person[0], is_alone=True))
         return
     if not (starts or work.said):
         # An answer to an earlier question goes back to its own task.
-        for task in [it for it in work.parked if reading.details_for(it["workflow"])][:1]:
+        for task in [it for it in work.parked if reading.details_for(it.workflow)][:1]:
             _correct_a_parked_task(work, task, reading)
     _start(work, reading, starts)
     _resume(work)
 
 
 def _call_off(work: Work, command: Command) -> None:
-    open_tasks = [it for it in (work.task, *work.parked) if is_unfinished(it) or "choices" in it]
-    named = [it for it in open_tasks if it["workflow"] == command.workflow]
+    open_tasks = [it for it in (work.task, *work.parked) if not isinstance(it, Finished)]
+    named = [it for it in open_tasks if it.workflow == command.workflow]
     is_named = work.services.pack.workflow(command.workflow) is not None
     for task in (named if is_named else open_tasks)[:1]:
         work.end(task, work.withdraw(task, "declined"))
 
 
-def _correct_a_parked_task(work: Work, task: Task, reading: Reading) -> None:
+def _correct_a_parked_task(work: Work, task: UnderWay, reading: Reading) -> None:
     changed, heard = _with_details(work, task, reading)
-    is_changed = changed["details"] != task["details"]
+    is_changed = changed.details != task.details
     action = work.withdraw(task, "dropped") if is_changed else work.action_of(task)
     if action and action.status not in ("dropped", "asked"):
         work.carry_on(action)
@@ -54,48 +65,55 @@ def _correct_a_parked_task(work: Work, task: Task, reading: Reading) -> None:
         work.run(changed, heard)
 
 
-def _answer(work: Work, reading: Reading, starts: list[Command]) -> None:
+def _answer(work: Work, task: UnderWay, reading: Reading, starts: list[Command]) -> None:
     """Apply to the task in hand whatever the message says about it."""
-    task, action = work.task, gated.open_question(work.state, work.services)
     changed, heard = _with_details(work, task, reading)
-    is_changed = changed["details"] != task["details"] or bool(heard.several)
+    is_changed = changed.details != task.details or bool(heard.several)
     answers = reading.all("confirm", "decline", "correct")
-    if starts and not (
-        answers or (is_changed and task["workflow"] not in [it.workflow for it in starts])
-    ):
+    starts_it_again = task.workflow in [start.workflow for start in starts]
+    if starts and not (answers or (is_changed and not starts_it_again)):
         return
-    if action:
-        _at_the_gate(work, reading, action, changed if is_changed else None, heard)
-    elif name := task["waiting_for"]:
-        if task.get("offered") is not None and name not in changed["details"] and answers:
-            if reading.all("confirm"):
-                changed["details"][name] = task["offered"]
-            else:
-                changed["turned_down"] = [*task.get("turned_down", ()), name]
-        is_a_remark = not (is_changed or answers or reading.all("unsure"))
-        if is_a_remark and any(it.workflow != task["workflow"] for it in reading.all("set")):
-            return
-        work.run(changed, heard)
-        asks_for_it_again = work.state["workflow"] == task["workflow"]
-        if work.task.get("misses", 0) > MOST_REPEATS and not asks_for_it_again:
-            work.keep_quiet()  # The task stays open, so that a late answer still counts.
+    match changed:
+        case AtGate() if action := gated.open_question(work.state, work.services):
+            _at_the_gate(work, changed if is_changed else task, reading, action, heard, is_changed)
+        case Offering() if answers and changed.waiting_for not in changed.details:
+            _collect(work, _with_the_offer_settled(changed, reading), heard)
+        case Collecting() | Offering():
+            is_a_remark = not (is_changed or answers or reading.all("unsure"))
+            is_for_another = any(given.workflow != task.workflow for given in reading.all("set"))
+            if not (is_a_remark and is_for_another):
+                _collect(work, changed, heard)
+
+
+def _with_the_offer_settled(task: Offering, reading: Reading) -> Offering:
+    if reading.all("confirm"):
+        return task.replace(details=task.details | {task.waiting_for: task.offered})
+    return task.replace(turned_down=[*task.turned_down, task.waiting_for])
+
+
+def _collect(work: Work, task: Asking, heard: Heard) -> None:
+    work.run(task, heard)
+    asks_for_it_again = work.state["workflow"] == task.workflow
+    if misses(work.task) > MOST_REPEATS and not asks_for_it_again:
+        work.keep_quiet()  # The task stays open, so that a late answer still counts.
 
 
 def _at_the_gate(
-    work: Work, reading: Reading, action: Action, changed: Task | None, heard: Heard
+    work: Work, task: UnderWay, reading: Reading, action: Action, heard: Heard, is_changed: bool
 ) -> None:
-    task, state = work.task, work.state
-    if changed or reading.all("correct"):
+    state = work.state
+    if is_changed or reading.all("correct"):
         withdrawn = work.withdraw(task, "dropped")
         if withdrawn and withdrawn.status != "dropped":
             work.carry_on(withdrawn)  # It has run, or an operator has just decided.
-        elif task["workflow"] is None:
-            work.take_up(tasks.finished(task, work.services.pack))  # The model may call it afresh.
+        elif task.workflow is None:
+            # The model asked for this action, and may call it afresh.
+            work.take_up(tasks.finished(work.task, work.services.pack))
         else:
-            work.run(changed or task, heard)
+            work.run(task, heard)
             now = work.action_of(work.task)
             if now and now.arguments == action.arguments:
-                work.said[-1] = saying(work.word(words.WHAT_TO_CHANGE))
+                work.said[-1] = Verbatim(statement=work.word(words.WHAT_TO_CHANGE))
     elif reading.all("decline"):
         work.end(task, work.withdraw(task, "declined"))
     elif reading.all("confirm") and gated.was_just_asked(state, action) and not is_private(state):
@@ -110,57 +128,60 @@ def _start(work: Work, reading: Reading, starts: list[Command]) -> None:
         _ask_which(work, starts[0])
         return
     new = [_task_for(work, reading, it, is_alone=len(starts) == 1) for it in starts]
-    if work.said and is_unfinished(work.task):
-        new = [it for it in new if it[0]["workflow"] != work.task["workflow"]]
+    if work.said and isinstance(work.task, UnderWay):
+        new = [(task, heard) for task, heard in new if task.workflow != work.task.workflow]
     elif new:
         work.run(*new.pop(0))
-    at, names = sent_at(work.state).isoformat(), [task["workflow"] for task, _ in new]
-    queued: list[Task] = [task | {"queued": True, "at": at} for task, _ in new]
-    work.parked = queued + [it for it in work.parked if it["workflow"] not in names]
+    at, names = sent_at(work.state), [task.workflow for task, _ in new]
+    queued = [task.replace(queued=True, at=at) for task, _ in new]
+    work.parked = queued + [it for it in work.parked if it.workflow not in names]
 
 
 def _task_for(
     work: Work, reading: Reading, start: Command, *, is_alone: bool
-) -> tuple[Task, Heard]:
+) -> tuple[UnderWay, Heard]:
     """The workflow's task in progress, on the version that it began with, or else a new one."""
     pack, in_hand = work.services.pack, work.task
-    for task in (it for it in (in_hand, *work.parked) if it["workflow"] == start.workflow):
+    for task in (it for it in work.under_way if it.workflow == start.workflow):
         changed, heard = _with_details(work, task, reading)
         action = work.action_of(task)
         # Past its gate, a task is about the things that it acted on, and no others.
-        has_acted = task.get("next_step") and changed["details"] != task["details"]
-        is_with_us = action is None or action.status == "asked"
-        if is_with_us and not has_acted and pack.as_it_was(task.get("definition")):
+        has_acted = task.next_step and changed.details != task.details
+        is_with_the_customer = action is None or action.status == "asked"
+        if is_with_the_customer and not has_acted and pack.as_it_was(task.definition):
             return changed, replace(heard, correcting=action is not None)
     workflow = pack.workflow(start.workflow)
     assert workflow
     request = wanted_words(
         work.state["incoming"]["text"] if is_alone else start.quote, reading.commands
     )
-    request = in_hand.get("request", "") if "choices" in in_hand else request
-    kept = "" if is_private(work.state) else request
-    task = tasks.new_task(workflow, kept, tasks.finished(in_hand, pack)["details"])
-    if "choices" in in_hand:
-        task["sources"] = in_hand.get("sources", [])
-        task["details"] |= {
-            name: it for name, it in in_hand["details"].items() if name in workflow.collects
-        }
-    task, heard = _with_details(work, task, reading)
+    details, sources = tasks.finished(in_hand, pack).details, []
+    if isinstance(in_hand, Choosing):
+        request, sources = in_hand.request, in_hand.sources
+        details |= {name: it for name, it in in_hand.details.items() if name in workflow.collects}
+    new = Ready(
+        workflow=workflow.name,
+        definition=workflow.definition,
+        request="" if is_private(work.state) else request,
+        details=details,
+        sources=sources,
+    )
+    task, heard = _with_details(work, new, reading)
     return task, replace(heard, words=request)
 
 
-def _with_details(work: Work, task: Task, reading: Reading) -> tuple[Task, Heard]:
+def _with_details(work: Work, task: UnderWay, reading: Reading) -> tuple[UnderWay, Heard]:
     message, declared = work.state["incoming"]["text"], work.services.pack.details
     unwanted = " ".join(it.quote for it in reading.all("rule_out"))
     today = sent_at(work.state).date()
     details: dict[str, Any] = {
         name: value
-        for name, value in task["details"].items()
+        for name, value in task.details.items()
         if (detail := declared.get(name))
         and not (detail.is_set_aside_by(message) or value in detail.found_in(unwanted, today))
     }
     several = {}
-    for name, value in reading.details_for(task["workflow"]).items():
+    for name, value in reading.details_for(task.workflow).items():
         if declared[name].pattern and isinstance(value, list) and not _takes_many(task, name, work):
             several[name] = value
             details.pop(name, None)
@@ -170,13 +191,13 @@ def _with_details(work: Work, task: Task, reading: Reading) -> tuple[Task, Heard
     heard = Heard(
         wanted_words(message, reading.commands), objects and not reading.all("set"), several
     )
-    gives = details != task["details"] or task["waiting_for"] or "at" not in task or objects
-    sources = [*task.get("sources", ()), *[work.state["message_id"]] * bool(gives)]
-    return task | {"details": details, "sources": sources}, heard
+    is_a_source = details != task.details or isinstance(task, Asking) or not task.at or objects
+    sources = [*task.sources, work.state["message_id"]] if is_a_source else task.sources
+    return task.replace(details=details, sources=sources), heard
 
 
-def _takes_many(task: Task, name: str, work: Work) -> bool:
-    workflow = work.services.pack.workflow(task["workflow"])
+def _takes_many(task: UnderWay, name: str, work: Work) -> bool:
+    workflow = work.services.pack.workflow(task.workflow)
     return bool(workflow and name in workflow.collects and workflow.collects[name].many)
 
 
@@ -185,37 +206,36 @@ def _ask_which(work: Work, start: Command) -> None:
     reading, language = work.state["reading"], reply_language(work.state)
     first, second = (it.named(language) for it in map(pack.workflow, choices) if it)
     question = work.word(words.WHICH, first=first, second=second)
-    details = tasks.finished(work.task, pack)["details"]
+    details = tasks.finished(work.task, pack).details
     work.take_up(
-        Task(
-            workflow=None,
+        Choosing(
             details=details | (reading.details_for(start.workflow) if reading else {}),
-            waiting_for=None,
             choices=choices,
             request="" if is_private(work.state) else work.state["incoming"]["text"],
             sources=[work.state["message_id"]],
             question=question,
-            at=sent_at(work.state).isoformat(),
+            at=sent_at(work.state),
         )
     )
-    work.said.append(saying(question))
+    work.said.append(Verbatim(statement=question))
 
 
 def _resume(work: Work) -> None:
     """Once a task is over or with an operator, go on to the one that waited."""
-    with_an_operator: list[Task] = []
+    with_an_operator: list[UnderWay] = []
     while work.parked and (
-        work.has_ended_a_task or (work.parked[0].get("queued") and _is_with_an_operator(work))
+        work.has_ended_a_task or (work.parked[0].queued and _is_with_an_operator(work))
     ):
         task = work.parked[0]
         action = work.action_of(task)
         if action and action.status != "asked":
             work.parked.pop(0)
-            with_an_operator += [task] * (action.status == "needs_approval")
+            if action.status == "needs_approval":
+                with_an_operator.append(task)
             continue
-        if task.get("misses", 0) >= MOST_REPEATS:
+        if misses(task) >= MOST_REPEATS:
             break
-        work.said.append(saying(work.word(words.NEXT if task.get("queued") else words.BACK)))
+        work.said.append(Verbatim(statement=work.word(words.NEXT if task.queued else words.BACK)))
         work.run(task)
     work.parked += with_an_operator  # They can still be called off, or corrected.
 

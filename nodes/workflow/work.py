@@ -1,28 +1,41 @@
 """One turn's work on a thread's tasks: running them, parking them, and what there is to say."""
 
 import logging
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import Any, cast
+from typing import Any, assert_never
 
 from najimi.errors import cause
 from najimi.nodes import Services
+from najimi.nodes.handling import Handling, Instructed, Verbatim
 from najimi.nodes.recall.preferences import reply_language, wants_short_replies
-from najimi.nodes.state import NO_TASK, Handling, State, extend_window, is_private, saying, sent_at
+from najimi.nodes.state import State, extend_window, is_private, sent_at
 from najimi.nodes.workflow import gated, tasks, words
 from najimi.nodes.workflow.hand_over import hand_over
 from najimi.nodes.workflow.tool_messages import as_messages
 from najimi.packs import engine
 from najimi.packs.collecting import Heard
-from najimi.packs.engine import Progress
+from najimi.packs.engine import AsksFor, Ends, HandsOver, Offers, Progress, Proposes
 from najimi.packs.tools import ToolCall
 from najimi.packs.wording import Wording
 from najimi.packs.workflow import HandOver, Workflow
-from najimi.stores.layers.short_term import Task, is_unfinished
 from najimi.stores.layers.slots import find_slot
 from najimi.stores.queues import actions
 from najimi.stores.queues.actions import Action, Status
 from najimi.stores.records import Episode
+from najimi.stores.tasks import (
+    NO_TASK,
+    Asking,
+    AtGate,
+    Collecting,
+    Offering,
+    Position,
+    Ready,
+    Task,
+    UnderWay,
+    misses,
+    waiting_for,
+)
 from najimi.text.language import language_of
 from najimi.text.length import clip
 
@@ -47,19 +60,22 @@ class Work:
         self._calls: list[ToolCall] = []
         self._result = State(workflow=None, episodes=[])
 
+    @property
+    def under_way(self) -> list[UnderWay]:
+        return [task for task in (self.task, *self.parked) if isinstance(task, UnderWay)]
+
     def word(self, wording: Wording, **values: object) -> str:
         return wording.render(values, reply_language(self.state))
 
     def take_up(self, task: Task) -> None:
         """Put a task in hand, and park an unfinished one of another workflow."""
-        others = (it for it in (self.task, *self.parked) if is_unfinished(it))
-        self.parked = [it for it in others if it["workflow"] not in (None, task["workflow"])]
+        self.parked = [it for it in self.under_way if it.workflow not in (None, task.workflow)]
         self.task = task
 
-    def run(self, task: Task, heard: Heard | None = None, passed: Action | None = None) -> None:
+    def run(self, task: UnderWay, heard: Heard | None = None, passed: Action | None = None) -> None:
         """Take a task as far as it goes. `passed` is its action, once that has passed the gate."""
         pack, state = self.services.pack, self.state
-        workflow = pack.as_it_was(task.get("definition"), task.get("scope", ()))
+        workflow = pack.as_it_was(task.definition, task.scope)
         action = passed or self.withdraw(task, "dropped", only_if="asked")
         if workflow is None or (action and action.tool not in pack.actions):
             self._lapse(task, passed)
@@ -71,16 +87,20 @@ class Work:
             pack,
             workflow,
             heard=replace(
-                heard or Heard(), profile=profile, wants_it_short=wants_short_replies(state)
+                heard or Heard(),
+                asked_for=waiting_for(task),
+                profile=profile,
+                wants_it_short=wants_short_replies(state),
             ),
-            position=tasks.position_of(task),
+            position=task,
             language=reply_language(state),
             context=self._context,
             perform=partial(gated.perform, self.services, self._context, passed),
         )
         self._calls += progress.calls
         # An action that is still `approved` was not reached, or is no longer the very same.
-        ledger, broke = self.services.store.ledger, progress.outcome == engine.TOOL_FAILED
+        ledger = self.services.store.ledger
+        broke = isinstance(progress.stop, Ends) and progress.stop.outcome == engine.TOOL_FAILED
         if (
             passed
             and broke
@@ -101,91 +121,113 @@ class Work:
 
     def _go_on(
         self,
-        before: Task,
+        before: UnderWay,
         workflow: Workflow,
         progress: Progress,
         passed: Action | None,
         unrun: Action | None,
     ) -> None:
-        position, statement = progress.position, progress.statement
-        task = cast(
-            Task, {name: it for name, it in asdict(position).items() if it not in (None, ())}
+        """Move a task to the state at which its run stopped, and say so."""
+        state, stop = self.state, progress.stop
+        reached = {name: getattr(progress.position, name) for name in Position.model_fields}
+        ready = before.becomes(
+            Ready, **reached, definition=workflow.definition, at=sent_at(state), queued=False
         )
-        task |= {"workflow": before["workflow"], "waiting_for": position.waiting_for}
-        task |= {"definition": workflow.definition, "at": sent_at(self.state).isoformat()}
-        task["sources"] = before.get("sources", [])
-        action = passed and gated.waiting_action(self.state, self.services, passed.id)
-        if position.waiting_for:
-            # A miss leaves the question, and every detail, as the message found them.
-            was = self.task if self.task["workflow"] == before["workflow"] else before
-            is_a_miss = all(
-                was.get(it) == task.get(it) for it in ("waiting_for", "details", "offered")
-            )
-            task["misses"] = before.get("misses", 0) + 1 if is_a_miss else 0
-            task["question"] = statement = str(statement)
-            if task["misses"] >= MISSES_BEFORE_OFFER:
-                statement = f"{statement}\n\n{self._way_to_a_person()}"
-        elif (progress.proposed or progress.hand_over) and is_private(self.state):
-            self.end(task, None, gated.OFF_THE_RECORD[reply_language(self.state)])
+        if isinstance(stop, Proposes | HandsOver) and is_private(state):
+            self.end(ready, None, gated.OFF_THE_RECORD[reply_language(state)])
             return
-        elif progress.proposed:
-            action = gated.ask(self.state, self.services, progress.proposed, task, unrun)
-            task["action"], statement = action.id, gated.words_for(action, self.state)
-            statement = f"{self.word(words.HAS_CHANGED)} {statement}" if unrun else statement
-        elif progress.hand_over:
-            action = self._hand_over(progress.hand_over)
-        is_a_list = (
-            bool(position.options) or position.offered is not None or task.get("misses", 0) > 1
-        )
-        is_asked_again = "action" in self.task and self.task["details"] == task["details"]
-        handling = Handling(
-            instructions=list(progress.instructions),
-            statement=" ".join(filter(None, [*progress.done, statement])) or None,
-            outcome=progress.outcome or (None if is_asked_again else progress.meanwhile),
-            grounds=list(progress.grounds),
+        action = passed and gated.find_action(state, self.services, passed.id)
+        task: Task = tasks.finished(ready, self.services.pack)
+        statement: str | None
+        outcome, grounds, is_exact = None, tuple[str, ...](), False
+        match stop:
+            case AsksFor() | Offers():
+                task, statement = self._asking(before, ready, stop), stop.statement
+                is_stuck = task.misses >= MISSES_BEFORE_OFFER
+                is_exact = is_stuck or isinstance(stop, Offers) or bool(stop.options)
+                if is_stuck:
+                    statement = f"{statement}\n\n{self._way_to_a_person()}"
+            case Proposes():
+                action = gated.ask(state, self.services, stop.action, ready, unrun)
+                task = ready.becomes(AtGate, action=action.id)
+                statement = gated.words_for(action, state)
+                if unrun:
+                    statement = f"{self.word(words.HAS_CHANGED)} {statement}"
+                is_a_repeat = isinstance(self.task, AtGate) and self.task.details == task.details
+                outcome, grounds = None if is_a_repeat else stop.meanwhile, stop.grounds
+            case HandsOver():
+                action = self._hand_over(stop.step)
+                statement, outcome = stop.statement, stop.outcome
+            case Ends():
+                statement, outcome, grounds = stop.statement, stop.outcome, stop.grounds
+            case _:
+                assert_never(stop)
+        instructed = Instructed(
+            outcome=outcome,
+            grounds=list(grounds),
             version=workflow.version,
-            # What was done, or is about to be, is said by code alone.
-            verbatim=bool(action or is_a_list),
+            instructions=list(progress.instructions),
         )
-        held = {name: it for name, it in position.details.items() if name in workflow.collects}
-        self._report(task, handling, action, held | dict(progress.values))
-        self.take_up(tasks.finished(task, self.services.pack) if progress.outcome else task)
-        if progress.hand_over:  # A task that the customer was stuck in is now the colleague's.
-            self.parked = [it for it in self.parked if not it.get("misses")]
-        self.has_ended_a_task = bool(progress.outcome) and not progress.hand_over
+        statement = " ".join(filter(None, [*progress.done, statement]))
+        # What was done, or is about to be, is said by code alone.
+        handling = instructed.stating(statement, verbatim=bool(action) or is_exact)
+        held = {name: value for name, value in ready.details.items() if name in workflow.collects}
+        self._report(ready, handling, action, held | dict(progress.values))
+        self.take_up(task)
+        if isinstance(stop, HandsOver):  # A task that they were stuck in is now the colleague's.
+            self.parked = [parked for parked in self.parked if not misses(parked)]
+        self.has_ended_a_task = isinstance(stop, Ends)
+
+    def _asking(self, before: UnderWay, ready: Ready, stop: AsksFor | Offers) -> Asking:
+        asked = {"waiting_for": stop.detail, "question": stop.statement}
+        task = (
+            ready.becomes(Offering, **asked, offered=stop.value)
+            if isinstance(stop, Offers)
+            else ready.becomes(Collecting, **asked, options=stop.options)
+        )
+        # A miss leaves the question, and every detail, as the message found them.
+        found = self.task if self.task.workflow == before.workflow else before
+        is_a_miss = _standing(found) == _standing(task)
+        return task.replace(misses=misses(before) + 1) if is_a_miss else task
 
     def carry_on(self, action: Action) -> None:
         """Act on where an action now stands, and say so."""
-        task = cast(Task, action.case or NO_TASK)
-        if action.status == "approved":
-            self.run(task, passed=action)
-        elif action.status in ("asked", "needs_approval"):
-            self._report(task, saying(gated.words_for(action, self.state)), action, task["details"])
-            self.take_up(task | {"action": action.id, "at": sent_at(self.state).isoformat()})
-        else:
-            self.end(task, action)
+        match action.task, action.status:
+            case Ready() as task, "approved":
+                self.run(task, passed=action)
+            case None, "approved":
+                self._lapse(NO_TASK, action)
+            case Ready() as task, "asked" | "needs_approval":
+                handling = Verbatim(statement=gated.words_for(action, self.state))
+                self._report(task, handling, action, task.details)
+                self.take_up(task.becomes(AtGate, action=action.id, at=sent_at(self.state)))
+            case _:
+                self.end(action.task or NO_TASK, action)
 
     def end(self, task: Task, action: Action | None, statement: str | None = None) -> None:
         """End a task that did not reach its last step."""
-        has_acted = task.get("next_step") and (action is None or action.status == "declined")
-        statement = statement or (self.word(words.NO_MORE) if has_acted else None)
+        has_acted = isinstance(task, UnderWay) and task.next_step > 0
+        if not statement and has_acted and (action is None or action.status == "declined"):
+            statement = self.word(words.NO_MORE)
         usual = gated.WORDS["declined"][reply_language(self.state)]
-        statement = statement or (gated.words_for(action, self.state) if action else usual)
         is_elsewhere = action is not None and action.thread != self.state["incoming"]["thread"]
-        handling = saying(statement, action.status if action and not is_elsewhere else None)
-        handling["version"] = task.get("definition", {}).get("version")
-        self._report(task, handling, action, task["details"])
+        handling = Verbatim(
+            statement=statement or (gated.words_for(action, self.state) if action else usual),
+            outcome=action.status if action and not is_elsewhere else None,
+            version=task.definition.get("version") if isinstance(task, UnderWay) else None,
+        )
+        self._report(task, handling, action, task.details)
         self.take_up(tasks.finished(task, self.services.pack))
         self.has_ended_a_task = True
 
     def move(self, action: Action, status: Status, note: str | None = None) -> Action | None:
         moved = actions.move(self.services.store.ledger, action, status, note)
-        return moved or gated.waiting_action(self.state, self.services, action.id)
+        return moved or gated.find_action(self.state, self.services, action.id)
 
     def withdraw(self, task: Task, status: Status, only_if: Status | None = None) -> Action | None:
         """Take a task's action away from its gate, unless it has passed."""
         action = self.action_of(task)
-        waits = action and action.status in ((only_if,) if only_if else ("asked", "needs_approval"))
+        waits = action and action.status in ((only_if,) if only_if else gated.WAITING)
         return self.move(action, status) if action and waits else action
 
     def keep_quiet(self) -> None:
@@ -193,11 +235,9 @@ class Work:
         self.said, self._calls, self._result = [], [], State(workflow=None, episodes=[])
 
     def action_of(self, task: Task) -> Action | None:
-        return (
-            gated.waiting_action(self.state, self.services, task["action"])
-            if "action" in task
-            else None
-        )
+        if not isinstance(task, AtGate):
+            return None
+        return gated.find_action(self.state, self.services, task.action)
 
     def update(self) -> State:
         window = extend_window(self.state, as_messages(self._calls), self.services.settings.window)
@@ -212,21 +252,21 @@ class Work:
         """The turn is reported by the first task that it touched."""
         result, state = self._result, self.state
         if len(self.said) == 0:
-            result["workflow"] = task["workflow"]
+            result["workflow"] = task.workflow
             result["details"] = {name: it for name, it in details.items() if it is not None}
         result["action"] = (result.get("action") if self.said else None) or action
         self.said.append(handling)
-        if handling["outcome"]:
+        if handling.outcome:
             result["episodes"].append(
                 Episode(
                     customer=state["customer"],
-                    text=handling["statement"] or clip(state["incoming"]["text"], 300),
+                    text=handling.statement or clip(state["incoming"]["text"], 300),
                     at=sent_at(state),
-                    topic=task["workflow"] or (action and action.tool) or "other",
-                    outcome=handling["outcome"],
-                    workflow_version=handling.get("version") if task["workflow"] else None,
-                    details={name: str(it) for name, it in task["details"].items()},
-                    grounds=tuple(handling["grounds"]),
+                    topic=task.workflow or (action and action.tool) or "other",
+                    outcome=handling.outcome,
+                    workflow_version=handling.version if task.workflow else None,
+                    details={name: str(it) for name, it in task.details.items()},
+                    grounds=tuple(handling.grounds),
                     thread=state["incoming"]["thread"],
                     message_ids=(state["message_id"],),
                 )
@@ -252,3 +292,7 @@ class Work:
             self.services.pack.person.examples, key=lambda it: language_of(it) != language
         )
         return self.word(words.A_PERSON, request=request)
+
+
+def _standing(task: Task) -> tuple[object, ...]:
+    return waiting_for(task), task.details, task.offered if isinstance(task, Offering) else None

@@ -22,6 +22,7 @@ from langgraph.checkpoint.base import (
 
 from najimi.concurrency import in_thread
 from najimi.errors import InputError
+from najimi.stores import tasks
 from najimi.stores.checkpoints.checkpointer import Checkpointer
 from najimi.stores.checkpoints.savers import Saved, Saver, config_of
 from najimi.stores.layers import short_term
@@ -80,7 +81,7 @@ class Threads(Checkpointer):
 
     def dump(self, customer: str, thread: str) -> dict[str, Any]:
         """A thread's values as plain JSON."""
-        values = short_term.on_the_record(self.read(customer, thread))
+        values = tasks.to_json(short_term.on_the_record(self.read(customer, thread)))
         return values and {**values, "messages": messages_to_dict(values.get("messages", []))}
 
     def load(self, customer: str, thread: str, dumped: Mapping[str, Any]) -> None:
@@ -88,7 +89,11 @@ class Threads(Checkpointer):
             messages = messages_from_dict(dumped.get("messages", []))
         except (KeyError, TypeError, ValueError):
             raise InputError(f"The messages of thread {thread!r} are damaged.") from None
-        self.write(customer, thread, {**dumped, "customer": customer, "messages": messages})
+        try:
+            values = tasks.from_json(dumped)
+        except ValueError:
+            raise InputError(f"The tasks of thread {thread!r} are damaged.") from None
+        self.write(customer, thread, {**values, "customer": customer, "messages": messages})
 
     def drop_private(self, customer: str) -> None:
         for key, (_, held) in list(self._private.items()):
@@ -103,8 +108,11 @@ class Threads(Checkpointer):
             return on_disk
         if private := self._private_over(key, on_disk.checkpoint["id"] if on_disk else None):
             return private._replace(checkpoint=copy_checkpoint(private.checkpoint))
+        if on_disk is None:
+            return None
+        on_disk.checkpoint["channel_values"] = tasks.from_json(on_disk.checkpoint["channel_values"])
         # Its parent is not kept, and LangGraph would go looking for it.
-        return on_disk and on_disk._replace(parent_config=None)
+        return on_disk._replace(parent_config=None)
 
     async def aget_tuple(self, config: RunnableConfig) -> CheckpointTuple | None:
         if config["configurable"].get(_JUST_READ):
@@ -164,7 +172,7 @@ class Threads(Checkpointer):
         saved = config_of(key)
         saved["configurable"]["checkpoint_id"] = checkpoint["id"]
         worth_keeping = any(map(public.get, _WORTH_KEEPING))
-        on_disk = ({**checkpoint, "channel_values": public}, metadata)
+        on_disk = ({**checkpoint, "channel_values": tasks.to_json(public)}, metadata)
         self.saver.keep_only(key, cast(Saved, on_disk) if worth_keeping else None)
         self._private.pop(key, None)
         if public != values:

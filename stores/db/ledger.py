@@ -169,7 +169,7 @@ class Reader:
         account = self.account()
         return None if account is None else (account["epoch"], account["version"])
 
-    def life(self) -> str | None:
+    def purge_generation(self) -> str | None:
         """It changes with every purge, so slow work can tell that what it read may be gone."""
         account = self.account()
         return None if account is None else f"{account['born']} {account['purges']}"

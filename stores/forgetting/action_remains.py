@@ -14,28 +14,31 @@ def left_of(action: Action, traces: Traces) -> Action | None:
     if not (
         action.message_id in traces.message_ids
         or traces.has_a_value_in([action.arguments, action.plan, worded])
-        or traces.reaches_task(action.case)
+        or traces.reaches_task(action.task)
     ):
         return action
-    task = action.case or {}
-    strike = traces.striker([action.arguments, task.get("details")])
+    task = action.task
+    strike = traces.striker([action.arguments, task and task.details])
     left = action.replace(
         description=strike(action.description),
         arguments=strike(action.arguments),
         plan=strike(action.plan),
         done=strike(action.done),
         note=strike(action.note),
-        case=None,
+        task=None,
     )
     if action.status not in NOT_RUN_YET:
         return left
     # It still waits for its operator, unless it needs what is purged or its request is purged.
     is_intact = (left.arguments, left.plan) == (action.arguments, action.plan)
-    is_withdrawn = not traces.chosen_ids.isdisjoint([action.message_id, *task.get("sources", ())])
+    sources = task.sources if task else []
+    is_withdrawn = not traces.chosen_ids.isdisjoint([action.message_id, *sources])
     if action.status == "asked" or is_withdrawn or not is_intact:
         return None
-    workflow = {name: task[name] for name in ("workflow", "definition") if name in task}
-    return left.replace(case=action.case and strike(task) | workflow | {"request": REMOVED})
+    struck = task and task.replace(
+        details=strike(task.details), scope=strike(task.scope), request=REMOVED
+    )
+    return left.replace(task=struck)
 
 
 def _left_of_hand_over(ticket: Action, traces: Traces) -> Action | None:

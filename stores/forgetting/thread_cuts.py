@@ -42,7 +42,7 @@ class ThreadCut(Frozen):
                 *(line["message_id"] for line in lines),
             ),
             task=traces.reaches_task(values.get("task")),
-            parked=tuple(task["workflow"] for task in parked),
+            parked=tuple(task.workflow for task in parked),
             session=traces.has_a_value_in(values.get("session")),
         )
 
@@ -57,7 +57,7 @@ class ThreadCut(Frozen):
         if "summary" in left:
             left["summary"] = [line for line in left["summary"] if line["message_id"] not in gone]
         if "parked" in left:
-            left["parked"] = [it for it in left["parked"] if it["workflow"] not in self.parked]
+            left["parked"] = [it for it in left["parked"] if it.workflow not in self.parked]
         if self.task:
             left["task"] = None
         if self.session:

@@ -13,6 +13,7 @@ from najimi.stores.forgetting.remains import Quotes, Remains, only_repeats
 from najimi.stores.layers.notes import Note
 from najimi.stores.layers.transcript import reply_id, sent_with
 from najimi.stores.records import Episode, Fact, Message, Record, Source
+from najimi.stores.tasks import Task
 from najimi.text.folding import fold
 from najimi.text.phrases import Phrases
 
@@ -66,12 +67,15 @@ class Traces:
             "\n".join(values)
         )
 
-    def reaches_task(self, task: Mapping[str, Any] | None) -> bool:
-        if not task:
+    def reaches_task(self, task: Task | None) -> bool:
+        if task is None:
             return False
         # A task from version 0.1 has no sources, and holds whole messages instead.
-        values = values_in({**task, "definition": None, "workflow": None, "waiting_for": None})
-        is_linked = not self.message_ids.isdisjoint(task.get("sources", ()))
+        held = task.model_dump(
+            exclude={"state", "definition", "workflow", "waiting_for", "at"}, mode="json"
+        )
+        values = values_in(held)
+        is_linked = not self.message_ids.isdisjoint(held.get("sources", ()))
         return is_linked or not self._texts.isdisjoint(values) or self.has_a_value_in(values)
 
     def striker(self, details: object) -> Callable[[Any], Any]:

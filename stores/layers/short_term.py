@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any, NotRequired
+from typing import TYPE_CHECKING, Any
 
 from typing_extensions import TypedDict
 
+from najimi.stores.tasks import AtGate
 from najimi.text.length import clip, count_tokens
 from najimi.text.sentences import question_in
 
@@ -23,40 +24,6 @@ _LINE_LENGTH = 120
 class SummaryLine(TypedDict):
     message_id: str
     text: str
-
-
-class Task(TypedDict):
-    """The task in hand. Only one that is unfinished has the optional parts."""
-
-    workflow: str | None
-    details: dict[str, Any]
-    waiting_for: str | None
-    request: NotRequired[str]
-    next_step: NotRequired[int]
-    scope: NotRequired[dict[str, Any]]
-    definition: NotRequired[dict[str, Any]]
-    """The workflow as it was when the task began, whatever has become of its file."""
-    misses: NotRequired[int]
-    """How many messages in a row have not given the detail that it waits for."""
-    action: NotRequired[str]
-    """The id of the action that waits at its gate."""
-    choices: NotRequired[list[str]]
-    """The workflows between which the customer was asked to choose."""
-    question: NotRequired[str]
-    """How the detail that it waits for was asked for."""
-    offered: NotRequired[Any]
-    turned_down: NotRequired[list[str]]
-    options: NotRequired[list[list[Any]]]
-    sources: NotRequired[list[str]]
-    """The ids of the messages that it has taken words from, for a purge to follow."""
-    at: NotRequired[str]
-    """When it last moved."""
-    queued: NotRequired[bool]
-    """It was asked for together with another, and has yet to begin."""
-
-
-def is_unfinished(task: Task) -> bool:
-    return "definition" in task
 
 
 def opens_a_turn(message: AnyMessage) -> bool:
@@ -149,6 +116,6 @@ def on_the_record(values: Mapping[str, Any]) -> dict[str, Any]:
     if len(kept) == len(values.get("messages", [])):
         return dict(values)
     last_is_public = bool(kept) and kept[-1] is values["messages"][-1]
-    at_a_gate = last_is_public and "action" in (values.get("task") or {})
+    at_a_gate = last_is_public and isinstance(values.get("task"), AtGate)
     dropped = ("parked",) if at_a_gate else ("parked", "task")
     return {name: it for name, it in values.items() if name not in dropped} | {"messages": kept}

@@ -3,11 +3,12 @@
 from datetime import datetime
 from typing import Any, Literal
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from najimi.stores.db import tables
 from najimi.stores.db.ledger import Edit, Ledger, Reader
 from najimi.stores.records import Frozen, new_id, now
+from najimi.stores.tasks import Ready
 
 Status = Literal[
     "asked",
@@ -42,8 +43,8 @@ class Action(Frozen):
     arguments: dict[str, Any] = Field(default_factory=dict)
     plan: Any = None
     needs_operator: bool = False
-    case: dict[str, Any] | None = None
-    """The task that it belongs to, from which its workflow carries on. The name is released."""
+    task: Ready | None = None
+    """Where its workflow carries on from, once the action has passed its gate."""
     done: str | None = None
     """What the customer is told once it has run."""
     also_in: list[str] = Field(default_factory=list)
@@ -54,6 +55,15 @@ class Action(Frozen):
     """For a hand-over: an operator has its thread."""
     overdue: bool = False
     """For a hand-over: nobody picked it up in time, or its operator left."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_an_earlier_version(cls, stored: Any) -> Any:
+        """0.1 and 0.2 called the task `case`, and a purge could strike words out of its time."""
+        match stored:
+            case {"case": dict(task)}:
+                return {**stored, "task": task | {"at": None}}
+        return stored
 
 
 def add(edit: Edit, action: Action) -> None:

@@ -8,9 +8,10 @@ import pytest
 from fakes import command
 
 from najimi.packs.collecting import Heard
-from najimi.packs.engine import Position, run
+from najimi.packs.engine import AsksFor, run
 from najimi.packs.pack import load_pack
 from najimi.packs.tools import ToolCall, ToolContext
+from najimi.stores.tasks import Position
 from najimi.text.language import language_of
 
 PACK = load_pack(None)
@@ -28,7 +29,7 @@ def ask(tmp_path):
             PACK,
             PACK.workflows[name],
             heard=Heard(message),
-            position=Position(find_details(PACK, message)),
+            position=Position(details=find_details(PACK, message)),
             perform=lambda agreed: ToolCall(agreed.tool, agreed.arguments, None),
             language=language,
             context=ToolContext(customer, now, tmp_path / "shop", options),
@@ -73,12 +74,14 @@ def own_table(tmp_path):
 )
 def test_the_sample_orders(ask, workflow, message, outcome, figures, language):
     progress = ask(workflow, message, language=language)
-    assert progress.outcome == outcome
-    assert progress.position.waiting_for == (None if outcome else "order_id")
-    assert bool(progress.grounds) == bool(outcome)
-    assert language_of(progress.statement) == language
-    assert message in progress.statement
-    assert all(figure in progress.statement.replace(message, "") for figure in figures)
+    if outcome:
+        assert progress.stop.outcome == outcome
+        assert progress.stop.grounds
+    else:
+        assert progress.stop == AsksFor("order_id", progress.stop.statement, [])
+    assert language_of(progress.stop.statement) == language
+    assert message in progress.stop.statement
+    assert all(figure in progress.stop.statement.replace(message, "") for figure in figures)
 
 
 def test_a_refund_rests_on_its_calls(ask):
@@ -88,14 +91,17 @@ def test_a_refund_rests_on_its_calls(ask):
         "check_refund_policy",
         "start_refund",
     ]
-    assert progress.grounds == ("bought on May 8, 2026, within 7 days", "progress 12% is under 20%")
+    assert progress.stop.grounds == (
+        "bought on May 8, 2026, within 7 days",
+        "progress 12% is under 20%",
+    )
 
 
 @pytest.mark.parametrize("workflow", PACK.workflows)
 def test_somebody_elses_order_looks_like_an_unknown_one(ask, workflow):
     theirs, unknown = ask(workflow, "ORD-2001"), ask(workflow, "ORD-9999")
     assert repr(theirs).replace("2001", "9999") == repr(unknown)
-    assert ask(workflow, "ORD-2001", customer="u_002").outcome != "order_not_found"
+    assert ask(workflow, "ORD-2001", customer="u_002").stop.outcome != "order_not_found"
 
 
 @pytest.mark.parametrize(
@@ -161,16 +167,17 @@ def test_a_refund_passes_its_gate_and_its_status_then_shows_it(assistant, model,
 def test_samples_are_dated_once_and_the_seventh_day_counts(ask):
     ask("refund", "ORD-1001")
     assert (
-        ask("refund", "ORD-1001", now=NOW + timedelta(days=5, hours=15)).outcome == "refund_started"
+        ask("refund", "ORD-1001", now=NOW + timedelta(days=5, hours=15)).stop.outcome
+        == "refund_started"
     )
     late = NOW + timedelta(days=5, hours=16)
-    assert ask("refund", "ORD-1001", now=late).outcome == "not_eligible"
-    assert len(ask("refund", "ORD-1002", now=late).grounds) == 2
+    assert ask("refund", "ORD-1001", now=late).stop.outcome == "not_eligible"
+    assert len(ask("refund", "ORD-1002", now=late).stop.grounds) == 2
 
 
 def test_many_first_uses_at_once(ask):
     with ThreadPoolExecutor(16) as pool:
-        outcomes = set(pool.map(lambda _: ask("refund", "ORD-1001").outcome, range(16)))
+        outcomes = set(pool.map(lambda _: ask("refund", "ORD-1001").stop.outcome, range(16)))
     assert outcomes == {"refund_started"}
 
 
@@ -183,7 +190,7 @@ def test_many_first_uses_at_once(ask):
 )
 def test_date_spellings_in_your_own_table(ask, own_table, spelling):
     progress = ask("refund", "ORD-500", orders=str(own_table(purchased_at=spelling)))
-    assert progress.grounds[0] == "bought on May 3, 2026, within 7 days"
+    assert progress.stop.grounds[0] == "bought on May 3, 2026, within 7 days"
 
 
 @pytest.mark.parametrize(
@@ -201,15 +208,15 @@ def test_your_own_table_is_read_and_never_written(ask, own_table, workflow, cell
     path = own_table(**cells)
     before = path.read_bytes()
     progress = ask(workflow, "ORD-500", orders=str(path))
-    assert progress.outcome == outcome
-    assert words in (progress.statement or progress.done[0])
+    assert progress.stop.outcome == outcome
+    assert words in (progress.stop.statement or progress.done[0])
     assert (path.read_bytes(), list(path.parent.iterdir())) == (before, [path])
 
 
 def test_numeric_customer_ids_match_exactly(ask, own_table):
     orders = str(own_table(customer_id=7))
-    assert ask("refund", "ORD-500", customer="7", orders=orders).outcome == "refund_started"
-    assert ask("refund", "ORD-500", customer="007", orders=orders).outcome == "order_not_found"
+    assert ask("refund", "ORD-500", customer="7", orders=orders).stop.outcome == "refund_started"
+    assert ask("refund", "ORD-500", customer="007", orders=orders).stop.outcome == "order_not_found"
 
 
 @pytest.mark.parametrize(
@@ -221,13 +228,13 @@ def test_numeric_customer_ids_match_exactly(ask, own_table):
     ],
 )
 def test_an_unusable_table_is_explained(ask, own_table, caplog, cells, cause):
-    assert ask("refund", "ORD-500", orders=str(own_table(**cells))).outcome == "tool_failed"
+    assert ask("refund", "ORD-500", orders=str(own_table(**cells))).stop.outcome == "tool_failed"
     assert cause in caplog.text
 
 
 def test_an_unusable_file_is_explained_and_never_created(ask, tmp_path, caplog):
     path = tmp_path / "orders.db"
-    assert ask("refund", "ORD-500", orders=str(path)).outcome == "tool_failed"
+    assert ask("refund", "ORD-500", orders=str(path)).stop.outcome == "tool_failed"
     assert f"{path}: there is no such file" in caplog.text
     assert not path.exists()
     path.write_text("order_id,customer_id\n")

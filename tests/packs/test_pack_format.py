@@ -6,10 +6,11 @@ import pytest
 
 from najimi.errors import InputError
 from najimi.packs.collecting import Heard
-from najimi.packs.engine import Position, run
+from najimi.packs.engine import AsksFor, run
 from najimi.packs.expression import Expression
 from najimi.packs.pack import load_pack
 from najimi.packs.tools import ToolContext
+from najimi.stores.tasks import Position
 
 HEAD = "name: loan\nversion: 1.10\ndescription: Renew a loan.\nexamples: [Renew my book]\nsteps:\n"
 MANIFEST = "details:\n  card:\n    pattern: 'c(\\d+)'\n    format: C\\1\n    ask: Which card?\n"
@@ -40,7 +41,7 @@ def play(folder, message="", language="en"):
         pack,
         workflow,
         heard=Heard(message),
-        position=Position(details),
+        position=Position(details=details),
         language=language,
         context=context,
     )
@@ -51,17 +52,13 @@ def test_one_file_of_plain_steps_is_a_pack(tmp_path):
     pack, progress = load_pack(str(tmp_path)), play(tmp_path)
     assert (pack.name, pack.workflows["loan"].version) == (tmp_path.name, "1.10")
     assert progress.instructions == ("Greet.", "Explain {renewals}.")
-    assert (progress.outcome, progress.statement) == ("handled", None)
+    assert (progress.stop.outcome, progress.stop.statement) == ("handled", None)
 
 
 def test_steps_after_a_question_are_not_reached(tmp_path):
     write_pack(tmp_path, "- Before.\n- collect: card\n- After.\n")
     asked = play(tmp_path, language="ja")
-    assert (asked.statement, asked.position.waiting_for, asked.outcome) == (
-        "Which card?",
-        "card",
-        None,
-    )
+    assert asked.stop == AsksFor("card", "Which card?", [])
     assert asked.instructions == ("Before.",)
     assert play(tmp_path, "ｃ１２です").position.details == {"card": "C12"}
 
@@ -69,7 +66,7 @@ def test_steps_after_a_question_are_not_reached(tmp_path):
 def test_the_customer_is_injected_and_values_are_not_templates(tmp_path):
     write_pack(tmp_path, "- {call: whoami, as: me}\n- {end: done, say: '{me.id} {me.title}'}\n")
     progress = play(tmp_path)
-    assert progress.statement == "u_7 {me.id}"
+    assert progress.stop.statement == "u_7 {me.id}"
     assert progress.calls[0].args == {}
 
 
@@ -78,15 +75,15 @@ def test_a_failing_tool_is_logged_without_customer_text(tmp_path, caplog):
         tmp_path, "- Say it is done.\n- collect: card\n- {call: explode, with: {card: card}}"
     )
     progress = play(tmp_path, "c98765432", language="ja")
-    assert (progress.outcome, progress.instructions) == ("tool_failed", ())
-    assert progress.statement.startswith("申し訳ございません")
+    assert (progress.stop.outcome, progress.instructions) == ("tool_failed", ())
+    assert progress.stop.statement.startswith("申し訳ございません")
     assert re.search(r"step 3: RuntimeError at .*tools\.py:6", caplog.text)
     assert "98765432" not in caplog.text
 
 
 def test_a_misspelt_field_fails_rather_than_reading_as_false(tmp_path, caplog):
     write_pack(tmp_path, "- {call: whoami, as: me}\n- {if: not me.blocked, end: allowed}\n")
-    assert play(tmp_path).outcome == "tool_failed"
+    assert play(tmp_path).stop.outcome == "tool_failed"
     assert "no field named 'blocked'" in caplog.text
 
 

@@ -79,7 +79,7 @@ def without_workings(export):
         for it in export["threads"]
     ]
     # A restore into an empty store notes that a waiting action may have run.
-    actions = [it | {"case": None, "note": None} for it in export["actions"]]
+    actions = [it | {"case": None, "task": None, "note": None} for it in export["actions"]]
     verdicts = [it | {"due_at": None} for it in export["verdicts"]]
     return export | {"threads": threads, "actions": actions, "verdicts": verdicts}
 

@@ -47,7 +47,7 @@ def plant_refund(desk, name, said, status, **arguments):
         description=f"Refund ORD-1001 to {name}?",
         tool="refund",
         arguments={"order": "ORD-1001", "amount": 40, **arguments},
-        case={"workflow": "refund", "details": arguments, "waiting_for": None, "request": said},
+        task={"workflow": "refund", "definition": {}, "details": arguments, "request": said},
     )
     with desk.memory.services.store.ledger.edit("u") as edit:
         actions.add(edit, refund)

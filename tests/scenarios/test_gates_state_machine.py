@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
 
 from najimi import Assistant
+from najimi.stores.tasks import waiting_for
 from najimi.testing import Unasked
 
 TOOLS = """
@@ -105,7 +106,7 @@ class Desk(RuleBasedStateMachine):
 
     def is_collecting(self, thread):
         task = self.assistant.services.store.checkpoints.read("u", thread).get("task")
-        return bool(task and task["waiting_for"])
+        return bool(waiting_for(task))
 
     def say_yes(self, thread):
         if shown := self.on_screen.get(thread):

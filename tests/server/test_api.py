@@ -288,3 +288,23 @@ def test_a_customers_token_reads_no_note_and_no_brief(serving, model):
     assert "fraudster" in api.post("/v1/memory/notes", json={"user": "u"}).text
     assistant.memory.erase("u")
     assert assistant.memory.notes("u") == []
+
+
+def test_a_customer_is_given_only_the_listed_fields(serving):
+    _, api = serving()
+    who, own = {"user": "u_001"}, token_for(api, "u_001")
+    said = api.post("/v1/chat", json=who | {"text": "My name is Ana."}, headers=own).json()
+    verdict = api.post(
+        "/v1/verdict", json=who | {"message_id": said["id"], "wait": 20}, headers=own
+    )
+    (change,) = verdict.json()["changes"]
+    for name, body, shown, withheld in (
+        ("facts", {}, "Ana", "in_core"),
+        ("history", {"slot": "name"}, "Ana", "in_core"),
+        ("why", {"fact_id": change["fact_id"]}, "My name is Ana.", "was_shown"),
+        ("transcript", {}, "My name is Ana.", "was_shown"),
+    ):
+        theirs, ours = (
+            api.post(f"/v1/memory/{name}", json=who | body, headers=it).text for it in (own, None)
+        )
+        assert shown in theirs and withheld not in theirs and withheld in ours

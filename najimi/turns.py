@@ -28,8 +28,8 @@ from najimi.stores.incoming import Admitted, Decided, Incoming
 from najimi.stores.layers.attachments import Attachment
 from najimi.stores.queues import verdicts
 from najimi.stores.queues.actions import Action
-from najimi.stores.tasks import waiting_for
 from najimi.stores.records import Hit, Verdict
+from najimi.stores.tasks import waiting_for
 
 SECONDS_TO_FINISH = 60
 OnText = Callable[[str], object] | None
@@ -170,7 +170,10 @@ class Turns:
             return job.verdict if job else verdicts.purged(key)
 
         key, handling = state["message_id"], state["handling"]
-        step = {**(handling.model_dump() if handling else {}), "waiting_for": waiting_for(state.get("task"))}
+        step = {
+            **(handling.model_dump() if handling else {}),
+            "waiting_for": waiting_for(state.get("task")),
+        }
         seen = (state["reply"], state["workflow"], state["shown"], state["action"])
         return Turn(
             key,

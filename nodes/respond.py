@@ -8,7 +8,7 @@ from contextvars import ContextVar
 from langchain_core.messages import AIMessage, AIMessageChunk, AnyMessage, HumanMessage, ToolMessage
 from langgraph.graph.message import push_message
 
-from najimi.concurrency import run_in_daemon, in_thread
+from najimi.concurrency import in_thread, run_in_daemon
 from najimi.errors import ModelError
 from najimi.nodes import Services
 from najimi.nodes.privacy.words import WORDS

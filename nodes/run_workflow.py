@@ -1,6 +1,6 @@
 """Carry out the reading's commands, with tools, conditions and gates. No model takes part."""
 
-from najimi.concurrency import run_in_daemon, in_thread
+from najimi.concurrency import in_thread, run_in_daemon
 from najimi.nodes import Services
 from najimi.nodes.handling import Handling, Instructed, Verbatim
 from najimi.nodes.privacy.carrying_out import carry_out

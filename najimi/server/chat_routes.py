@@ -142,7 +142,9 @@ def routes(assistant: Assistant) -> APIRouter:
             said=turn.said,
             reply=turn.reply,
             workflow=turn.workflow,
-            action=action.model_validate(turn.action, from_attributes=True) if turn.action else None,
+            action=action.model_validate(turn.action, from_attributes=True)
+            if turn.action
+            else None,
             recalled=turn.recalled if is_operator else [],
             step=turn.step if is_operator else None,
             details=turn.details,

@@ -54,7 +54,8 @@ def routes(memory: Memory) -> APIRouter:
 def _serve(router: APIRouter, memory: Memory, method: Method, queues: Queues) -> None:
     store, name = memory.services.store, method.name
     own: Any = (OWN | PURGING).get(name)
-    shown_to_a_customer = TypeAdapter(Page.__class_getitem__(own) if own and method.paged else own)
+    own = Page.__class_getitem__(own) if own and method.paged else own
+    shown_to_a_customer = TypeAdapter(own)
 
     async def endpoint(body: Any, caller: Calling, idempotency_key: Key = None) -> Any:
         if name in OWN or name in PURGING:

@@ -97,9 +97,6 @@ async def run_in_daemon(work: Callable[P, T], *args: P.args, **options: P.kwargs
         raise
 
 
-finish, aside = run_blocking, run_in_daemon
-
-
 def on_a_daemon(work: Callable[[], T]) -> Future[T]:
     """For a call that may hang. Unlike a pool thread, a daemon does not hold up the exit."""
     outcome: Future[T] = Future()

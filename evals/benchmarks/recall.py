@@ -9,9 +9,11 @@ from typing import Any
 
 from najimi.evals.benchmarks.answering import Answering
 from najimi.evals.benchmarks.datasets import History, Question
+from najimi.evals.harness.importing import import_judged
 from najimi.evals.harness.results import Cell, Plot, Result, Run, Table, share
 from najimi.memory import Memory
 from najimi.settings import scratch_folder
+from najimi.stores.queues import verdicts
 from najimi.stores.records import Hit, now
 from najimi.stores.search.ranking import Query
 
@@ -62,7 +64,10 @@ def evaluate(
     options: Options,
 ) -> Result:
     metric = METRICS[name]
-    played = run.map("Histories", partial(_play, run, metric, open_memory, options), histories)
+    play = partial(_play, run, metric, open_memory, options)
+    # A history that held one of the run's slots would keep its own questions waiting.
+    each_history = run.side_by_side if options.answering else partial(run.map, "Histories")
+    played = each_history(play, histories)
     asked = [question for history in played for question in history["questions"]]
     kinds = {kind: [it for it in asked if it["kind"] == kind] for kind in _kinds(asked)}
     groups = {**kinds, "all": asked}
@@ -81,16 +86,20 @@ def evaluate(
     method = (
         f"{metric.method}. {sum(len(it.messages) for it in histories)} messages,"
         f" {'judged by ' + played[0]['model'] if options.judge else 'verbatim'};"
-        f" {played[0]['search']}; median {statistics.median(it['ms'] for it in asked):.1f} ms."
+        f" {played[0]['search']}."
     )
+    if not options.answering:  # There, searches may run side by side, which slows each.
+        method += f" A search takes a median {statistics.median(it['ms'] for it in asked):.1f} ms."
     if options.judge and (kept := [flag for it in played for flag in it["evidence_kept"]]):
         method += f" The judge kept {sum(kept)} of the customers' {len(kept)} evidence turns."
+    wrong = [it["answer"] for it in asked if it.get("right") is False]
     recalls = [statistics.fmean(it["found"] for it in each) for each in groups.values()]
     variant = [played[0]["preset"], "judged" * options.judge, "answers" * bool(options.answering)]
     return Result(
         name="-".join([name, *(it for it in variant if it not in ("", "default"))]),
         method=f"{method} {options.answering or ''}".strip(),
         tables=tables,
+        listings=[Table(title="Wrong answers", headings=["Question", "Right", "Reply"], rows=wrong)],
         plots=[Plot(title=f"Recall@{metric.k}", x=[*groups], series={"recall": recalls})],
     )
 
@@ -102,23 +111,41 @@ def _play(
     options: Options,
     history: History,
 ) -> dict[str, Any]:
-    with scratch_folder() as folder, open_memory(folder) as memory:
-        verdicts = memory.ingest(USER, history.messages, judge=options.judge)
-        evidence = {key for question in history.questions for key in question.evidence}
-        store = memory.services.store
-        return {
-            "model": memory.services.chat.name,
-            "preset": store.settings.preset,
-            "search": f"{store.embedder.name}, preset {store.settings.preset}",
-            "evidence_kept": [
-                verdict.outcome == "stored"
-                for it, verdict in zip(history.messages, verdicts, strict=True)
-                if it["role"] == "user" and (it.get("has_answer") or it["id"] in evidence)
-            ],
-            "questions": run.map(
-                "Questions", partial(_ask, memory, metric, options, history), history.questions
-            ),
-        }
+    with scratch_folder() as folder:
+        with open_memory(folder) as memory:
+            played = _take_in(memory, history, judge=options.judge)
+            ask = partial(_ask, memory, metric, options, history)
+            asked = run.map("Questions", ask, history.questions)
+        if options.answering:
+            answer = partial(options.answering.answer, folder, USER, history)
+            answers = run.map("Answers", answer, history.questions)
+            for result, question, (reply, right) in zip(
+                asked, history.questions, answers, strict=True
+            ):
+                result |= {"right": right, "answer": [question.text, question.answer, reply]}
+    return played | {"questions": asked}
+
+
+def _take_in(memory: Memory, history: History, *, judge: bool) -> dict[str, Any]:
+    if judge:
+        import_judged(memory, USER, history.messages)
+    else:
+        memory.ingest(USER, history.messages, judge=False)
+    evidence = {key for question in history.questions for key in question.evidence}
+    keys = [
+        it["id"]
+        for it in history.messages
+        if it["role"] == "user" and (it.get("has_answer") or it["id"] in evidence)
+    ]
+    store = memory.services.store
+    with store.ledger.read(USER) as reader:
+        judged = verdicts.of(reader, keys)
+    return {
+        "model": memory.services.chat.name,
+        "preset": store.settings.preset,
+        "search": f"{store.embedder.name}, preset {store.settings.preset}",
+        "evidence_kept": [key in judged and judged[key].outcome == "stored" for key in keys],
+    }
 
 
 def _ask(
@@ -138,8 +165,6 @@ def _ask(
         vector = memory.services.store.index.embed_query(question.text)
         query = Query(question.text, vector, question.at or now(), k=k, without=[signal])
         result[signal] = found(memory.services.store.search(USER, query))
-    if options.answering:
-        result["right"] = options.answering.is_right(memory, USER, question)
     return result | {"kind": question.kind, "found": found(hits)}
 
 

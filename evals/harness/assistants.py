@@ -9,8 +9,11 @@ from langchain_core.embeddings import Embeddings
 from najimi.assistant import Assistant, Turn
 from najimi.evals.harness.cost import Cost
 from najimi.evals.harness.results import Run
+from najimi.graph.upkeep import SWEPT_AT
+from najimi.memory import Memory
 from najimi.models.choice import embedder_name
 from najimi.settings import Settings
+from najimi.stores.records import now
 
 NO_BACKGROUND_WORK = {"consolidate_after": 0, "review_after_minutes": 0}
 """Settings for a run whose figures must not depend on how long the model takes."""
@@ -33,6 +36,13 @@ class Assistants:
         opened = _Counted.open(folder, self._model, self._embeddings, **self._settings, **settings)
         opened.count_in(self._cost)
         return opened
+
+    def open_memory(self, folder: str | Path) -> Memory:
+        """To fill a folder before an assistant opens it. Its cost is not counted."""
+        memory = Memory.open(folder, self._model, self._embeddings, **self._settings)
+        # Or the assistant would sweep by today's date, in a race with a question set years ago.
+        memory.services.store.ledger.set_meta(SWEPT_AT, now())
+        return memory
 
 
 class _Counted(Assistant):

@@ -16,6 +16,7 @@ from najimi.cli import (
     evaluate,
     evaluate_conversations,
     evaluate_desk,
+    evaluate_returning,
     evaluate_speed,
     forget,
     memory,
@@ -53,6 +54,7 @@ app.add_typer(desk.approvals, name="approvals")
 app.add_typer(desk.lessons, name="lessons")
 app.add_typer(team.operators, name="operators")
 app.command()(team.audit)
+evaluate.app.add_typer(evaluate_returning.app)
 evaluate.app.add_typer(evaluate_desk.app)
 evaluate.app.add_typer(evaluate_conversations.app)
 evaluate.app.add_typer(evaluate_speed.app)

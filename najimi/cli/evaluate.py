@@ -1,6 +1,7 @@
 """najimi eval ..."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -21,6 +22,9 @@ Out = Annotated[Path, Option(metavar="FOLDER", help="Where the JSON and report.h
 OUT = Path("najimi-eval")
 AtOnce = Annotated[
     int, Option(min=1, max=256, help="Customers to play side by side, on a hosted model.")
+]
+GraderUrl = Annotated[
+    str | None, Option(metavar="URL", help="A Gemini grader's own `gemini_base_url`.")
 ]
 
 
@@ -180,6 +184,8 @@ def _recall_command(name: str, summary: str) -> None:
         ablate: Annotated[bool, Option("--ablate", help="Also leave out each signal.")] = False,
         answers: Annotated[bool, Option("--answers", help="Also answer, and grade.")] = False,
         grader: Annotated[str | None, Option(help="For --answers; else the model.")] = None,
+        grader_url: GraderUrl = None,
+        at_once: AtOnce = 1,
         preset: Preset = None,
         model: Model = None,
         embeddings: Embeddings = None,
@@ -187,17 +193,30 @@ def _recall_command(name: str, summary: str) -> None:
         as_json: Json = False,
     ) -> None:
         from najimi.evals.benchmarks import datasets, recall
-        from najimi.evals.benchmarks.answering import Answering
+        from najimi.evals.benchmarks.answering import DESK, Answering
+        from najimi.evals.harness.assistants import NO_BACKGROUND_WORK, Assistants
         from najimi.models.chat import Chat
         from najimi.settings import Settings
 
         histories = recall.sample(datasets.load(name, data)[:first], questions, threads)
         if not histories:
             raise InputError("No question is left to ask. Raise --threads.")
-        chats = (Chat(each, Settings.load()) for each in (model, grader or model))
-        options = recall.Options(with_judge, ablate, Answering(*chats) if answers else None)
-        opener = partial(open_memory, model=model, embeddings=embeddings, preset=preset)
-        measure(lambda run: recall.evaluate(run, name, histories, opener, options), locals())
+        if at_once > 1 and not answers:
+            raise InputError("--at-once needs --answers.")
+
+        def evaluate(run: "Run") -> "Result":
+            options = recall.Options(with_judge, ablate)
+            if not answers:
+                opener = partial(open_memory, model=model, embeddings=embeddings, preset=preset)
+                return recall.evaluate(run, name, histories, opener, options)
+            desks = Assistants(
+                run, model, embeddings, preset=preset, pack=str(DESK), **NO_BACKGROUND_WORK
+            )
+            grading = Chat(grader or model, Settings.load(gemini_base_url=grader_url))
+            options = replace(options, answering=Answering(desks.open, grading))
+            return recall.evaluate(run, name, histories, desks.open_memory, options)
+
+        measure(evaluate, locals())
 
     app.command(name, help=summary)(command)
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Exit, Option, Typer
 
-from najimi.cli.evaluate import OUT, AtOnce, Out, measure
+from najimi.cli.evaluate import OUT, AtOnce, GraderUrl, Out, measure
 from najimi.cli.options import Embeddings, Json, Model, announce
 
 if TYPE_CHECKING:
@@ -19,6 +19,7 @@ app = Typer()
 
 class MeasureName(StrEnum):
     DETAILS = "details"
+    CARRIED = "carried"
     CONFIRMATIONS = "confirmations"
     SCOPE = "scope"
     CASES = "cases"
@@ -43,7 +44,7 @@ def conversations(
     part: Annotated[PartName, Option(help="Tune on one; only report the other.")] = PartName.REPORT,
     measures: Annotated[
         list[MeasureName] | None,
-        Option("--measure", help="Repeatable; else all but policy."),
+        Option("--measure", help="Repeatable; else all but carried and policy."),
     ] = None,
     limit: Annotated[
         int | None, Option(min=1, help="Play only the first so many items of each kind.")
@@ -52,9 +53,7 @@ def conversations(
         str | None,
         Option(metavar="PROVIDER:NAME", help="Labels junk and words questions; else the model."),
     ] = None,
-    grader_url: Annotated[
-        str | None, Option(metavar="URL", help="A Gemini grader's own `gemini_base_url`.")
-    ] = None,
+    grader_url: GraderUrl = None,
     labels: Annotated[
         Path | None,
         Option(
@@ -79,7 +78,7 @@ def conversations(
 
     sample = Sample(part.value, limit)
     # All the data is read first, so that a bad file is not found an hour into the run.
-    usual = [it for it in MeasureName if it != MeasureName.POLICY]
+    usual = [it for it in MeasureName if it not in (MeasureName.CARRIED, MeasureName.POLICY)]
     loaded = {name: MEASURES[name](data, sample) for name in measures or usual}
     grader_chat = Chat(grader or model, Settings.load(gemini_base_url=grader_url))
     grading = Grader(grader_chat, read_labels(labels) if labels else {})

@@ -6,6 +6,7 @@ from typing import Protocol
 
 from najimi.evals.harness.results import Result, Run
 from najimi.evals.quality.conversations import (
+    carried,
     cases,
     confirmations,
     details,
@@ -25,6 +26,7 @@ class Measure(Protocol):
 
 MEASURES: Mapping[str, Callable[[Path, Sample], Measure]] = {
     "details": details.Details,
+    "carried": carried.Carried,
     "confirmations": confirmations.Confirmations,
     "scope": scope.Scope,
     "cases": cases.Cases,

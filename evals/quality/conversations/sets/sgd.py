@@ -28,6 +28,7 @@ class Act(BaseModel):
 
 class State(BaseModel):
     active_intent: str
+    slot_values: dict[str, list[str]] = {}
 
 
 class Frame(BaseModel):

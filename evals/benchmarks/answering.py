@@ -42,6 +42,8 @@ class Answering:
             with self.open_assistant(copy) as assistant:
                 leave_out_the_judge(assistant)
                 turn = assistant.send(user, question.text, "question", at, message_id="question")
-        asked = as_data(GRADER, question=question.text, reference=question.answer, answer=turn.reply)
+        asked = as_data(
+            GRADER, question=question.text, reference=question.answer, answer=turn.reply
+        )
         grade = "".join(self.grader.stream(asked))
         return turn.reply, bool(re.match(r"\W*yes", grade, re.IGNORECASE))

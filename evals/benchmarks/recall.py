@@ -99,7 +99,9 @@ def evaluate(
         name="-".join([name, *(it for it in variant if it not in ("", "default"))]),
         method=f"{method} {options.answering or ''}".strip(),
         tables=tables,
-        listings=[Table(title="Wrong answers", headings=["Question", "Right", "Reply"], rows=wrong)],
+        listings=[
+            Table(title="Wrong answers", headings=["Question", "Right", "Reply"], rows=wrong)
+        ],
         plots=[Plot(title=f"Recall@{metric.k}", x=[*groups], series={"recall": recalls})],
     )
 

@@ -1,10 +1,12 @@
 """Spares a run that measures understanding the time that the reply and the judge would take."""
 
 from collections.abc import Callable
+from typing import cast
 
 from najimi.assistant import Assistant
 from najimi.models.interpreter import Answer, Interpreter, Question
 from najimi.nodes.judge.question import WhatToKeep
+from najimi.nodes.understanding.privacy import WhichArePrivate
 from najimi.nodes.understanding.question import WhatIsSaid
 from najimi.testing import without_a_model
 
@@ -18,6 +20,8 @@ class _AskingOnly:
     async def answer(self, question: Question[Answer]) -> Answer:
         if self._is_asked(question):
             return await self._real.answer(question)
+        if isinstance(question, WhichArePrivate):  # Asked in a thread that an operator holds.
+            return cast(Answer, [None] * len(question.texts))
         return without_a_model(question)
 
 

@@ -28,7 +28,11 @@ COUNTS = {
     "Stale values shown at a gate": "stale_at_gate",
     "Stale values that reached a tool": "stale_in_tool",
 }
-COSTS = {"Calls a turn": "calls", "Tokens in a turn": "tokens_in", "Tokens out a turn": "tokens_out"}
+COSTS = {
+    "Calls a turn": "calls",
+    "Tokens in a turn": "tokens_in",
+    "Tokens out a turn": "tokens_out",
+}
 
 Opener = Callable[[str], Assistant]
 Played = list[tuple[Tenant, list[Outcome]]]

@@ -69,7 +69,7 @@ def load(part: str) -> list[Tenant]:
 
 
 def has(value: object, words: str) -> bool:
-    """Whether it has any of the words between bars. In a number, spacing and dashes do not count."""
+    """Whether it has any of the words between bars. Spaces and dashes in numbers are ignored."""
     text = fold(str(value or ""))
     return any(
         _squashed(word) in _squashed(text) if re.search(r"\d", word) else word in text

@@ -23,7 +23,9 @@ class Remembering(StrEnum):
 def returning(
     part: Annotated[PartName, Option(help="Tune on one; only report the other.")] = PartName.REPORT,
     limit: Annotated[int | None, Option(min=1, help="Play only the first so many.")] = None,
-    memory: Annotated[Remembering, Option(help="Whether visits are remembered.")] = Remembering.BOTH,
+    memory: Annotated[
+        Remembering, Option(help="Whether visits are remembered.")
+    ] = Remembering.BOTH,
     at_once: AtOnce = 1,
     model: Model = None,
     embeddings: Embeddings = None,

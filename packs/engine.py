@@ -11,12 +11,12 @@ from najimi.packs import collecting
 from najimi.packs.collecting import Heard
 from najimi.packs.expression import Expression
 from najimi.packs.gates import SHALL_I, Proposed
-from najimi.packs.options import MOST_OPTIONS, Option, options_of
+from najimi.packs.options import MOST_OPTIONS, Option, label_of, options_of
 from najimi.packs.pack import Pack
 from najimi.packs.tools import Refusal, ToolCall, ToolContext
 from najimi.packs.values import as_json, from_stored, to_stored
-from najimi.packs.wording import NOT_GIVEN, Wording
-from najimi.packs.workflow import Call, Collect, End, HandOver, Step, Tell, Workflow
+from najimi.packs.wording import NOT_GIVEN, Wording, label_key
+from najimi.packs.workflow import AskAgain, Call, Collect, End, HandOver, Step, Tell, Workflow
 from najimi.stores.tasks import Position
 from najimi.text.language import Language
 
@@ -145,6 +145,7 @@ class _Attempt:
         self._calls: list[ToolCall] = []
         self._instructions: list[str] = []
         self._done: list[str] = []
+        self._collected: dict[str, tuple[Collect, list[Option]]] = {}
 
     def take(self, step: Step, index: int) -> Stop | None:
         """None means go on to the next step."""
@@ -157,6 +158,8 @@ class _Attempt:
             self._instructions.append(step.tell)
         elif isinstance(step, Collect):
             return self._collect(step)
+        elif isinstance(step, AskAgain):
+            return self._ask_again(step)
         elif isinstance(step, Call):
             return self._call(step, index)
         elif isinstance(step, HandOver):
@@ -187,7 +190,10 @@ class _Attempt:
         among = step.among.evaluate(self._scope) if step.among else []
         # The choice is held as JSON between messages, and gets its type back from the list.
         options = options_of(as_json(among), self._language)
+        self._collected[name] = step, options
         if (value := self._value(step, options)) is not None or step.optional:
+            if step.among:
+                self._scope[label_key(name)] = label_of(value, options)
             value = _as_listed(value, options_of(among, self._language))
             self._scope[name] = self._values[name] = value
             return None
@@ -197,10 +203,22 @@ class _Attempt:
         slot = None if name in self._position.turned_down or options else detail.profile_slot(name)
         if slot and (known := detail.as_value(self._heard.profile.get(slot))) is not None:
             return Offers(name, collecting.offer(slot, known, self._language), known)
+        return self._ask(step, options)
+
+    def _ask(self, step: Collect, options: Sequence[Option], reason: str = "") -> AsksFor:
+        name, detail = step.collect, self._pack.details[step.collect]
         question = self._render(self._brief(step) or step.ask or detail.ask)
         again = self._heard.asked_for == name
-        listed = collecting.with_options(question, detail, options, again)
+        listed = collecting.with_options(f"{reason} {question}".strip(), detail, options, again)
         return AsksFor(name, listed, options[:MOST_OPTIONS])
+
+    def _ask_again(self, step: AskAgain) -> AsksFor:
+        name = step.ask_again
+        collect, options = self._collected[name]
+        refused = as_json(self._values.pop(name))
+        self._details.pop(name, None)
+        others = [option for option in options if option.value != refused]
+        return self._ask(collect, others, self._render(step.say))
 
     def _value(self, step: Collect, options: Sequence[Option]) -> Any:
         name, detail, new = step.collect, self._pack.details[step.collect], self._heard.words
@@ -234,6 +252,7 @@ class _Attempt:
                 self._context,
                 self._language,
                 self._heard.wants_it_short,
+                self._labels(step, arguments),
             )
             if (call := self._perform(proposed)) is None:
                 return Proposes(proposed, step.meanwhile, self._grounds(step))
@@ -247,6 +266,15 @@ class _Attempt:
         self._calls.append(call)
         self._scope[step.result_name] = call.result
         return None
+
+    def _labels(self, step: Call, arguments: Mapping[str, Any]) -> dict[str, Any]:
+        """The label of each argument that is a chosen option."""
+        return {
+            argument: self._scope[label_key(name)]
+            for argument, expression in step.arguments.items()
+            for name in expression.names
+            if self._scope.get(label_key(name)) and self._scope[name] == arguments[argument]
+        }
 
     def _grounds(self, step: Call | End) -> tuple[str, ...]:
         return tuple(self._render(it) for it in step.grounds if self._holds(it.condition))
@@ -278,12 +306,16 @@ def propose(
     context: ToolContext,
     language: Language,
     short: bool = False,
+    labels: Mapping[str, Any] | None = None,
 ) -> Proposed:
     """Everything that the customer is to agree to. Nothing changes yet."""
     gate = pack.actions[tool]
     plan = pack.tools[gate.plan](arguments, context) if gate.plan else None
     scope = {**pack.constants, **pack.tools[tool].defaults, **arguments, "plan": plan}
     worded = {name: NOT_GIVEN if it is None else it for name, it in scope.items()}
+    for name in arguments:
+        if not isinstance(arguments[name], Mapping):
+            worded[label_key(name)] = (labels or {}).get(name, worded[name])
     if wording := (short and gate.brief) or gate.confirm:
         question = wording.render(worded, language)
     else:

@@ -53,6 +53,14 @@ def options_of(returned: object, language: Language) -> list[Option]:
         raise InputError("`among` needs a list of texts, or of a `value` and a `label`") from None
 
 
+def label_of(value: Any, options: Sequence[Option]) -> Any:
+    """A value that is not on the list stands for itself."""
+    for option in options:
+        if option.value == value:
+            return option.label
+    return [label_of(item, options) for item in value] if isinstance(value, list) else value
+
+
 def named_in(words: str, options: Sequence[Option]) -> list[Option]:
     """Those whose whole label is in the words. "10G" does not name "0G", nor 東京都 京都."""
     rest, found = fold(words), []

@@ -58,8 +58,14 @@ class Wording(FileModel):
         return _PLACEHOLDER.sub(lambda found: _fill(found, scope, language), template or "")
 
 
-def _fill(placeholder: re.Match[str], scope: object, language: Language) -> str:
-    value = as_json(reduce(field_of, placeholder["path"].split("."), scope))
+def label_key(name: str) -> str:
+    """Where a scope holds the label of the option that was chosen for `name`."""
+    return f"{name}.label"
+
+
+def _fill(placeholder: re.Match[str], scope: Mapping[str, object], language: Language) -> str:
+    path = placeholder["path"]
+    value = as_json(scope[path] if path in scope else reduce(field_of, path.split("."), scope))
     if isinstance(value, Mapping):
         value = field_of(value, language)
         if value == NOT_GIVEN[language]:

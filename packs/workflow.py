@@ -39,6 +39,13 @@ class Collect(Conditional):
         return self.collect
 
 
+class AskAgain(Conditional):
+    ask_again: Text
+    """A detail that an earlier step collected. The task keeps its other details."""
+    say: Wording
+    """Why the value will not do."""
+
+
 class Ground(Wording):
     condition: ExpressionField | None = Field(default=None, alias="if")
 
@@ -81,7 +88,7 @@ def _kind_of(step: object) -> str | None:
         shared = {
             kind.__name__: sum((it.alias or name) in step for name, it in kind.model_fields.items())
             + (next(iter(kind.__annotations__)) in step)
-            for kind in (End, Collect, Call, HandOver, Tell)
+            for kind in (End, Collect, Call, HandOver, Tell, AskAgain)
         }
         if any(shared.values()):
             return max(shared, key=shared.__getitem__)
@@ -91,6 +98,7 @@ def _kind_of(step: object) -> str | None:
 Step = Annotated[
     Annotated[Text, Tag("Instruction")]
     | Annotated[Collect, Tag("Collect")]
+    | Annotated[AskAgain, Tag("AskAgain")]
     | Annotated[Call, Tag("Call")]
     | Annotated[Tell, Tag("Tell")]
     | Annotated[HandOver, Tag("HandOver")]
@@ -99,7 +107,7 @@ Step = Annotated[
         _kind_of,
         custom_error_type="step",
         custom_error_message="a step is plain text (in quotes if it holds ': '), "
-        "or has the key 'collect', 'call', 'tell', 'hand_over' or 'end'",
+        "or has the key 'collect', 'ask_again', 'call', 'tell', 'hand_over' or 'end'",
     ),
 ]
 
@@ -165,7 +173,7 @@ class Workflow(FileModel):
         if self.name in pack.taken_names:
             raise MistakeAt(("name",), f"another workflow is named {self.name!r}")
         self._gated = tuple(sorted(self.calls.intersection(pack.actions)))
-        known = set(pack.constants)
+        known, open_to_change = set(pack.constants), set[str]()
         for index, step in enumerate(self.steps):
             at = ("steps", index)
             for location, part in _parts_using_names(step):
@@ -177,15 +185,23 @@ class Workflow(FileModel):
                     raise MistakeAt((*at, "many"), "it needs 'among', to say what there is to pick")
                 if through := pack.details[step.collect].through:
                     require_call(pack.tools, through, ["words", *step.arguments], (*at, "collect"))
+                open_to_change.add(step.collect)
+            elif isinstance(step, AskAgain):
+                if step.ask_again not in open_to_change:
+                    cause = "it needs a 'collect' of that detail before it, with no action between"
+                    raise MistakeAt((*at, "ask_again"), cause)
             elif isinstance(step, Call):
                 require_call(pack.tools, step.call, step.arguments, (*at, "call"))
+                if step.call in pack.actions and not step.condition:
+                    open_to_change.clear()
             elif isinstance(step, HandOver) and step.via:
                 require_call(pack.tools, step.via, ["brief"], (*at, "via"))
                 if step.via in pack.actions:
                     raise MistakeAt((*at, "via"), "an action needs its gate: use a 'call' step")
             if isinstance(step, Collect | Call):
                 known.add(step.result_name)
-            if isinstance(step, End | HandOver) and not step.condition and self.steps[index + 1 :]:
+            stops = isinstance(step, End | HandOver | AskAgain) and not step.condition
+            if stops and self.steps[index + 1 :]:
                 raise MistakeAt(at, "this step has no 'if', so those after it are never reached")
         return self
 
@@ -214,7 +230,7 @@ def _parts_using_names(step: Step) -> Iterator[tuple[Location, Expression | Word
     if isinstance(step, Collect | Call):
         for name, argument in step.arguments.items():
             yield ("with", name), argument
-    if isinstance(step, End | HandOver):
+    if isinstance(step, End | HandOver | AskAgain):
         yield ("say",), step.say
     if isinstance(step, End):
         yield ("brief",), step.brief

@@ -1,4 +1,4 @@
-"""najimi eval routing, retail, lessons and corrections"""
+"""najimi eval retail, lessons and prefeval"""
 
 from functools import partial
 from pathlib import Path
@@ -16,19 +16,6 @@ if TYPE_CHECKING:
 app = Typer()
 
 Data = Annotated[Path, Option(metavar="FOLDER", help="Where the published files are.")]
-File = Annotated[Path | None, Option(metavar="FILE", help="JSON lines, as for `eval judge`.")]
-
-
-@app.command()
-def routing(
-    data: Data, embeddings: Embeddings = None, out: Out = OUT, as_json: Json = False
-) -> None:
-    """Measure routing on Bitext, from five examples of each intent."""
-    from najimi.evals.quality.routing import evaluate
-    from najimi.models.embedder import Embedder
-    from najimi.settings import Settings
-
-    measure(lambda run: evaluate(run, Embedder(embeddings, Settings.load()), data), locals())
 
 
 @app.command()
@@ -86,24 +73,6 @@ def lessons(
     announce(model)
     opening = partial(opener, model=model, embeddings=embeddings, pack=pack)
     measure(lambda run: evaluate(run, opening(run), cases or CASES, attempts), locals())
-
-
-@app.command()
-def corrections(
-    taught: File = None,
-    tested: File = None,
-    at_once: AtOnce = 1,
-    model: Model = None,
-    embeddings: Embeddings = None,
-    out: Out = OUT,
-    as_json: Json = False,
-) -> None:
-    """Measure the judge before and after an operator's corrections."""
-    from najimi.evals.quality.corrections import TAUGHT, TESTED, evaluate
-
-    announce(model)
-    opening = partial(opener, model=model, embeddings=embeddings)
-    measure(lambda run: evaluate(run, opening(run), taught or TAUGHT, tested or TESTED), locals())
 
 
 @app.command()

@@ -90,7 +90,6 @@ commands:
   eval beam: --data --questions --first --threads --judge --ablate --answers --grader --preset --model --embeddings --out --json
   eval capacity: --rounds --out --json
   eval conversations: --data --measure --limit --grader --model --embeddings --out --json
-  eval corrections: --model --embeddings --out --json
   eval cost: --data --limit --local --baseline --out --json
   eval crashes: --kills --out --json
   eval fading: --out --json
@@ -107,7 +106,6 @@ commands:
   eval prefeval: --data --embeddings --out --json
   eval purge: --out --json
   eval retail: --data --turns --written --model --embeddings --out --json
-  eval routing: --data --embeddings --out --json
   eval speed: --embeddings --baseline --out --json
   export: --user --all --data-dir
   import: --user --verbatim --encoding --dry-run --map --date-order --data-dir --model --embeddings --json

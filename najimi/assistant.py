@@ -40,7 +40,6 @@ class Assistant:
         self._store = services.store
         self.lessons = Lessons(services)
         self.model_name = services.chat.name
-        self.pack_name = services.pack.name
         self._webhooks = webhooks.courier_for(services.settings, self._store.ledger)
         services.chat.load()
         self.judging = Judging(services)

@@ -201,11 +201,8 @@ class Edit(Reader):
         self.set(TABLES[type(old)], {"id": old.id}, **self._row(new))
         self._queue((key, new) for key in passages(old).keys() ^ passages(new).keys())
 
-    def amend(self, record: Record, **values: object) -> None:
-        """Change columns that the index does not depend on."""
-        self.set(TABLES[type(record)], {"id": record.id}, **values, version=self._version)
-
     def amend_each(self, kind: type[Record], column: str, by_id: Mapping[str, object]) -> None:
+        """Change a column that the index does not depend on."""
         fixed = {"version": self._version}
         if rows := [fixed | {column: it} | self._bound({"id": key}) for key, it in by_id.items()]:
             self.connection.execute(_update(TABLES[kind], _shape({"id": ""})), rows)

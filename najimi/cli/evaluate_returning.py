@@ -1,14 +1,16 @@
 """najimi eval returning"""
 
 from enum import StrEnum
-from functools import partial
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Option, Typer
 
 from najimi.cli.evaluate import OUT, AtOnce, Out, measure, opener
 from najimi.cli.evaluate_conversations import PartName
 from najimi.cli.options import Embeddings, Json, Model, announce
+
+if TYPE_CHECKING:
+    from najimi.evals.harness.results import Result, Run
 
 app = Typer()
 
@@ -42,5 +44,9 @@ def returning(
     announce(model)
     tenants, name = load(part.value)[:limit], chat_name(Settings.load(), model)
     modes = ["on", "off"] if memory == Remembering.BOTH else [memory.value]
-    opening = partial(opener, model=model, embeddings=embeddings, pack=DESK, **NO_BACKGROUND_WORK)
-    measure(lambda run: evaluate(run, opening(run), tenants, modes, part.value, name), locals())
+
+    def play(run: "Run") -> "Result":
+        opening = opener(run, model, embeddings, pack=DESK, **NO_BACKGROUND_WORK)
+        return evaluate(run, opening, tenants, modes, part.value, name)
+
+    measure(play, locals())

@@ -20,13 +20,13 @@ from najimi.evals.quality.conversations.values import Expected, listed
 
 METHOD = (
     "A customer's first turn with a further service in SGD, which relies on a value from earlier in"
-    " the dialogue. The task must then hold that value, in any of its spellings. For the same"
-    " thread, the earlier dialogue is replayed with an operator saying the desk's lines, and no"
-    " model is asked. For a new thread, it is imported through the judge. Either way it leaves no"
-    " finished task to draw on. The model then reads the turn, and words no reply."
+    " the dialogue. The task must then hold that value, in any of its spellings. The earlier"
+    " dialogue is imported through the judge, and leaves no finished task to draw on. For the same"
+    " thread it is also replayed into that thread's window, with an operator saying the desk's"
+    " lines and no model asked. The model then reads the turn, and words no reply."
 )
 SAME, NEW = "Same thread", "New thread"
-EARLIER = "earlier"
+EARLIER, LIVE = "earlier", "live"
 
 Played = tuple[str, CarryingTurn, Outcome]
 
@@ -48,13 +48,13 @@ class Carried:
 def _play_desk(run: Run, bench: Bench, turns: Sequence[CarryingTurn]) -> list[Played]:
     desk, jobs = turns[0].desk, [(where, turn) for turn in turns for where in (SAME, NEW)]
     with bench.open(desk) as assistant:
-        run.side_by_side(partial(_import_earlier, assistant), turns)
+        run.side_by_side(lambda job: _import_earlier(assistant, *job), jobs)
         only_understand(assistant)
         outcomes = run.map(f"Carried, {desk.name}", lambda job: _play(assistant, *job), jobs)
     return [(*job, Outcome.model_validate(it)) for job, it in zip(jobs, outcomes, strict=True)]
 
 
-def _import_earlier(assistant: Assistant, turn: CarryingTurn) -> None:
+def _import_earlier(assistant: Assistant, where: str, turn: CarryingTurn) -> None:
     messages = [
         {
             "id": f"{EARLIER}-{number}",
@@ -65,26 +65,30 @@ def _import_earlier(assistant: Assistant, turn: CarryingTurn) -> None:
         }
         for number, text in enumerate(turn.earlier)
     ]
-    import_judged(assistant.memory, f"{turn.id}-new", messages)
+    import_judged(assistant.memory, _user(where, turn), messages)
 
 
 def _replay_earlier(assistant: Assistant, user: str, turn: CarryingTurn) -> None:
-    assistant.take_over(user, EARLIER, "desk")
+    assistant.take_over(user, LIVE, "desk")
     for number, text in enumerate(turn.earlier):
-        at, key = _time_of(number), f"{EARLIER}-{number}"
+        at, key = _time_of(number), f"{LIVE}-{number}"
         if number % 2:
-            assistant.reply(user, EARLIER, text, "desk", at=at, message_id=key)
+            assistant.reply(user, LIVE, text, "desk", at=at, message_id=key)
         else:
-            assistant.send(user, text, EARLIER, at, message_id=key).verdict()
-    assistant.hand_back(user, EARLIER)
+            assistant.send(user, text, LIVE, at, message_id=key).verdict()
+    assistant.hand_back(user, LIVE)
 
 
 def _play(assistant: Assistant, where: str, turn: CarryingTurn) -> Outcome:
-    user, thread = (turn.id, EARLIER) if where == SAME else (f"{turn.id}-new", "later")
+    user = _user(where, turn)
     if where == SAME:
         _replay_earlier(assistant, user, turn)
-    sent = assistant.send(user, turn.text, thread, _time_of(len(turn.earlier)), message_id="turn")
+    sent = assistant.send(user, turn.text, LIVE, _time_of(len(turn.earlier)), message_id="turn")
     return Outcome(workflow=sent.workflow, details=sent.details, reply=sent.reply)
+
+
+def _user(where: str, turn: CarryingTurn) -> str:
+    return f"{turn.id}-{'same' if where == SAME else 'new'}"
 
 
 def _time_of(number: int) -> datetime:

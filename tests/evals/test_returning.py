@@ -97,10 +97,13 @@ def test_the_desk_books_moves_and_cancels_a_visit():
             return [it["day"] for it in json.loads(record.read_text())["visits"].values()]
 
         customer.at = "2026-03-02T09:00:00Z"
-        customer.start("repair", problem="A leak", day="2026-03-04", phone=NEW)
+        on_sunday = customer.start("repair", problem="A leak", day="2026-03-08", phone=NEW)
+        assert on_sunday.step["waiting_for"] == "day"
+        customer.give(day="2026-03-04")
         customer.confirm()
         assert days_booked() == ["2026-03-04"]
-        customer.start("move_visit", day="2026-03-05")
+        assert "1 Mill Lane, A leak" in customer.start("move_visit").reply
+        customer.give(day="2026-03-05")
         customer.confirm()
         assert days_booked() == ["2026-03-05"]
         customer.start("cancel_visit")

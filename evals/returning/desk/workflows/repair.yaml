@@ -13,6 +13,7 @@ steps:
   - collect: problem
   - collect: day
   - {call: is_free, with: {day: day}, as: free}
+  - {if: not free, ask_again: day, say: {en: "No engineer is free on {day:date}.", ja: "{day:date}は担当者の空きがありません。"}}
   - collect: phone
   - {collect: care, optional: true}
   - call: book_repair

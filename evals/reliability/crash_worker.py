@@ -35,13 +35,13 @@ def open_desk(root: Path) -> Assistant:
     )
 
 
-def work(root: Path, life: str, pipe: Connection) -> None:
+def work(root: Path, seed: str, pipe: Connection) -> None:
     """Announcing a step acknowledges the one before."""
     os.setpgrp()
-    chance, desk = random.Random(life), open_desk(root)
+    chance, desk = random.Random(seed), open_desk(root)
     desk.memory.search(CUSTOMERS[0], "shed")  # Or most kills would come while Chroma loads.
     for number in itertools.count():
-        customer, marker = chance.choice(CUSTOMERS), f"mk{life}x{number}z"
+        customer, marker = chance.choice(CUSTOMERS), f"mk{seed}x{number}z"
         (operation,) = chance.choices([*ODDS], [*ODDS.values()])
         if operation == "purge":
             held = [it for it in desk.memory.facts(customer) if not it.derived]

@@ -37,10 +37,10 @@ def evaluate(run: Run, kills: int, seed: int = 0) -> Result:
     kept: dict[str, set[str]] = {customer: set() for customer in CUSTOMERS}
     with scratch_folder() as folder:
         (root := Path(folder)).joinpath("runs").touch()
-        for life in range(kills):
+        for kill in range(kills):
             ours, theirs = processes.Pipe(duplex=False)
             worker = processes.Process(
-                target=crash_worker.work, args=(root, f"{seed}x{life}", theirs)
+                target=crash_worker.work, args=(root, f"{seed}x{kill}", theirs)
             )
             worker.start()
             theirs.close()
@@ -56,8 +56,8 @@ def evaluate(run: Run, kills: int, seed: int = 0) -> Result:
             killed_in[cut.operation] += 1
             faults = [] if worker.exitcode == -9 else ["the worker failed by itself"]
             faults += _faults(root, kept, done, cut)
-            failures += (f"Kill {life + 1}, in {cut.operation}: {fault}." for fault in faults)
-            run.on_progress("Kills", life + 1, kills)
+            failures += (f"Kill {kill + 1}, in {cut.operation}: {fault}." for fault in faults)
+            run.on_progress("Kills", kill + 1, kills)
     return Result(
         name="crashes",
         method=f"{kills} SIGKILLs at random moments, all on one store. After each, every"
@@ -129,7 +129,7 @@ def _of_doubles(desk: Assistant, step: Step) -> Iterator[str]:
         yield f"an import of {ROWS} rows left {len(said)}"
     if step.operation == "case":
         cases = [it for it in desk.memory.cases(step.customer) if step.marker in it.text]
-        if [len(it.entries) for it in cases] != [1] * bool(said):
+        if [len(it.entries) for it in cases] != ([1] if said else []):
             yield "a case or its promise is lost or doubled"
 
 

@@ -24,22 +24,21 @@ class System(Protocol):
 
     def fill(self, batch: Batch) -> None:
         """By the quickest way that leaves the same store. This is not timed."""
+        for customer, texts in batch.items():
+            self.add(customer, texts)
 
     def search(self, customer: str, query: str) -> Sequence[object]: ...
 
     def close(self) -> None: ...
 
 
-class Najimi:
+class Najimi(System):
     def __init__(self, folder: Path, embeddings: Embeddings) -> None:
         self.memory = Memory.open(folder, InstantModel(), embeddings, preset="default")
 
     def add(self, customer: str, texts: Sequence[str]) -> None:
-        self.memory.ingest(customer, [{"role": "user", "content": it} for it in texts], judge=False)
-
-    def fill(self, batch: Batch) -> None:
-        for customer, texts in batch.items():
-            self.add(customer, texts)
+        messages = [{"role": "user", "content": text} for text in texts]
+        self.memory.ingest(customer, messages, judge=False)
 
     def search(self, customer: str, query: str) -> Sequence[object]:
         return self.memory.search(customer, query, K)
@@ -48,7 +47,7 @@ class Najimi:
         self.memory.close()
 
 
-class Mem0:
+class Mem0(System):
     def __init__(self, backend: str, folder: Path, embeddings: Embeddings) -> None:
         os.environ.update(
             MEM0_TELEMETRY="False", MEM0_DIR=str(folder), ANONYMIZED_TELEMETRY="False"
@@ -94,7 +93,7 @@ class Mem0:
         self._memory.close()
 
 
-class LangGraphStore:
+class LangGraphStore(System):
     def __init__(self, folder: Path, embeddings: Embeddings) -> None:
         import sqlean  # Its index is an extension, which many builds of sqlite3 cannot load.
         from langgraph.store.sqlite import SqliteStore
@@ -112,10 +111,6 @@ class LangGraphStore:
 
         # Its namespaces match by prefix, so c1 alone would also search c12.
         self._store.batch(PutOp((customer, "m"), uuid.uuid4().hex, {"text": it}) for it in texts)
-
-    def fill(self, batch: Batch) -> None:
-        for customer, texts in batch.items():
-            self.add(customer, texts)
 
     def search(self, customer: str, query: str) -> Sequence[object]:
         return self._store.search((customer, "m"), query=query, limit=K)

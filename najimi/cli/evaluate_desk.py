@@ -43,7 +43,8 @@ def retail(
 
     database, every = load(data)
     if written:
-        every = [it for it in every if shoppers.written().get(it["id"], {}).get("part") == written]
+        customers = shoppers.written()
+        every = [task for task in every if customers.get(task["id"], {}).get("part") == written]
     chosen = every[:: max(len(every) // tasks, 1)][:tasks] if tasks else every
     announce(model)
     desk = {"pack": "retail", "pack_options": {"database": str(database)}, **NO_BACKGROUND_WORK}

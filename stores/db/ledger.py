@@ -64,13 +64,13 @@ _NEXT_VERSION = (
 )
 _META = sa.select(tables.meta.c.value).where(tables.meta.c.key == sa.bindparam("key"))
 _CHANGED = {
-    kind: it.select().where(
-        it.c.customer == sa.bindparam("customer"), it.c.version > sa.bindparam("since")
+    kind: table.select().where(
+        table.c.customer == sa.bindparam("customer"), table.c.version > sa.bindparam("since")
     )
-    for kind, it in TABLES.items()
+    for kind, table in TABLES.items()
 }
 _COUNT_CHANGED = sa.select(
-    *(it.with_only_columns(sa.func.count()).scalar_subquery() for it in _CHANGED.values())
+    *(query.with_only_columns(sa.func.count()).scalar_subquery() for query in _CHANGED.values())
 )
 
 Shape = tuple[tuple[str, bool], ...]
@@ -135,7 +135,7 @@ class Reader:
         """Those whose column holds any of the values."""
         query = _select_any(TABLES[kind], column)
         found = (
-            self.connection.execute(query, self._bound({column: it})) for it in batches(values)
+            self.connection.execute(query, self._bound({column: ids})) for ids in batches(values)
         )
         return _records(kind, [row for rows in found for row in rows.mappings()])
 
@@ -204,7 +204,7 @@ class Edit(Reader):
     def amend_each(self, kind: type[Record], column: str, by_id: Mapping[str, object]) -> None:
         """Change a column that the index does not depend on."""
         fixed = {"version": self._version}
-        if rows := [fixed | {column: it} | self._bound({"id": key}) for key, it in by_id.items()]:
+        if rows := [fixed | {column: new} | self._bound({"id": key}) for key, new in by_id.items()]:
             self.connection.execute(_update(TABLES[kind], _shape({"id": ""})), rows)
 
     def remove(self, records: Sequence[Record]) -> None:

@@ -66,7 +66,8 @@ def test_patterns_show_what_each_strategy_was_given(najimi, gemini, tmp_path):
     gemini.generated.add({"reason": "", "operations": [{"action": "insert", "quote": turns[0]}]})
     gemini.streamed.default = lambda request: "Bees." if "bees" in request.text else "No idea."
     gemini.streamed.add(*["OK."] * 4, gemini.streamed.default, *["OK."] * 12)
-    summary = json.loads(najimi("eval", "patterns", "bees.yaml", "--json").out)["tables"][-1]
+    tables = json.loads(najimi("eval", "patterns", "bees.yaml", "--json").out)["tables"]
+    (summary,) = (table for table in tables if table["title"] == "Right")
     assert [row[1] for row in summary["rows"]] == [0, 1, 1, 1]
 
 

@@ -27,6 +27,10 @@ from najimi.text.sentences import question_in
 KNOWN_FACT_IMPORTANCE = 0.8
 
 
+Hear = Callable[[Sequence[Message]], Mapping[str, Request | None] | None]
+"""Gives the wish for privacy in each of the customer's texts, or None if it cannot tell."""
+
+
 class ErasedError(InputError):
     pass
 
@@ -50,7 +54,15 @@ class Admission:
     With `verbatim` no model is at hand, so nothing is read as a wish for privacy.
     """
 
-    def __init__(self, services: Services, customer: object, *, verbatim: bool = False) -> None:
+    def __init__(
+        self,
+        services: Services,
+        customer: object,
+        *,
+        verbatim: bool = False,
+        hear: Hear | None = None,
+    ) -> None:
+        self._hear = hear
         self.services, self.customer, self.verbatim = (
             services,
             inputs.identifier(customer),
@@ -86,12 +98,18 @@ class Admission:
             (given, message, asked, first, is_forgotten(given, message))
             for given, (message, asked), first in zip(batch, masked, firsts, strict=True)
         ]
-        unheard = (
+        unheard = [
             message
             for given, message, _, first, forgotten in each
             if not (self._gets_a_reply(given) or first or forgotten)
-        )
-        wishes = self._wishes([it.text for it in unheard if it.role == "user" and it.text])
+        ]
+        wishes = None
+        if self._hear and any(message.text for message in unheard):
+            wishes = self._hear(
+                [it for _, it, _, _, forgotten in each if it.text and not forgotten]
+            )
+        if wishes is None:
+            wishes = self._wishes([it.text for it in unheard if it.role == "user" and it.text])
         return [self._admitted(*it, wishes) for it in each]
 
     def admit_to_thread(self, incoming: Incoming, thread: Mapping[str, Any]) -> Admitted:

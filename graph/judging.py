@@ -14,7 +14,7 @@ from najimi.errors import NajimiError, OutageError, StoreError
 from najimi.graph.build import bound_to, judge_graph
 from najimi.nodes import Services, learning
 from najimi.nodes.judge.checks import CheckedProposal
-from najimi.nodes.judge.conversation import NOTHING, WhatToKeepOfAll
+from najimi.nodes.judge.conversation import WhatToKeepOfAll
 from najimi.nodes.privacy import late_wishes
 from najimi.nodes.should_store import record_failure
 from najimi.stores.queues import verdicts
@@ -45,9 +45,11 @@ class Judging:
         self._closing = threading.Event()
         self._retrying = threading.Thread(target=self._retry_due, name="najimi-judge", daemon=True)
 
-    def judge(self, customer: str, message_id: str) -> Verdict:
+    def judge(
+        self, customer: str, message_id: str, proposal: CheckedProposal | None = None
+    ) -> Verdict:
         """Judge a queued message now, and wait for the verdict."""
-        return run_blocking(self._judge(customer, message_id))
+        return run_blocking(self._judge(customer, message_id, proposal))
 
     def judge_conversation(self, said: Sequence[Message]) -> Iterator[list[Verdict]]:
         """The same for a thread's untried messages, in one call if the model can do that.
@@ -69,10 +71,7 @@ class Judging:
         for number, message in enumerate(said):
             proposal = None
             if parts is not None:
-                proposal = question.checked(message, parts.get(number, NOTHING), self._services)
-                # A quote that is not in its message may be in another, so the judge looks again.
-                if proposal and number in parts and not proposal.keeps_anything:
-                    proposal = None
+                proposal = question.proposal_for(number, parts, self._services)
             yield [run_blocking(self._judge(customer, message.source_id, proposal))]
 
     def _not_withheld(self, said: Sequence[Message]) -> list[Message]:

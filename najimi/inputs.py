@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from datetime import datetime, timedelta, tzinfo
+from datetime import date, datetime, timedelta, tzinfo
 from typing import Literal
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
@@ -71,6 +71,13 @@ def moment(value: object, what: str) -> datetime:
     if not 1900 <= parsed.year <= 9000:
         raise InputError(f"{what} must lie between the years 1900 and 9000.")
     return parsed
+
+
+def day(value: object, what: str) -> date:
+    try:
+        return date.fromisoformat(str(value).strip())
+    except ValueError:
+        raise InputError(f"{what} must be a day, such as 2027-01-15.") from None
 
 
 def optional_moment(value: object, what: str) -> datetime | None:

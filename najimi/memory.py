@@ -4,7 +4,7 @@ import dataclasses
 import logging
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, get_args
@@ -297,6 +297,14 @@ class Memory:
         with self._store.ledger.edit(inputs.identifier(user), create=False) as edit:
             case = cases.close(edit, id, now(), withdrawn=withdrawn)
             audit.record(edit.connection, "resolved", user, id=id)
+            return case
+
+    def set_due(self, user: str, id: str, due: date | str | None) -> Case:
+        """Set the last day on which a promise is on time, such as 2027-01-15. None clears it."""
+        day = None if due is None else inputs.day(due, "The due date")
+        with self._store.ledger.edit(inputs.identifier(user), create=False) as edit:
+            case = cases.set_due(edit, id, day)
+            audit.record(edit.connection, "set_due", user, id=id)
             return case
 
     def overdue_promises(self, at: When = None) -> list[Promise]:

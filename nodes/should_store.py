@@ -16,6 +16,7 @@ from najimi.nodes.judge.proposal import Nearby, ToJudge
 from najimi.nodes.judge.question import propose
 from najimi.nodes.privacy import late_wishes
 from najimi.nodes.state import State
+from najimi.packs.hours import MONDAY_TO_FRIDAY
 from najimi.stores.queues import verdicts
 from najimi.stores.records import Hit, Verdict
 from najimi.text.mail import new_lines
@@ -83,7 +84,8 @@ async def _decide(job: verdicts.Job, services: Services) -> CheckedProposal:
     given, exchange, nearby, answers = question
     proposal = await propose(services.interpreter, given)
     notes = check_notes(proposal.case_notes, given, exchange)
-    checked = check(proposal, given.message, nearby, notes)
+    theirs = exchange.judged if given.message else None
+    checked = check(proposal, theirs, nearby, notes, given.before)
     settled = {"reason": "The customer settled a doubt.", "answers": answers}
     return checked.model_copy(update=settled) if answers else checked
 
@@ -98,6 +100,8 @@ def _question_or_why_not(job: verdicts.Job, services: Services) -> _Question | s
         message="",
         support=support.text if support else None,
         cases=exchange.cases(services.store),
+        sent=message.local_time,
+        hours=services.pack.hours or MONDAY_TO_FRIDAY,
     )
     nearby: list[Hit] = []
     answers: dict[str, bool] = {}
@@ -110,6 +114,7 @@ def _question_or_why_not(job: verdicts.Job, services: Services) -> _Question | s
             message=message.text,
             nearby=tuple(map(Nearby.of, nearby)),
             asked=None if answers else asked,
+            before=exchange.before(services.store),
             slots=services.pack.slots,
             precedents=learning.precedents(services, vector),
         )

@@ -1,5 +1,7 @@
 """Apply the judge's checked steps to the profile and the cases, and embed what was kept."""
 
+from datetime import date, datetime, time, timedelta
+
 from najimi.concurrency import in_thread
 from najimi.nodes import Services
 from najimi.nodes.judge import doubts
@@ -24,7 +26,7 @@ async def write_memory(state: State, services: Services) -> State:
     def write(edit: Edit, job: verdicts.Job) -> Verdict:
         changes = doubts.settle(edit, proposal.answers, job.message)
         for step in proposal.steps:
-            fact = _stated(step, job.message, proposal.reason)
+            fact = _linked(edit, _stated(step, job.message, proposal.reason))
             for slot in (slot for slot in services.pack.slots if slot.name == fact.slot):
                 fact = fact.replace(many=slot.many, importance=slot.importance)
             unsure = step.confidence < services.settings.confirm_below
@@ -40,6 +42,18 @@ async def write_memory(state: State, services: Services) -> State:
     verdict = await in_thread(verdicts.attempt, store.ledger, *key, write)
     await store.embedder.wait_for(store.index.catch_up)
     return State(verdict=verdict)
+
+
+def _linked(edit: Edit, fact: Fact) -> Fact:
+    """A statement that draws on another fact also draws on whatever that one did."""
+    (source,) = fact.sources
+    links = [*source.drawn_from]
+    for key in source.drawn_from:
+        if lender := edit.first(Fact, id=key):
+            links += (link for it in lender.sources for link in it.drawn_from)
+        elif edit.first(Message, source_id=key) is None:
+            return fact.in_own_words()  # It was private, or was purged while the judge worked.
+    return fact.replace(sources=(source.replace(drawn_from=tuple(dict.fromkeys(links))),))
 
 
 def _judge_again_what_came_after(
@@ -63,7 +77,7 @@ def _apply(edit: Edit, step: CheckedOperation, fact: Fact) -> Change:
     action = step.action
     if target is None:
         if action == "delete":
-            fact = fact.replace(slot=None, value=step.quote)
+            fact = fact.replace(slot=None, value=fact.text)
         held = profile.state(edit, fact)
         action = "insert" if held.id == fact.id else "repeat"
     elif action == "delete":
@@ -78,11 +92,14 @@ def _apply(edit: Edit, step: CheckedOperation, fact: Fact) -> Change:
 
 def _stated(step: CheckedOperation, message: Message, reason: str) -> Fact:
     said_at = message.local_time
+    since = step.since if step.since != said_at.date() else None
     source = Source(
         id=message.source_id,
         quote=step.quote,
+        statement=step.statement or None,
+        drawn_from=step.drawn_from,
         at=said_at,
-        effective_at=dates.starts(step.quote, said_at) or said_at,
+        effective_at=_midnight(since, said_at) if since else said_at,
         confidence=min(step.confidence, 0.99),
         origin="judge",
         thread=message.thread,
@@ -96,6 +113,10 @@ def _stated(step: CheckedOperation, message: Message, reason: str) -> Fact:
         value=step.value,
         many=step.many,
         importance=step.importance,
-        event_day=dates.event_day(step.quote, said_at),
-        expires_at=dates.ends(step.quote, said_at),
+        event_day=step.since or dates.event_day(step.quote, said_at),
+        expires_at=_midnight(step.until + timedelta(days=1), said_at) if step.until else None,
     )
+
+
+def _midnight(day: date, said_at: datetime) -> datetime:
+    return datetime.combine(day, time(), said_at.tzinfo)

@@ -9,6 +9,7 @@ from typing import Annotated, Any, Self
 from pydantic import (
     BeforeValidator,
     Field,
+    PlainValidator,
     PydanticUserError,
     ValidationError,
     ValidationInfo,
@@ -19,6 +20,7 @@ from pydantic import (
 from najimi.errors import InputError
 from najimi.packs.details import Detail
 from najimi.packs.gates import Gate
+from najimi.packs.hours import Hours, parse_hours
 from najimi.packs.tools import Tool, load_tools
 from najimi.packs.wording import Text
 from najimi.packs.workflow import GATED, Surroundings, Workflow, require_call, require_known
@@ -60,6 +62,7 @@ class Manifest(FileModel):
     persona: Text = "You are a customer-support assistant."
     person: Text | None = None
     """The workflow that a wish for a person starts."""
+    hours: Annotated[Hours | None, PlainValidator(parse_hours)] = None
     constants: dict[str, Annotated[int | float, BeforeValidator(_to_number)]] = Field(
         default_factory=dict
     )
@@ -129,6 +132,8 @@ class Pack:
     articles: Path
     person: Workflow
     """What a wish for a person starts."""
+    hours: Hours | None = None
+    """When people answer."""
 
     def workflow(self, name: str | None) -> Workflow | None:
         return self.workflows.get(name or "", self.person if name == self.person.name else None)
@@ -199,6 +204,7 @@ def load_pack(name_or_folder: str | Path | None = None) -> Pack:
         offer=manifest.offer,
         articles=folder.resolve() / "articles",
         person=workflows.get(manifest.person or PERSON) or built_in_person(),
+        hours=manifest.hours,
     )
 
 

@@ -1,6 +1,7 @@
 """What the ledger holds. Records are immutable; a change is a copy that is put back."""
 
 import secrets
+from collections.abc import Collection
 from datetime import UTC, date, datetime, timedelta, timezone
 from typing import Any, ClassVar, Literal, Self
 
@@ -98,6 +99,10 @@ class Source(Frozen):
     id: str | None = None
     """The id of the message, or the one that the caller gave."""
     quote: str
+    statement: str | None = None
+    """The judge's wording, where the quote is not clear when read alone."""
+    drawn_from: tuple[str, ...] = ()
+    """The messages and facts that gave the statement words which the quote lacks."""
     at: datetime
     effective_at: datetime
     """When what was said took effect, which "I moved last week" puts before `at`."""
@@ -108,6 +113,10 @@ class Source(Frozen):
     reason: str | None = None
     replaced_by: str | None = None
     """For an ending, the fact that took over."""
+
+    @property
+    def wording(self) -> str:
+        return self.statement or self.quote
 
 
 class Doubt(Frozen):
@@ -176,6 +185,27 @@ class Fact(Fading):
     def fused_into(self) -> str | None:
         endings = (it for it in self.sources if it.origin == "consolidation")
         return next((it.replaced_by for it in endings if it.replaced_by), None)
+
+    @property
+    def own_words(self) -> str:
+        """Its text, or the quote behind that if the judge worded it."""
+        return next((it.quote for it in self.sources if it.statement == self.text), self.text)
+
+    def in_own_words(self, sources: Collection[Source] | None = None) -> Self:
+        """Without the statements of these sources, or of all, nor any word that only they gave."""
+        dropped = [it for it in self.sources if it.statement and (sources is None or it in sources)]
+        if not dropped:
+            return self
+        bare = {"statement": None, "drawn_from": (), "reason": None}
+        left = tuple(it.replace(**bare) if it in dropped else it for it in self.sources)
+        stated = [it for it in left if it.kind == "states"]
+        if self.derived:
+            text = " ".join(dict.fromkeys(it.wording for it in stated))
+            return self.replace(sources=left, text=text, value=text)
+        text = next((it.quote for it in dropped if it.statement == self.text), self.text)
+        is_lent = any(it.kind == "states" and self.value in it.wording for it in dropped)
+        is_lost = is_lent and not any(self.value in it.wording for it in stated)
+        return self.replace(sources=left, text=text, value=text if is_lost else self.value)
 
     def true_at(self, time: datetime) -> bool:
         if self.doubt:
@@ -258,7 +288,9 @@ class Change(Frozen):
 
     @classmethod
     def of(cls, action: OperationKind, fact: Fact, quote: str) -> "Change":
-        return cls(action=action, fact_id=fact.id, slot=fact.slot, value=fact.value, quote=quote)
+        # A verdict outlives the purge of any message but its own, so it holds no borrowed words.
+        value = fact.in_own_words().value
+        return cls(action=action, fact_id=fact.id, slot=fact.slot, value=value, quote=quote)
 
 
 class CaseChange(Frozen):

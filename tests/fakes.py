@@ -126,6 +126,8 @@ class ScriptedModel(BaseChatModel):
         return "\n".join(message.text for message in self.prompts[-1])
 
     def _small_answer(self, given):
+        if "to_translate" in given:
+            return json.dumps({"english": given["to_translate"]})
         if "today" in given:
             self.situations.append(given)
         if isinstance(commands := self.readings.get(given.get("message")), Exception):
@@ -154,7 +156,8 @@ class ScriptedModel(BaseChatModel):
             part = json.loads(answer(case) if callable(answer) else answer)
             if part["operations"] or part.get("case_notes"):
                 parts.append(part | {"message": line["number"]})
-        return json.dumps({"parts": parts})
+        said = {it["number"]: it.get("customer") for it in given["conversation"]}
+        return json.dumps({"parts": parts, **understanding({"messages": said}, self.requests)})
 
     def _generate(self, messages, stop=None, run_manager=None, **kwargs):
         if "JSON Schema" in messages[0].text:

@@ -75,7 +75,9 @@ def _form(asked: dict[str, Any]) -> dict[str, Any]:
     notes = [{"kind": "problem", "quote": said}] if said.startswith("Broken") else []
     if (promised := asked.get("support_wrote", "")).startswith("We will"):
         here = (it["number"] for it in asked.get("cases", []) if it["in_this_thread"])
-        notes = [{"kind": "promise", "quote": promised, "case": next(here, None)}]
+        notes = [
+            {"kind": "promise", "quote": promised, "case": next(here, None), "business_days": 2}
+        ]
     operations = [{"action": "insert", "quote": said}] if said.startswith("My") else []
     return {
         **{"reason": "Instant.", "operations": operations, "commands": commands},

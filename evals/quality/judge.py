@@ -15,6 +15,7 @@ from najimi.nodes import interpreter_for
 from najimi.nodes.judge.checks import check
 from najimi.nodes.judge.proposal import ToJudge
 from najimi.nodes.judge.question import propose
+from najimi.stores.records import Message, now
 from najimi.text.secrets import mask
 from najimi.transfer.columns import Columns
 from najimi.transfer.files import entries
@@ -85,9 +86,9 @@ def _try(run: Run, chat: Chat, example: Example) -> Trial:
     run.cost.add(turns=1)
     started, text = time.perf_counter(), mask(example.text)
     try:
-        stored = bool(
-            check(run_blocking(propose(interpreter_for(chat), ToJudge(text))), text, []).steps
-        )
+        proposal = run_blocking(propose(interpreter_for(chat), ToJudge(text)))
+        message = Message(customer="", source_id="", role="user", text=text, at=now())
+        stored = bool(check(proposal, message, []).steps)
     except ModelError:
         stored = None
     return Trial(**dict(example), stored=stored, seconds=time.perf_counter() - started)

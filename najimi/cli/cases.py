@@ -1,4 +1,4 @@
-"""najimi memory cases, resolve and overdue"""
+"""najimi memory cases, resolve, set-due and overdue"""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated
@@ -33,6 +33,23 @@ def resolve(
     """Mark a case resolved, or a promise kept."""
     with open_memory(data_dir) as memory:
         case = memory.resolve(user, key, withdrawn=withdrawn)
+    if as_json:
+        show_json(case)
+    else:
+        show_cases([case])
+
+
+@app.command()
+def set_due(
+    key: Annotated[str, Argument(metavar="ID", help="Of an open promise.")],
+    day: Annotated[str, Argument(metavar="DAY", help="Such as 2027-01-15, or none.")],
+    user: User,
+    data_dir: DataDir = None,
+    as_json: Json = False,
+) -> None:
+    """Set or change the last day on which a promise is on time."""
+    with open_memory(data_dir) as memory:
+        case = memory.set_due(user, key, None if day == "none" else day)
     if as_json:
         show_json(case)
     else:

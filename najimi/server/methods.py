@@ -30,7 +30,7 @@ It is given only what these types list. For a method that is paged, that is the 
 """
 CHANGING = (
     *("add", "ingest", "correct", "pin", "undo", "invalidate"),
-    *("compact", "consolidate", "resolve", "merge"),
+    *("compact", "consolidate", "resolve", "set_due", "merge"),
 )
 OTHERS = (
     *("snapshot", "decay", "expire", "reindex"),

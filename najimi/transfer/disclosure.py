@@ -22,6 +22,8 @@ class OwnSource(BaseModel):
     kind: str
     id: str | None
     quote: str
+    statement: str | None
+    drawn_from: list[str]
     at: datetime
     effective_at: datetime
     learned_at: datetime

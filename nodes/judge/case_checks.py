@@ -1,6 +1,7 @@
 """The checks between the judge's notes on a case and the ledger."""
 
 from collections.abc import Sequence
+from datetime import date, timedelta
 from typing import get_args
 
 from pydantic import BaseModel
@@ -15,6 +16,7 @@ from najimi.text.terms import terms
 LONGEST_QUOTE = 500
 MOST_NOTES = 12
 RESTATED_FROM = 0.8
+FURTHEST_DUE = timedelta(days=3650)
 
 _STORED_AS: dict[str, EntryKind | MarkKind] = {
     **{kind: kind for kind in (*get_args(EntryKind), *get_args(MarkKind))},
@@ -34,12 +36,13 @@ class CheckedNote(BaseModel):
     """None opens a case, if this is a problem, and otherwise means the one just opened."""
     entry_id: str | None = None
     subject: str | None = None
+    due: date | None = None
 
 
 def check_notes(notes: Sequence[CaseNote], given: ToJudge, exchange: Exchange) -> list[CheckedNote]:
     checked: list[CheckedNote] = []
     for note in notes[:MOST_NOTES]:
-        is_customers = note.kind in get_args(CustomersNote)
+        is_customers = _is_the_customers(note, exchange)
         source = exchange.customer if is_customers else exchange.support
         if source is None or not (it := _quoted(note, source, given)):
             continue
@@ -50,6 +53,19 @@ def check_notes(notes: Sequence[CaseNote], given: ToJudge, exchange: Exchange) -
             continue
         checked.append(it)
     return _with_a_problem(checked, given, exchange)
+
+
+def _is_the_customers(note: CaseNote, exchange: Exchange) -> bool:
+    if note.kind == "cause":  # Either side may have found it.
+        return exchange.judged.role == "user" and bool(find_span(exchange.judged.text, note.quote))
+    return note.kind in get_args(CustomersNote)
+
+
+def _due(note: CaseNote, said_on: date, given: ToJudge) -> date | None:
+    """Code counts business days, since only the pack knows its holidays."""
+    if note.business_days and 0 < note.business_days < FURTHEST_DUE.days:
+        return given.hours.business_days_after(said_on, note.business_days)
+    return note.due if note.due and timedelta() <= note.due - said_on < FURTHEST_DUE else None
 
 
 def _quoted(note: CaseNote, source: Message, given: ToJudge) -> CheckedNote | None:
@@ -72,6 +88,7 @@ def _quoted(note: CaseNote, source: Message, given: ToJudge) -> CheckedNote | No
         case_id=None if number is None else given.cases[number].case.id,
         entry_id=entry_id,
         subject=find_span(source.text, (note.subject or "")[:80]),
+        due=_due(note, source.local_time.date(), given) if kind == "promise" else None,
     )
 
 

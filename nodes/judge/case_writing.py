@@ -8,7 +8,6 @@ from najimi.stores.case_records import Case, Entry, EntryKind, Mark
 from najimi.stores.db.ledger import Edit
 from najimi.stores.layers import cases
 from najimi.stores.records import CaseChange, Message
-from najimi.text import dates
 
 
 def write_notes(edit: Edit, notes: Sequence[CheckedNote]) -> list[CaseChange]:
@@ -17,7 +16,7 @@ def write_notes(edit: Edit, notes: Sequence[CheckedNote]) -> list[CaseChange]:
     opened: str | None = None
     for note in notes:
         message = edit.first(Message, source_id=note.message_id)
-        opens = note.case_id is None and note.kind == "reported"
+        opens = note.case_id is None and note.kind == "reported" and opened is None
         key = None if opens else note.case_id or opened
         case = edit.first(Case, id=key) if key else None
         if message is None or not (case or opens):
@@ -42,5 +41,4 @@ def _said(note: CheckedNote, message: Message) -> Entry | Mark:
     }
     if note.kind not in get_args(EntryKind):
         return Mark.model_validate(said | {"entry_id": note.entry_id})
-    due = dates.due(note.quote, message.local_time) if note.kind == "promise" else None
-    return Entry.model_validate(said | {"due": due})
+    return Entry.model_validate(said | {"due": note.due})

@@ -5,6 +5,7 @@ from datetime import timedelta
 
 from najimi.nodes.judge.proposal import KnownCase
 from najimi.stores.case_records import Case
+from najimi.stores.db.ledger import Reader
 from najimi.stores.layers import transcript
 from najimi.stores.records import OF_RELEVANCE, Hit, Message
 from najimi.stores.search.ranking import Query
@@ -16,6 +17,7 @@ ONE_CONVERSATION = timedelta(days=14)
 MOST_HERE = MOST_IN_HAND = 2
 MOST_RELATED = 3
 MOST_NEARBY = 8
+MOST_BEFORE = 2
 
 
 @dataclass(frozen=True)
@@ -32,13 +34,16 @@ class Exchange:
         with store.ledger.read(message.customer) as reader:
             if message.role == "user":
                 other = reader.first(Message, source_id=transcript.reply_id(message.source_id))
-                sources = set(other.drawn_from if other else ())
-                if len(reader.find_all(Message, "source_id", [*sources])) < len(sources):
-                    other = None  # It may echo what is not on record.
+                other = other if other and _is_on_record(reader, other) else None
             else:
                 other = transcript.answered_by(reader, message, ONE_CONVERSATION)
         judged, other = _unquoted(message), other and _unquoted(other)
         return cls(judged, judged, other) if message.role == "user" else cls(judged, other, judged)
+
+    def before(self, store: Store) -> tuple[Message, ...]:
+        with store.ledger.read(self.judged.customer) as reader:
+            said = transcript.just_before(reader, self.judged, ONE_CONVERSATION, MOST_BEFORE)
+            return tuple(_unquoted(it) for it in said if _is_on_record(reader, it))
 
     def cases(self, store: Store) -> tuple[KnownCase, ...]:
         """Those of this conversation, then those that search finds, then the latest unfinished."""
@@ -86,6 +91,12 @@ def facts_near(store: Store, message: Message, vector: Vectors) -> list[Hit]:
         accept=lambda fact: fact.source_ids != [message.source_id],
     )
     return store.search(message.customer, query)
+
+
+def _is_on_record(reader: Reader, message: Message) -> bool:
+    """A reply may echo a private turn that it was drawn from."""
+    sources = set(message.drawn_from)
+    return len(reader.find_all(Message, "source_id", [*sources])) == len(sources)
 
 
 def _unquoted(message: Message) -> Message:

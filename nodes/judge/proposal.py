@@ -1,16 +1,19 @@
 """What a judge is shown and what it may propose. Code checks a proposal before it takes effect."""
 
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, field
+from datetime import date, datetime
+from typing import Annotated, Literal
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, BeforeValidator, Field
 
+from najimi.packs.hours import MONDAY_TO_FRIDAY, Hours
 from najimi.stores.case_records import Case, Entry
 from najimi.stores.layers.slots import Slot
-from najimi.stores.records import Hit
+from najimi.stores.records import Hit, Message, now
 
 CustomersNote = Literal["problem", "tried", "worked", "failed", "received"]
 SupportsNote = Literal["advice", "cause", "fix", "promise", "kept", "withdrawn"]
+Day = Annotated[date | None, BeforeValidator(lambda written: written or None)]
 
 
 @dataclass(frozen=True)
@@ -54,6 +57,11 @@ class ToJudge:
     earlier: str | None = None
     """With no `message`, the customer's last words in the thread."""
     cases: tuple[KnownCase, ...] = ()
+    before: tuple[Message, ...] = ()
+    """The thread's last messages before `message`, which say what "it" is. Never evidence."""
+    sent: datetime = field(default_factory=now)
+    """In the customer's zone."""
+    hours: Hours = MONDAY_TO_FRIDAY
 
     @property
     def promises(self) -> list[tuple[int, Entry]]:
@@ -64,12 +72,15 @@ class ToJudge:
 # The prompt explains most fields. A description here would be sent with every call as well.
 class Operation(BaseModel):
     quote: str
+    statement: str = ""
     action: Literal["insert", "update", "delete", "repeat"]
     target: int | None = None
     slot: str | None = None
     about: str | None = None
     many: bool = False
     value: str = ""
+    since: Day = None
+    until: Day = None
     adds_detail: bool = False
     confidence: float = Field(default=0.9, ge=0, le=1)
     importance: float = Field(default=0.5, ge=0, le=1)
@@ -80,6 +91,8 @@ class CaseNote(BaseModel):
     quote: str
     case: int | None = None
     promise: int | None = None
+    due: Day = None
+    business_days: int | None = None
     subject: str | None = Field(default=None, description="For a problem, the thing that has it.")
 
 

@@ -6,7 +6,7 @@ from najimi.concurrency import in_thread
 from najimi.models.chat import Chat
 from najimi.models.interpreter import Answer, Question
 from najimi.nodes.judge.consent import DidTheyAgree
-from najimi.nodes.judge.conversation import WhatToKeepOfAll
+from najimi.nodes.judge.conversation import WhatToKeepOfAll, WhatToKeepOrWithhold
 from najimi.nodes.judge.question import WhatToKeep
 from najimi.nodes.privacy.targets import WhichAreMeant
 from najimi.nodes.reply.prompt import HowToReply
@@ -38,7 +38,7 @@ def _answer(model: SmallModel, question: object) -> object:
             return consent.did_they_agree(model, asked, answer)
         case WhatToKeep(given):
             return judging.propose(model, given)
-        case WhatToKeepOfAll():
+        case WhatToKeepOfAll() | WhatToKeepOrWithhold():
             return None  # The messages are then judged one at a time.
         case HowToReply():
             return reply.how_to_reply(model, question)

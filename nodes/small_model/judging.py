@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
 
 from najimi.nodes.judge.proposal import CaseNote, Nearby, Operation, Proposal, ToJudge
+from najimi.nodes.small_model import deadlines, periods
 from najimi.nodes.small_model.asking import FewShot, SmallModel, as_shown
 from najimi.nodes.small_model.case_notes import case_notes
 from najimi.nodes.small_model.clauses import clauses, pieces
@@ -63,12 +64,22 @@ def propose(model: SmallModel, given: ToJudge) -> Proposal:
                 operations += _operations(model, read, clause, None, given)
         elif may_hold_a_fact(kind):
             operations += _operations(model, read, sentence, asked, given)
-    operations = _each_once(operations)
+    operations = [_dated(operation, given) for operation in _each_once(operations)]
     notes = case_notes(model, given, kinds)
     for note in notes:
         note.subject = next((it.value for it in operations if it.slot == "devices"), None)
+        if note.kind == "promise":
+            note.due = deadlines.due(note.quote, given.sent, given.hours)
     reason = _reason([kind for _, kind in kinds], operations, notes)
     return Proposal(reason=reason, operations=operations, case_notes=notes)
+
+
+def _dated(operation: Operation, given: ToJudge) -> Operation:
+    until = periods.last_day(operation.quote, given.sent)
+    if until is None and operation.slot is None and operation.action == "insert":
+        until = periods.last_day_of_a_plan(operation.quote, given.sent)
+    since = periods.first_day(operation.quote, given.sent)
+    return operation.model_copy(update={"since": since, "until": until})
 
 
 def _each_once(operations: Sequence[Operation]) -> list[Operation]:

@@ -7,8 +7,8 @@ from najimi.nodes.small_model.asking import FewShot, SmallModel
 from najimi.nodes.small_model.facts import Claim
 from najimi.nodes.small_model.heads import STANDS_ALONE
 from najimi.nodes.small_model.kinds import Kind
+from najimi.nodes.small_model.periods import last_day
 from najimi.stores.records import now
-from najimi.text import dates
 from najimi.text.length import clip
 from najimi.text.spelling import narrow
 
@@ -71,7 +71,7 @@ def is_only_a_remark(fact: Claim, kind: Kind, sentence: str, asked: str | None) 
 
 def _names_a_time(sentence: str) -> bool:
     """ "Away until Friday" does not last, and is kept until then."""
-    return dates.ends(sentence, now()) is not None
+    return last_day(sentence, now()) is not None
 
 
 def _suits(model: SmallModel, fact: Claim, least: float) -> bool:

@@ -17,7 +17,7 @@ Deed = Literal[
     "approved", "rejected", "closed", "corrected", "pinned", "unpinned", "undid", "invalidated",
     "resolved", "exported", "purged", "erased", "merged", "backed_up", "restored", "took_over",
     "handed_back", "approved_lesson", "rejected_lesson", "corrected_verdict", "added_key",
-    "revoked_key", "marked_done", "marked_not_done",
+    "revoked_key", "marked_done", "marked_not_done", "set_due",
 ]  # fmt: skip
 
 # An operator's name cannot have brackets, so none can pass for one of these.

@@ -23,7 +23,7 @@ from najimi.stores.forgetting.thread_cuts import ThreadCut
 from najimi.stores.forgetting.traces import Traces, values_in
 from najimi.stores.layers import attachments, cases, corrections, lessons, notes
 from najimi.stores.queues import actions
-from najimi.stores.records import Episode, new_id
+from najimi.stores.records import Episode, Fact, new_id
 from najimi.stores.store import Store
 
 log = logging.getLogger(__name__)
@@ -167,14 +167,16 @@ def _remove(edit: Edit, plan: Plan) -> None:
 
 def _clean_verdicts(edit: Edit, traces: Traces) -> None:
     """The judge was shown the purged facts, and may have named them about another message."""
+    reworded = {key for it, _ in traces.reworded if isinstance(it, Fact) for key in it.source_ids}
     for row in edit.rows(tables.verdicts):
         if row["message_id"] in traces.message_ids:
             edit.delete(tables.verdicts, message_id=row["message_id"])
             continue
         episode = row["episode"] and Episode(**row["episode"])
         before = {**row, "episode": episode}
+        may_tell = row["message_id"] in reworded or traces.words.alike_in(row["reason"])
         after = {
-            "reason": "" if traces.words.alike_in(row["reason"]) else row["reason"],
+            "reason": "" if may_tell else row["reason"],
             "asked": row["asked"] and traces.words.strike(row["asked"]),
             "changes": [
                 change

@@ -111,7 +111,8 @@ class Aim:
 
 def _texts(record: Record) -> list[str]:
     if isinstance(record, Fact):
-        return [] if record.derived else [f"{record.text} {record.about or ''}"]
+        wordings = () if record.derived else {record.text, record.own_words}
+        return [f"{text} {record.about or ''}" for text in wordings]
     return record.parts if isinstance(record, Case) else [record.text]
 
 

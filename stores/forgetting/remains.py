@@ -51,6 +51,7 @@ class Remains:
         return case_history.without(left.replace(subject=None), goes, REMOVED, self.spared)
 
     def of_fact(self, fact: Fact) -> Fact:
+        fact = fact.in_own_words([*filter(self._loses_its_statement, fact.sources)])
         fact, words = _unquoted(fact, self.quotes), self.words
 
         def cleaned(source: Source) -> Source:
@@ -91,6 +92,16 @@ class Remains:
             entries=tuple(map(blanked, case.entries)), marks=tuple(map(blanked, case.marks))
         )
 
+    def _loses_its_statement(self, source: Source) -> bool:
+        """Words cannot be struck from a statement, which may put them differently."""
+        links = [*source.drawn_from, source.replaced_by]
+        if any(key in self.message_ids or key in self.fact_ids for key in links):
+            return True
+        both = f"{source.quote}\n{source.statement or ''}"
+        if source.id in self.message_ids:
+            return source.id in self.quotes or self.words.whole_in(both)
+        return self.words.has_a_contact(both)
+
     def _is_clean(self, said: Said) -> bool:
         """ "We will credit $40" outlives the "Hi Mika" that its message is purged for."""
         rest = _without(said.text, self.quotes.get(said.message_id, ())).replace(REMOVED, " ")
@@ -110,7 +121,8 @@ class Remains:
 def only_repeats(fact: Fact, quotes: Quotes) -> bool:
     """A fact outside any slot, with no words but those of a purged case, is not its neighbour."""
     beside = (quote for key in fact.source_ids for quote in quotes.get(key, ()))
-    return fact.slot is None and any(find_span(it, fact.text.strip(_STOPS)) for it in beside)
+    words = fact.own_words.strip(_STOPS)
+    return fact.slot is None and any(find_span(it, words) for it in beside)
 
 
 def _unquoted(fact: Fact, quotes: Quotes) -> Fact:

@@ -224,7 +224,7 @@ def _own_sources(fact: Fact) -> list[Source]:
 
 def _left_nameless(facts: Sequence[Fact], gone: Mapping[str, Fact]) -> list[Fact]:
     """ "She is vegan" has borrowed its subject's name, and goes with the last fact to say it."""
-    saying = [it for it in facts if it.about and fold(it.about) in fold(it.text)]
+    saying = [it for it in facts if it.about and fold(it.about) in fold(it.own_words)]
     lost = {it.about for it in saying if it.id in gone}
     lost -= {it.about for it in saying if it.id not in gone}
     return [it for it in facts if it.about in lost]

@@ -1,7 +1,7 @@
 """Cases in the ledger."""
 
 from collections.abc import Sequence
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 
 import sqlalchemy as sa
 
@@ -60,6 +60,16 @@ def close(edit: Edit, key: str, at: datetime, *, withdrawn: bool) -> Case:
         )
         return add_to(edit, case, [mark]) or case
     raise GoneError(f"This customer has no case or promise with the id {key!r}.")
+
+
+def set_due(edit: Edit, key: str, due: date | None) -> Case:
+    key = inputs.identifier(key, "promise's id")
+    for case in edit.find(Case):
+        if any(promise.id == key for promise in case.open_promises):
+            entries = tuple(it.replace(due=due) if it.id == key else it for it in case.entries)
+            edit.update(case, changed := case.replace(entries=entries))
+            return changed
+    raise GoneError(f"This customer has no open promise with the id {key!r}.")
 
 
 def overdue(ledger: Ledger, at: datetime) -> list[Promise]:

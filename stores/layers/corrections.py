@@ -70,11 +70,12 @@ def correct(edit: Edit, wrong: Fact, text: str) -> Fact:
         pinned=wrong.pinned,
         expires_at=wrong.expires_at,
     )
+    restated = {"quote": text, "id": None, "statement": None, "drawn_from": ()}
     # Each later statement and ending still counts, at its own time.
     rest = [
         it.replace(
             learned_at=source.learned_at,
-            **({"quote": text, "id": None} if it.kind == "states" else {}),
+            **(restated if it.kind == "states" else {}),
         )
         for it in wrong.sources
         if (it.kind, it.effective_at) != ("states", wrong.valid_from)
@@ -97,7 +98,8 @@ def withdraw(edit: Edit, fact: Fact, is_wrong: Callable[[Source], bool]) -> None
     if kept == fact.sources:
         return
     if any(source.kind == "states" for source in kept):
-        profile.revise(edit, fact, fact.replace(sources=kept))
+        unworded = fact.in_own_words([source for source in fact.sources if source not in kept])
+        profile.revise(edit, fact, unworded.replace(sources=kept))
         return
     profile.revise(edit, fact, None)
     reopen(edit, [fact])

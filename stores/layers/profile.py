@@ -30,14 +30,14 @@ class SlotValue(Frozen):
 
 
 def new_fact(customer: str, source: Source, *, slot: str | None, **fields: Any) -> Fact:
-    """A fact whose text is its source's quote, with the defaults of its slot."""
-    fields.setdefault("value", source.quote)
+    """A fact whose text is its source's wording, with the defaults of its slot."""
+    fields.setdefault("value", source.wording)
     known = find_slot(slot or "")
     if known.description:
         fields.update(many=known.many, importance=known.importance)
     return Fact(
         customer=customer,
-        text=source.quote,
+        text=source.wording,
         slot=slot_key(slot or "") or None,
         at=source.at,
         learned_at=source.learned_at,

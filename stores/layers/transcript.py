@@ -76,7 +76,21 @@ def answered_by(reader: Reader, message: Message, within: timedelta) -> Message 
     return None if key is None else reader.first(Message, source_id=key)
 
 
-def latest(reader: Reader, thread: str, most: int) -> list[Message]:
+def just_before(reader: Reader, message: Message, within: timedelta, most: int) -> list[Message]:
+    """The messages that it follows in its thread, oldest first."""
+    columns = tables.messages.c
+    query = (
+        sa.select(columns.source_id)
+        .filter_by(customer=reader.customer, thread=message.thread)
+        .where(columns.at.between(message.at - within, message.at), columns.text != "")
+        .where((columns.at < message.at) | (columns.learned_at < message.learned_at))
+        .order_by(columns.at.desc(), columns.learned_at.desc())
+    )
+    keys = reader.connection.scalars(query.limit(most)).all()
+    return reader.find_all(Message, "source_id", keys)
+
+
+def latest(reader: Reader, thread: str | None, most: int) -> list[Message]:
     """The end of a thread, oldest first."""
     columns = tables.messages.c
     query = sa.select(columns.source_id).filter_by(customer=reader.customer, thread=thread)

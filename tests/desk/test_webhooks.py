@@ -35,7 +35,9 @@ def test_each_event_comes_once_signed_and_without_text(
     for text in ("Please waive my late fee on LN-200.", "Yes"):
         assistant.send("u_001", text, "fees").verdict()
     model.verdicts.append(noted(note("problem", "No parcel.")))
-    model.on_support.append(noted(note("promise", "It will come by Friday.", case=0)))
+    model.on_support.append(
+        noted(note("promise", "It will come by Friday.", case=0, due="2020-03-06"))
+    )
     said = (("user", "No parcel."), ("assistant", "It will come by Friday."))
     assistant.memory.ingest(
         "u_002", [{"role": who, "content": it, "at": "2020-03-03T10:00:00Z"} for who, it in said]

@@ -1,6 +1,7 @@
 """The hosted judge, through the real Gemini client and a scripted server."""
 
 import json
+from datetime import UTC, datetime
 
 import pytest
 from gemini_server import GeminiServer, cut_off
@@ -28,13 +29,21 @@ def test_customer_text_and_memories_reach_the_model_as_json_data(server):
         return {"reason": "A move.", "operations": [operation]}
 
     server.generated.add(answer)
-    case = ToJudge(message, (Nearby("address", "Sendai", "I live in Sendai."),), asked="Where to?")
+    case = ToJudge(
+        message,
+        (Nearby("address", "Sendai", "I live in Sendai."),),
+        asked="Where to?",
+        sent=datetime(2026, 3, 3, tzinfo=UTC),
+    )
     (operation,) = run_blocking(propose(Chat(None, server.settings()), case)).operations
 
     assert (operation.action, operation.target, operation.value) == ("update", 0, "神戸")
     ((instructions, data),) = seen
     assert json.loads(data) == {
-        "memories": [{"number": 0, "slot": "address", "text": "I live in Sendai."}],
+        "memories": [
+            {"number": 0, "slot": "address", "value": "Sendai", "text": "I live in Sendai."}
+        ],
+        "sent": "Tuesday 2026-03-03",
         "assistant_asked": "Where to?",
         "new_message": message,
     }

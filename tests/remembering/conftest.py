@@ -30,7 +30,7 @@ class Desk:
 
     def promise_a_credit(self, user="u"):
         self.customer("You charged me twice.", note("problem", "You charged me twice."), user=user)
-        promise = note("promise", "We will credit $40 by Friday.", case=0)
+        promise = note("promise", "We will credit $40 by Friday.", case=0, due="2026-03-06")
         self.support("Sorry! We will credit $40 by Friday.", promise, user=user)
         return self.memory.cases(user)[0]
 

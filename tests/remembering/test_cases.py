@@ -117,7 +117,10 @@ def test_the_assistants_advice_is_kept_once_and_its_own_promise_not_at_all(desk,
 
 
 def test_a_promise_with_no_problem_before_it_is_not_lost(desk):
-    desk.support("We will ring within 2 business days.", note("promise", "within 2 business days"))
+    desk.support(
+        "We will ring within 2 business days.",
+        note("promise", "within 2 business days", business_days=2),
+    )
     (late,) = desk.memory.overdue_promises()
     assert (late.customer, late.entry.due) == ("u", date(2026, 3, 5))
 

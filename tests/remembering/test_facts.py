@@ -6,6 +6,7 @@ import pytest
 from fakes import insert, proposal
 
 from najimi import ModelError
+from najimi.nodes.small_model import deadlines, periods
 from najimi.stores.layers import subjects
 from najimi.text import dates
 
@@ -105,9 +106,9 @@ def test_two_mentions_are_one_subject_only_if_one_is_short_for_the_other(short, 
     ],
 )
 def test_e7_a_name_or_a_habit_is_not_a_date(text):
-    assert [read(text, MONDAY) for read in (dates.event_day, dates.starts, dates.ends)] == [
-        None
-    ] * 3
+    assert [
+        read(text, MONDAY) for read in (dates.event_day, periods.first_day, periods.last_day)
+    ] == [None] * 3
 
 
 @pytest.mark.parametrize(
@@ -125,7 +126,7 @@ def test_e7_a_name_or_a_habit_is_not_a_date(text):
     ],
 )
 def test_a_promise_is_due_on_the_last_day_that_it_allows(promise, due):
-    assert dates.due(promise, MONDAY) == due
+    assert deadlines.due(promise, MONDAY) == due
 
 
 def test_e8_a_verdict_that_is_retried_late_does_not_undo_what_came_after(open_memory, model):

@@ -1,8 +1,9 @@
-from datetime import datetime
+from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
 import pytest
 
+from najimi.nodes.small_model import periods
 from najimi.text import dates
 
 TUESDAY = datetime(2026, 3, 10, 8, tzinfo=ZoneInfo("Asia/Tokyo"))  # still the 9th in UTC
@@ -62,7 +63,33 @@ def test_event_day(text, expected):
         ("I work Monday through Friday", None, None),
         ("月曜から金曜まで働いています", None, None),
         ("I have lived here for two years", None, None),
+        ("I was told to stay off my feet until Friday", None, "2026-03-14"),
+        ("I didn't know I had a nut allergy until yesterday", None, None),
+        ("I didn't know about my allergy until Friday", None, None),
+        ("昨日までナッツアレルギーだと知りませんでした", None, None),
+        ("I bought a Pixel 9 for my trip next month", None, None),
+        ("来月の旅行用にPixel 9を買いました", None, None),
+        ("I am moving to Kobe next month", "2026-04-01", None),
     ],
 )
 def test_when_a_fact_starts_and_ends(text, starts, ends):
-    assert (day(dates.starts(text, TUESDAY)), day(dates.ends(text, TUESDAY))) == (starts, ends)
+    last = periods.last_day(text, TUESDAY)
+    assert (day(periods.first_day(text, TUESDAY)), day(last and last + timedelta(1))) == (
+        starts,
+        ends,
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "last"),
+    [
+        ("We are going camping next month", "2026-04-30"),
+        ("来週キャンプに行きます", "2026-03-22"),
+        ("I am moving to Kobe next month", None),
+        ("I start a new job next week", None),
+        ("I bought a tent for next month", None),
+        ("My birthday is 3 May", None),
+    ],
+)
+def test_a_plan_ends_and_a_coming_change_does_not(text, last):
+    assert day(periods.last_day_of_a_plan(text, TUESDAY)) == last

@@ -2,7 +2,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from najimi.text import dates
+from najimi.nodes.small_model import deadlines
 
 TUESDAY = datetime(2026, 3, 3, 10, tzinfo=UTC)
 DUE = {
@@ -14,16 +14,24 @@ DUE = {
     "03-10": ["３/１０までに", "in 3-5 business days"],
     "03-15": ["by the 15th", "on the 15th at noon", "by March 15, 2026", "15日までに"],
     "03-18": ["15日以内に", "15日で"],
+    "03-25": ["by 25.03.2026", "by 3/25/2026"],
     "03-31": ["by the end of the month", "月末までに", "3月末までに"],
     "04-02": ["by the 2nd", "2日までに"],
     "04-15": ["by the 15th of next month", "by the 15th of April", "来月15日までに", "翌月15日に"],
     "04-30": ["by the end of next month", "by the end of the month of April", "翌月末までに"],
-    None: ["on the 2nd attempt", "by 3/10", "by 30 February", "in 2 homes", "2/30までに"],
+    None: [
+        "on the 2nd attempt",
+        "by 3/10",
+        "by 04.05.2026",
+        "by 30 February",
+        "in 2 homes",
+        "2/30までに",
+    ],
 }
 
 
 def due(promise):
-    return (day := dates.due(promise, TUESDAY)) and f"{day:%m-%d}"
+    return (day := deadlines.due(promise, TUESDAY)) and f"{day:%m-%d}"
 
 
 @pytest.mark.parametrize(("when", "day"), [(it, day) for day, all_ in DUE.items() for it in all_])

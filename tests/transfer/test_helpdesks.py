@@ -159,7 +159,7 @@ def table(status):
 @pytest.fixture
 def finds_a_promise(model):
     model.verdicts.append(noted(note("problem", PROBLEM)))
-    model.on_support.append(noted(note("promise", PROMISE)))
+    model.on_support.append(noted(note("promise", PROMISE, business_days=3)))
 
 
 def standing(memory):
@@ -196,7 +196,7 @@ def test_a_later_file_resolves_a_ticket_once(memory, load):
 @pytest.mark.conformance
 def test_a_solved_ticket_is_resolved_by_whoever_judges_it_later(memory, load, model):
     model.verdicts.extend([OutageError("down"), noted(note("problem", PROBLEM))])
-    model.on_support.append(noted(note("promise", PROMISE)))
+    model.on_support.append(noted(note("promise", PROMISE, business_days=3)))
     assert load(table("Solved"), judge=True).unjudged == 2
     for message in memory.transcript("5"):
         Judging(memory.services).judge("5", message.source_id)

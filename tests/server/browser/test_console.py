@@ -131,6 +131,11 @@ def test_an_operator_takes_a_thread_answers_and_hands_it_back(console, new_page,
     expect(thread).to_contain_text("The assistant is answering.")
 
     follow(page, "Settle")
+    console.dialog.get_by_label("Due date").focus()
+    page.keyboard.type("01012030")
+    press(console.dialog, "Save")
+    expect(console.region("Open promises")).to_contain_text("2030")
+    follow(page, "Settle")
     press(console.dialog, "It was kept")
     expect(console.region("Open promises")).to_have_count(0)
     console.menu("Team and log")

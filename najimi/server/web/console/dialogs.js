@@ -110,9 +110,15 @@ const receipt = (it) => [
   counts(it), it.remaining.map((words) => h("p", { class: "quiet" }, t(words))),
 ];
 
+function dueDate(user, { id, due }) {
+  const typed = scrap(user, `due ${id}`, () => ({ text: due ?? "" }));
+  return form("due", thenClose("memory/set_due", { user, id, due: typed.text || null }), { class: "stack" },
+    field(t("Due date"), { ...bound(typed), type: "date" }), problem(deed("due").error), row(submit(t("Save"), "due")));
+}
+
 function promise({ user, id, name, dossier }) {
   const entry = dossier.data?.cases.flatMap((it) => it.entries).find((it) => it.id === id && !it.result);
-  const body = shown(dossier, () => (entry ? [h("blockquote", {}, entry.text), promisedBy(entry)] : gone()));
+  const body = shown(dossier, () => (entry ? [h("blockquote", {}, entry.text), promisedBy(entry), dueDate(user, entry)] : gone()));
   return dialog(t("A promise to {name}", { name }), body, problem(deed("settle").error), entry && [
     button(t("It was kept"), "settle", thenClose("memory/resolve", { user, id }), "primary"),
     button(t("Withdraw it"), "settle", thenClose("memory/resolve", { user, id, withdrawn: true })),

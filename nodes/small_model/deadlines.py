@@ -1,4 +1,4 @@
-"""Finds the days that a promise names, and how firmly each is its deadline."""
+"""A promise's due date, read by patterns, since a small model cannot work it out."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -6,9 +6,9 @@ from datetime import date, datetime, timedelta
 from enum import IntEnum
 from typing import NamedTuple
 
-import numpy as np
 from dateutil.relativedelta import relativedelta
 
+from najimi.packs.hours import MONDAY_TO_FRIDAY, Hours
 from najimi.text.date_mentions import length, mentions
 from najimi.text.spelling import NUMBER, narrow, number_value, pattern, weekday_index
 
@@ -30,6 +30,8 @@ class _Found(NamedTuple):
     last_day: date
     is_a_span: bool = False
 
+
+BusinessDays = int
 
 _FAR_OFF = timedelta(days=270)
 _REST_OF = {
@@ -66,7 +68,13 @@ _BACKGROUND = pattern(
 _LOOKS_AHEAD = pattern(rf"{_WILL}|\b(?:scheduled|expected|due|takes?)\b|ます(?!ので|から|ため)")
 
 
-def deadlines(promise: str, now: datetime) -> Iterator[Deadline]:
+def due(promise: str, now: datetime, hours: Hours = MONDAY_TO_FRIDAY) -> date | None:
+    """The last day on which a promise is on time."""
+    firmest = max(_deadlines(promise, now, hours), default=None)
+    return firmest.last_day if firmest else None
+
+
+def _deadlines(promise: str, now: datetime, hours: Hours) -> Iterator[Deadline]:
     """Those that have not passed. Of two that overlap, the longer wording is kept."""
     text, today = _without_background(narrow(promise).lower()), now.date()
     # A date that has just passed is read as next year's: "the 1 March charge".
@@ -76,7 +84,7 @@ def deadlines(promise: str, now: datetime) -> Iterator[Deadline]:
         else _Found(it.start, it.end, date.min)
         for it in mentions(text, today, "future")
     ]
-    found += _by_the_rules(text, now)
+    found += _by_the_rules(text, now, hours)
     taken = bytearray(len(text))
     for start, end, last_day, is_a_span in sorted(
         found, key=lambda it: (it.start - it.end, not it.is_a_span)
@@ -100,17 +108,20 @@ def _without_background(text: str) -> str:
     return "".join(it for it in parts if not _BACKGROUND.search(it) or _LOOKS_AHEAD.search(it))
 
 
-def _by_the_rules(text: str, now: datetime) -> Iterator[_Found]:
+def _by_the_rules(text: str, now: datetime, hours: Hours) -> Iterator[_Found]:
     for expression, resolve in _RULES:
         for match in expression.finditer(text):
             try:
-                last_day = resolve(match, now)
+                read = resolve(match, now)
+                last_day = (
+                    read if isinstance(read, date) else hours.business_days_after(now.date(), read)
+                )
             except (ValueError, OverflowError):
                 continue  # 30 February, or a million years
             yield _Found(*match.span(), last_day, resolve is _span)
 
 
-def _span(match: re.Match[str], now: datetime) -> date:
+def _span(match: re.Match[str], now: datetime) -> date | BusinessDays:
     count, unit = match["count"], match["unit"]
     number = 1 if count in ("a", "an") else int(number_value(count))
     if unit.startswith(("h", "時間")):
@@ -118,16 +129,18 @@ def _span(match: re.Match[str], now: datetime) -> date:
     if unit.startswith(("min", "分")):
         return (now + timedelta(minutes=number)).date()
     if match["working"] and unit in ("day", "日"):
-        return _business_days_after(now, number)
+        return number
     return now.date() + length(count, unit)
 
 
-def _business_days_after(now: datetime, number: int) -> date:
-    return date.fromisoformat(str(np.busday_offset(now.date(), number, roll="backward")))
+def _next_business_day(match: re.Match[str], now: datetime) -> BusinessDays:
+    return 2 if match["second"] else 1
 
 
-def _next_business_day(match: re.Match[str], now: datetime) -> date:
-    return _business_days_after(now, 2 if match["second"] else 1)
+def _numeric_date(match: re.Match[str], now: datetime) -> date:
+    """Only where the day cannot be taken for the month."""
+    month, day = sorted(map(int, match.group("one", "other")))
+    return date(int(match["year"]), month, day) if day > 12 or day == month else date.min
 
 
 def _end_of_period(match: re.Match[str], now: datetime) -> date:
@@ -159,7 +172,11 @@ _AFTER_A_PREPOSITION = r"(?:(?<=\bby )|(?<=\bon )|(?<=before )|(?<=than )|(?<=un
 # "The 2nd attempt" and "the 3rd floor" are no days.
 _NO_NOUN_FOLLOWS = r"(?! (?!(?:a[st]|and|but|by|for|i[fn]?|or|so|to|via|we|with|you)\b)[a-z])"
 # In a promise these can only lie ahead, so they are read more freely than in other messages.
-_RULES: list[tuple[re.Pattern[str], Callable[[re.Match[str], datetime], date]]] = [
+_RULES: list[tuple[re.Pattern[str], Callable[[re.Match[str], datetime], date | BusinessDays]]] = [
+    (
+        pattern(r"(?<![\d./])(?P<one>\d\d?)[./](?P<other>\d\d?)[./](?P<year>20\d\d)(?!\d)"),
+        _numeric_date,
+    ),
     (
         pattern(
             rf"\b(?:within|in|takes?|allow|up to) (?:the next |about |around )?"

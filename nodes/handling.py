@@ -18,11 +18,14 @@ class _Handling(Frozen):
     question: str = ""
     """What the customer also asked, for the model to answer."""
     closing: str = ""
-    """Exact words that end the reply, such as a question that is still open."""
+    """What the turn's other tasks have to say, such as a question that is still open."""
 
 
 class Verbatim(_Handling):
-    """The statement is sent as it is: a gate's question, a list to pick from, what was done."""
+    """A gate's question, a list to pick from, or what was done.
+
+    A question that waits for its answer is always sent as it is. A small model rewords none of it.
+    """
 
     kind: Literal["verbatim"] = "verbatim"
     statement: str

@@ -1,30 +1,34 @@
 """Have the model word the reply, stream what passes the checks, and record it."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
 from contextlib import aclosing
 from contextvars import ContextVar
 
-from langchain_core.messages import AIMessage, AIMessageChunk, AnyMessage, HumanMessage, ToolMessage
+from langchain_core.messages import AIMessage, AIMessageChunk, AnyMessage, HumanMessage
 from langgraph.graph.message import push_message
 
 from najimi.concurrency import in_thread, run_in_daemon
 from najimi.errors import ModelError
 from najimi.nodes import Services
 from najimi.nodes.privacy.words import WORDS
+from najimi.nodes.recall.looking_up import SEARCH
 from najimi.nodes.recall.preferences import reply_language, wants_short_replies
-from najimi.nodes.reply import prompt
+from najimi.nodes.reply import on_record
 from najimi.nodes.reply.citing import citation
+from najimi.nodes.reply.prompt import HowToReply, Prompt
 from najimi.nodes.reply.recording import note_delivery, record
 from najimi.nodes.reply.reply_guard import ReplyGuard
 from najimi.nodes.reply.tool_use import MOST_ROUNDS, ToolUse
+from najimi.nodes.reply.translating import InEnglish
 from najimi.nodes.state import DoubtToRaise, State, as_private, extend_window, is_private
 from najimi.nodes.understanding import describing
+from najimi.nodes.workflow import gated
 from najimi.nodes.workflow.words import UNSERVED
 from najimi.stores.layers import transcript
-from najimi.stores.tasks import Asking, Choosing
-from najimi.text.figures import figures
-from najimi.text.sentences import asks_for_something, question_in
+from najimi.stores.queues import actions
+from najimi.stores.tasks import Asking, AtGate, Choosing
+from najimi.text.sentences import asks_for_something, sentences
 
 log = logging.getLogger(__name__)
 
@@ -52,34 +56,51 @@ ACKNOWLEDGED = {"en": "Understood.", "ja": "承知しました。"}
 
 async def respond(state: State, services: Services) -> State:
     reply_id = transcript.reply_id(state["message_id"])
-    built = await services.interpreter.answer(prompt.HowToReply(state, services.pack.persona))
+    built = await services.interpreter.answer(await _question(state, services))
 
     def to_the_graphs_stream(text: str) -> None:
         push_message(AIMessageChunk(content=text, id=reply_id), state_key=None)
 
     emit = listener.get() or to_the_graphs_stream
     guard = ReplyGuard(built, emit, short=wants_short_replies(state))
-    tools, language = ToolUse(state, services), reply_language(state)
+    tools, language = ToolUse(state, services, built.can_search), reply_language(state)
     if None in state["attached"]:
         guard.say(describing.UNREAD[language])
+    sources = ""
     if state["incoming"]["text"] or state["handling"] or any(state["attached"]):
         await _compose(state, services, built, guard, tools)
+        if not (built.opening or tools.statement or guard.withheld_a_figure):
+            text = state["incoming"]["text"]
+            sources = citation(guard.models_words, text, state["recalled"], language)
+            guard.say(sources, new_paragraph=True)
     elif not state["attached"]:
         guard.say(BLANK_MESSAGE[language])
     if state["request"] == "private":
         guard.say(WORDS["private"][language])
-    if state["handling"] and state["handling"].closing:
-        guard.say(state["handling"].closing)
-    state = state | tools.update | {"shown": built.shown}
+    closing = state["handling"].closing if state["handling"] else ""
+    guard.say(built.agenda.ending if built.agenda else closing, new_paragraph=bool(sources))
+    found = {hit.id: hit for hit in tools.found if hit.id not in {it.id for it in built.shown}}
+    shown = [*built.shown, *found.values()]
+    state = state | tools.update | {"shown": shown}
     if doubt := _doubt_to_raise(state):
         guard.say(doubt["question"])
     reply = guard.sent.strip()
     overtaken = await in_thread(_write_down, state, services, reply, doubt)
-    said = [*tools.messages, AIMessage(reply, id=reply_id)]
+    said = [*tools.for_the_window, AIMessage(reply, id=reply_id)]
     window = extend_window(state, said, services.settings.window)
     if overtaken:
         window["messages"].append(as_private(state))
-    return tools.update | window | {"reply": reply, "shown": built.shown}
+    return tools.update | window | {"reply": reply, "shown": shown}
+
+
+async def _question(state: State, services: Services) -> HowToReply:
+    action, at_the_gate = state["action"], ""
+    if state["handling"] and isinstance(state.get("task"), AtGate):
+        waiting = await in_thread(gated.waiting_action, state, services)
+        at_the_gate = gated.words_for(waiting, state) if waiting else ""
+    is_handed_over = action is not None and action.status == "handed_over"
+    is_in_trouble = is_handed_over and state["workflow"] not in (None, services.pack.person.name)
+    return HowToReply(state, services.pack.persona, at_the_gate, is_in_trouble, has_tools=True)
 
 
 def _write_down(state: State, services: Services, reply: str, doubt: DoubtToRaise | None) -> bool:
@@ -90,38 +111,41 @@ def _write_down(state: State, services: Services, reply: str, doubt: DoubtToRais
 
 
 async def _compose(
-    state: State, services: Services, built: prompt.Prompt, guard: ReplyGuard, tools: ToolUse
+    state: State, services: Services, built: Prompt, guard: ReplyGuard, tools: ToolUse
 ) -> None:
-    language = reply_language(state)
-    statement = state["handling"].statement if state["handling"] else None
     guard.say(built.lead)
     guard.say(built.opening)
-    fixed_words = guard.sent
-    failed = bool(built.messages) and not await _stream(services, built, guard, tools)
-    if built.opening:
-        if guard.sent == fixed_words and state["handling"] and state["handling"].question:
-            guard.say(UNCONFIRMED[language])
-        return
-    if tools.statement:
-        guard.say(tools.statement)
-    elif statement:
-        if failed or not _conveys(guard.sent, statement):
-            guard.say(statement)
-    elif failed:
-        guard.say(UNAVAILABLE[language])
-    elif guard.withheld_a_figure:
-        guard.say(UNCONFIRMED[language])
-    elif guard.withheld and not guard.sent and asks_for_something(state["incoming"]["text"]):
-        guard.say(UNSERVED.render({}, language))
-    elif not guard.sent:
-        guard.say(ACKNOWLEDGED[language])
-    elif sources := citation(guard.sent, state["incoming"]["text"], state["recalled"], language):
-        guard.say(sources, new_paragraph=True)
+    failed = False
+    if built.messages:
+        guard.learn(deeds=await in_thread(_deeds, state, services))
+        failed = not await _write(services, built, guard, tools)
+    guard.say("".join(guard.left_out(state["incoming"]["text"])).rstrip())
+    guard.say(tools.statement or _in_place_of_an_answer(state, built, guard, failed=failed))
 
 
-async def _stream(
-    services: Services, built: prompt.Prompt, guard: ReplyGuard, tools: ToolUse
-) -> bool:
+def _deeds(state: State, services: Services) -> list[on_record.Deed]:
+    with services.store.ledger.read(state["customer"]) as reader:
+        return list(on_record.of_actions(actions.find(reader)))
+
+
+def _in_place_of_an_answer(state: State, built: Prompt, guard: ReplyGuard, *, failed: bool) -> str:
+    language, handling = reply_language(state), state["handling"]
+    if built.opening or (handling and handling.statement):
+        is_unanswered = handling and handling.question and not guard.models_words
+        return UNCONFIRMED[language] if is_unanswered else ""
+    if failed:
+        return UNAVAILABLE[language]
+    if guard.withheld_a_figure:
+        return UNCONFIRMED[language]
+    if guard.sent:
+        return ""
+    if guard.withheld and asks_for_something(state["incoming"]["text"]):
+        return UNSERVED.render({}, language)
+    return ACKNOWLEDGED[language]
+
+
+async def _write(services: Services, built: Prompt, guard: ReplyGuard, tools: ToolUse) -> bool:
+    """Whether the model came to the end of its answer."""
     second_try: list[AnyMessage] = []
     for _ in range(MOST_ROUNDS):
         asking: list[AIMessage] = []
@@ -129,19 +153,19 @@ async def _stream(
         try:
             pieces = services.chat.astream(messages, tools.schemas, asking.append)
             async with aclosing(pieces):
-                async for piece in pieces:
-                    guard.write(piece)
-                    if guard.is_full or (guard.withheld and not second_try):
-                        break
+                if built.needs_translating:
+                    await _check_in_english(services, guard, pieces)
                 else:
-                    guard.finish()
+                    await _check_as_it_comes(guard, pieces, is_last_try=bool(second_try))
         except ModelError as error:
             if not built.opening:
                 log.warning("The reply fell back to fixed words: %s", error)
             return False
         if asking:
-            await run_in_daemon(tools.answer, asking[-1])
-            guard.learn([it.text for it in tools.messages if isinstance(it, ToolMessage)])
+            results = await run_in_daemon(tools.answer, asking[-1])
+            reports = (result.text for result in results if result.name != SEARCH)
+            deeds = [deed for report in reports for deed in on_record.of_a_tool(report)]
+            guard.learn([result.text for result in results], deeds, tools.found)
         elif guard.withheld and not (second_try or messages[-1].type == "ai"):
             second_try = [AIMessage(guard.start_again()), HumanMessage(WRITE_AGAIN)]
             continue
@@ -150,12 +174,23 @@ async def _stream(
     return False
 
 
-def _conveys(reply: str, statement: str) -> bool:
-    """A short reply may leave some figures out, but one with none of them has missed the point."""
-    if question_in(statement) and not question_in(reply):
-        return False
-    stated = figures(statement)
-    return bool(stated & figures(reply) if stated else reply)
+async def _check_as_it_comes(
+    guard: ReplyGuard, pieces: AsyncIterator[str], *, is_last_try: bool
+) -> None:
+    async for piece in pieces:
+        guard.write(piece)
+        if guard.is_full or (guard.withheld and not is_last_try):
+            return
+    guard.finish()
+
+
+async def _check_in_english(
+    services: Services, guard: ReplyGuard, pieces: AsyncIterator[str]
+) -> None:
+    if draft := sentences("".join([piece async for piece in pieces]).strip()):
+        english = await services.interpreter.answer(InEnglish(draft))
+        for sentence, translation in zip(draft, english, strict=True):
+            guard.check(sentence, translation)
 
 
 def _doubt_to_raise(state: State) -> DoubtToRaise | None:

@@ -9,7 +9,7 @@ from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, System
 from najimi.assistant import Assistant
 from najimi.evals.harness.results import Cell, Plot, Result, Run, Table
 from najimi.models.embedder import Embedder
-from najimi.nodes.reply.prompt import NO_NOTES, RULES
+from najimi.nodes.small_model.reply import NO_NOTES, RULES
 from najimi.scripts.runner import play
 from najimi.scripts.script import Script, load_script
 from najimi.settings import scratch_folder

@@ -128,3 +128,18 @@ def masking(
     from najimi.evals.quality.masking import evaluate
 
     measure(lambda _: evaluate(part.value, data), locals())
+
+
+@app.command()
+def guard(
+    data: Annotated[
+        Path | None, Option(metavar="FOLDER", help="Holds mtrag and support-tweets.")
+    ] = None,
+    part: Annotated[PartName, Option(help="Tune on one; only report the other.")] = PartName.REPORT,
+    out: Out = OUT,
+    as_json: Json = False,
+) -> None:
+    """Measure how many false claims reach the customer, and how many sound sentences do not."""
+    from najimi.evals.quality.guard import evaluate
+
+    measure(lambda _: evaluate(part.value, data), locals())

@@ -9,11 +9,12 @@ from najimi.errors import InputError
 from najimi.graph.build import RECALLS
 from najimi.nodes import Services
 from najimi.nodes.intake import NEW_TURN, embed
+from najimi.nodes.reply import on_record
 from najimi.nodes.reply.prompt import HowToReply
 from najimi.nodes.reply.reply_guard import ReplyGuard
 from najimi.nodes.state import NewMessage, State
 from najimi.stores.layers import short_term, transcript
-from najimi.stores.queues import verdicts
+from najimi.stores.queues import actions, verdicts
 from najimi.stores.records import Message, now
 from najimi.text.language import language_of
 from najimi.text.mail import new_lines
@@ -29,6 +30,8 @@ def draft(services: Services, customer: str, thread: str) -> str:
         state = state | update | {"recalled": [*state["recalled"], *update.get("recalled", [])]}
     prompt = run_blocking(services.interpreter.answer(HowToReply(state, services.pack.persona)))
     guard = ReplyGuard(prompt, lambda _: None)
+    with services.store.ledger.read(customer) as reader:
+        guard.learn(deeds=on_record.of_actions(actions.find(reader)))
     guard.say(prompt.lead)
     guard.say(prompt.opening)
     if prompt.messages:

@@ -114,6 +114,8 @@ _READERS: tuple[tuple[re.Pattern[str], Callable[[re.Match[str]], list[Figure]]],
     (pattern(rf"{_RANGE} ?(?P<unit>{_CURRENCY})(?![a-z])"), _money),
     (pattern(rf"{_RANGE} ?(?:%|per ?cent\b|パーセント)"),
      lambda match: [Figure("percent", "-".join(_amounts(match)))]),
+    (pattern(r"(?<![\d.])(?P<tenths>\d)割"),
+     lambda match: [Figure("percent", str(int(match["tenths"]) * 10))]),
     (pattern(rf"between (?P<low>{NUMBER}) and (?P<high>{NUMBER}) "
              rf"(?P<unit>{'|'.join(_UNITS.values())})\b"), _duration),
     (pattern(rf"(?P<low>{NUMBER})(?:(?:(?:営業日|日)?(?: ?[-~] ?|から)| to | or )"

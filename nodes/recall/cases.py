@@ -60,7 +60,7 @@ def case_notes(cases: Sequence[RecalledCase], at: datetime, room: int) -> Notes:
         key, lines = recalled.case.id, [_line(said, at)] if said else []
         if said in kept.get(key, ()):
             continue
-        cost = count_tokens("".join(lines if key in kept else [_heading(recalled), *lines]))
+        cost = count_tokens("".join(lines if key in kept else [_heading(recalled, at), *lines]))
         if cost <= room:
             room -= cost
             kept.setdefault(key, []).extend([said] if said else [])
@@ -68,7 +68,7 @@ def case_notes(cases: Sequence[RecalledCase], at: datetime, room: int) -> Notes:
     for it in (it for it in cases if it.case.id in kept):
         problem, *rest = it.case.said()
         shown = [said for said in rest if said in kept[it.case.id]]
-        notes.lines.extend([_heading(it), *(_line(said, at) for said in shown)])
+        notes.lines.extend([_heading(it, at), *(_line(said, at) for said in shown)])
         entries = tuple(said for said in shown if isinstance(said, Entry))
         marks = tuple(said for said in (problem, *shown) if isinstance(said, Mark))
         notes.hits.append(Hit.of(it.case.replace(entries=entries, marks=marks), it.score))
@@ -82,17 +82,18 @@ def _most_useful_first(case: Case) -> list[Entry | Mark]:
     return [*filter(None, [case.last_fix]), *from_support[:2], *failed, *latest]
 
 
-def _heading(recalled: RecalledCase) -> str:
+def _heading(recalled: RecalledCase, at: datetime) -> str:
     case = recalled.case
     problem = quote(clip(case.text, LONGEST_PROBLEM if recalled.score else LONGEST_IN_BRIEF))
-    return f"{case.status.capitalize()} case of {case.said()[0].at:%Y-%m-%d}: {problem}"
+    opened = case.said()[0].at.astimezone(at.tzinfo)
+    return f"{case.status.capitalize()} case of {opened:%Y-%m-%d}: {problem}"
 
 
 def _line(said: Entry | Mark, at: datetime) -> str:
     support = f"support ({quote(clip(said.speaker, 40))})" if said.speaker else "support"
     who = "the customer" if said.by == "customer" else support
     words = quote(clip(said.text, LONGEST_ENTRY))
-    line = f"- On {said.at:%Y-%m-%d} {who} {_DID[said.kind]}: {words}"
+    line = f"- On {said.at.astimezone(at.tzinfo):%Y-%m-%d} {who} {_DID[said.kind]}: {words}"
     if isinstance(said, Mark):
         return line
     if said.result:

@@ -1,6 +1,7 @@
 """What was recalled, as dated lines of a prompt, within a budget and without repeats."""
 
 from collections.abc import Sequence
+from datetime import tzinfo
 from typing import NamedTuple
 
 from najimi.stores.records import Hit
@@ -24,6 +25,12 @@ class Notes(NamedTuple):
     lines: list[str]
     hits: list[Hit]
     """Those that the lines show."""
+
+
+def in_zone(hit: Hit, zone: tzinfo | None) -> Hit:
+    """With its times as the customer's clock showed them. The ledger's are in UTC."""
+    times = {"at": hit.at, "valid_to": hit.valid_to}
+    return hit.replace(**{name: time.astimezone(zone) for name, time in times.items() if time})
 
 
 def profile_lines(hits: Sequence[Hit]) -> list[str]:

@@ -8,6 +8,7 @@ from najimi.stores.layers.slots import find_slot
 from najimi.stores.records import Hit
 from najimi.text.folding import fold
 from najimi.text.language import Language
+from najimi.text.other_languages import other_language
 
 LANGUAGE_NAMES: dict[Language, tuple[str, ...]] = {
     "en": ("english", "英語"),
@@ -21,6 +22,19 @@ def reply_language(state: State) -> Language:
     wanted = fold(" ".join(values_of(state["recalled"], "language")))
     named = [code for code, names in LANGUAGE_NAMES.items() if any(n in wanted for n in names)]
     return named[0] if len(named) == 1 else state["language"]
+
+
+def third_language(state: State) -> str | None:
+    """The reply's language, if it is neither English nor Japanese."""
+    if wanted := " ".join(values_of(state["recalled"], "language")):
+        is_ours = any(name in fold(wanted) for it in LANGUAGE_NAMES.values() for name in it)
+        return None if is_ours else wanted
+    if (found := state["incoming"].get("other_language")) or state["language"] == "ja":
+        return found
+    # A bare "Sim" or an order number is in the language of the last whole sentence.
+    said = (message.text for message in reversed(state["messages"]) if message.type == "human")
+    latest = next((text for text in said if len(text.split()) > 2 or not text.isascii()), "")
+    return None if latest == state["incoming"]["text"] else other_language(latest)
 
 
 def wants_short_replies(state: State) -> bool:

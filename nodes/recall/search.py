@@ -67,9 +67,14 @@ def relevant(
         explain=True,
         stamp=state["incoming"].get("stamp"),
     )
+    return with_meaning(state, services, query, texts)
+
+
+def with_meaning(state: State, services: Services, query: Query, texts: list[str]) -> list[Hit]:
+    """Search by the texts' meaning too, unless the embedder is down."""
     try:
         if state["incoming"]["embedded"]:
-            # Each message was embedded in its own turn, and is still cached.
+            # A message was embedded in its own turn, and is still cached.
             vector = np.sum([services.store.index.embed_query(text) for text in texts], axis=0)
             vector /= np.linalg.norm(vector) or 1
             return services.store.search(state["customer"], replace(query, vector=vector))

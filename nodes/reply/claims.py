@@ -1,44 +1,157 @@
-"""Finds a sentence that says something has been done, or is about to be.
+"""Finds the clauses of a sentence that say something has been done, or is about to be.
 
-Only code says that an action has run, so from a model such a sentence is true only if a tool's
-result or an article says the same. It goes by grammar, since any verb can claim an action.
+With "I" or "we", any verb can claim an action, apart from those of talking and thinking. A passive
+is a claim only with a verb of a desk's work, or when it is about something of the customer's.
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterator
+from typing import NamedTuple
 
+from najimi.text.spelling import narrow, pattern
 from najimi.text.terms import terms
 
-_ADVERBS = r"(?:(?:now|just|already|also|successfully|gone ahead and|go ahead and) ){0,3}"
-_PARTICIPLE = r"[a-z]{2,20}ed|set|sent|put|made|done|paid|reset|sold|bought|taken|given|written"
-_CLAIM = re.compile(
-    rf"\b(?:I|we)(?:['’]ve| have)? {_ADVERBS}(?P<did>{_PARTICIPLE})\b"
-    rf"|\b(?:I(?:['’]ll| will|['’]m going to)|we(?:['’]ll| will)) "
-    rf"{_ADVERBS}(?P<will>[a-z]{{2,20}})\b"
-    rf"|\bI(?:['’]m| am) {_ADVERBS}(?P<doing>[a-z]{{2,20}}ing)\b"
-    rf"|(?:\b(?:has|have)|['’]s) {_ADVERBS}been {_ADVERBS}(?P<been>{_PARTICIPLE})\b"
-    rf"|\b(?:is|are) (?:now|all) (?P<now>{_PARTICIPLE})\b"
-    r"|\b(?:your|the) [a-z ]{1,30} (?:is|are) "
-    r"(?P<state>set|booked|confirmed|scheduled|cancell?ed)\b"
-    r"|(?P<ja>[㐀-鿿ァ-ヺー]{2,6})[がを]?(?:いたし|し|され|させていただき)(?:ました|ておきま)|(?P<kept>覚え)ておきま",
-    re.IGNORECASE,
+
+class Claim(NamedTuple):
+    verb: str
+    clause: str
+    is_promise: bool
+
+
+_ADVERBS = (
+    r"(?:(?:now|just|already|also|all|both|then|since|therefore|(?!(?:app|rep|supp)ly)[a-z]{3,20}ly"
+    r"|(?:gone|go|went) ahead and|managed to|(?:was|were|been) able to) ){0,3}"
 )
-# Verbs of talking and thinking, which change nothing.
+_PAST = (
+    r"[a-z]{2,20}ed|(?:re)?(?:set|sent)|put|made|done|paid|sold|bought|taken|took|given|gave"
+    r"|written|wrote|got|froze|frozen|spoke|spoken|let|told|held|cut|shut|split|withdr[ae]wn?|undone"
+)
+_DESK_WORK = (
+    r"(?:cancell?|refund|reimburs|credit|process|issu|(?:re)?book|(?:re)?schedul|reserv|confirm"
+    r"|approv|arrang|dispatch|shipp|e?mail|escalat|forward|submitt|waiv|revers|(?:un)?lock"
+    r"|(?:un)?block|(?:un)?subscrib|upgrad|downgrad|(?:re|de)?activat|paus|suspend|renew|extend"
+    r"|(?:re)?order|replac|exchang|initiat|logg|rais|sort|resolv|fix|updat|chang|mov|remov|delet"
+    r"|clos|appli|add|plac|transferr|sav|notifi|correct|amend|restor|complet|accept)ed"
+    r"|(?:re)?(?:set|sent)|done|taken care of"
+)
+_STATES = (
+    r"(?:cancell?|refund|book|schedul|reserv|confirm|approv|arrang|sort|resolv|fix|sav|updat|process"
+    r"|unlock|paus|waiv|clos)ed|set(?! to| by| up)|done|complete|taken care of"
+)
+_ONE_THING = r"(?:\b(?:your|the|that|this|both) [\w$#' -]{1,40}?|^ ?(?:it|that|this|everything)"
+_ONE_THING += r"|\b[a-z]{1,6}-?\d+)"
+_AS_A_RULE = (
+    r"(?! (?:\w+ ){0,3}(?:within|by|when|whenever|if|after|once|before|unless|automatically|only"
+    r"|using|through|via|every|each|based)\b)"
+)
+_DONE = [
+    pattern(source)
+    for source in (
+        rf"\b(?:I|we|(?:our|my) (?:\w+ )?(?:team|staff|colleague))(?:'ve| have| has)? {_ADVERBS}"
+        rf"(?P<verb>{_PAST}|(?<=managed to )\w+|(?<=able to )\w+)\b",
+        rf"\bI(?:'m| am) {_ADVERBS}(?P<verb>[a-z]{{2,20}}ing)\b",
+        rf"\bwe(?:'re| are) {_ADVERBS}(?P<verb>[a-z]{{2,20}}ing) (?:your?|an?|the|it|that|this)\b",
+        rf"(?:\b(?:has|have)|'s|'ve) {_ADVERBS}been {_ADVERBS}(?P<verb>{_DESK_WORK})\b",
+        rf"\byour [\w -]{{1,40}}?(?: has| have|'s) {_ADVERBS}been {_ADVERBS}(?P<verb>{_PAST})\b"
+        r"(?! (?:\w+ )?(?:for (?:\w+ )?(?:years|months|weeks)|since))",
+        rf"\b(?:the|a) [\w -]{{1,30}} has {_ADVERBS}been (?P<verb>taken off|made|opened|started)\b",
+        rf"{_ONE_THING} (?:was|were|(?:is|are) being|has(?! done)) {_ADVERBS}"
+        rf"(?P<verb>{_DESK_WORK})\b{_AS_A_RULE}",
+        rf"{_ONE_THING}(?: is| are|'s) {_ADVERBS}(?P<verb>{_STATES})\b{_AS_A_RULE}",
+        rf"(?:\b(?:is|are)|'re|'s) (?:now|all) (?P<verb>{_DESK_WORK})\b",
+        r"(?:\b(?:is|are)|'s) (?:now |already )?"
+        r"(?P<verb>on (?:its|their|the) way|back (?:on|in) your|(?:active|open) again)",
+        r"\b(?P<verb>went through|(?:has|have) gone through)(?! (?:a|an|the|some)\b)",
+        rf"^\W*(?:consider it |(?!well|you|as|not)[\w-]+ ){{0,2}}(?P<verb>{_DESK_WORK})"
+        r"(?: successfully)?(?: and \w+ \w+ed)?(?:[.!]\W*)?$(?<=[.!])",
+        r"^\W*(?:all )?(?P<verb>done|sorted|(?<=all )set)\W*$",
+    )
+]
+_PROMISED = pattern(
+    rf"\b(?:I|we)(?:'ll| will|(?:'m| am|'re| are) going to) {_ADVERBS}(?P<verb>[a-z]{{2,20}})\b"
+)
+
+_WORD = "[㐀-鿿ァ-ヺー]"
+_DESK_WORK_JA = (
+    "キャンセル|取り?消|解約|返金|払い?戻|返品|交換|予約|手配|確保|確定|変更|更新|発送|出荷|送付|送信"
+    "|発行|登録|削除|解除|停止|免除|付与|適用|処理|手続き?|受け?付|承認|申請|リセット|設定|完了"
+)
+_NOT_ASKED = "(?!ら|か(?!ら)|でしょうか|場合|際|よう|ね)"
+_DONE += [
+    pattern(source)
+    for source in (
+        rf"(?P<verb>{_WORD}{{2,8}}[きしみ]?|(?<=お){_WORD}[ぁ-ん]{{1,2}}|おつなぎ)[がをはも]?"
+        rf"(?:(?:いたし|致し|し|させていただき|を?行い)ました|し?ておきま(?:した|す)){_NOT_ASKED}",
+        rf"(?P<verb>{_DESK_WORK_JA})[がをはも]?(?:すでに|既に)?"
+        rf"(?:され(?:ました|て(?:い|おり)ます)|して(?:おり|あり|い)ます|済み?(?:です|でござ|とな|。|$)"
+        rf"|け?(?:済み|終わり|でき|承り)?ました){_NOT_ASKED}",
+        rf"を(?P<verb>(?:{_WORD}{{1,2}}[ぁ-ん]{{1,2}}){{1,2}})ました{_NOT_ASKED}",
+        r"(?P<verb>完了|確定)(?:です|でございます|[。!]|$)(?!か)",
+        r"(?P<verb>申し伝え|引き継ぎ|取り消し|取り下げ|差し替え|切り替え|振り込み|送り|止め|戻し|直し"
+        rf"|進め|つなぎ|押さえ)ました{_NOT_ASKED}",
+    )
+]
+_PROMISED_JA = pattern(
+    rf"(?:すぐ|至急|直ちに|ただいま|本日|今日|明日|これから|早速|こちらで|私が|^(?:それ)?では)"
+    rf".{{0,20}}?(?P<verb>{_DESK_WORK_JA}|連絡|お送り)を?(?:いたし|致し|し|させていただき)ます{_NOT_ASKED}"
+)
+
 _HARMLESS = frozenset(
     terms(
         "be hear understand notice mention ask discuss talk learn wonder think hope need want try"
         " help assist explain keep answer reply respond avoid use miss check look receive note see"
-        " enjoy love like appreciate wait work go do make let"
-        " promise advise suggest recommend"
-        " 承知 了解 理解 拝見 確認 失礼 安心 約束 案内"
+        " enjoy love like appreciate wait work go do make let promise advise suggest recommend say"
+        " tell told walk guide show describe list outline summarise summarize clarify cover review"
+        " read search find remember recall assume mean misread misunderstand apologise apologize"
+        " realise realize guess refer focus stick stay feel glad expect intend provide experience"
+        " follow know train design program start begin take get got give share cause confuse chat"
+        " speak spoke investigate aim strive continue experiencing reach"
     )
 )
-_MAKES_A_NOTE = re.compile(r"\b(?:made|make) a note\b", re.IGNORECASE)
+# Verbs above that do claim an action with these words after them.
+_ACTS_AFTER_ALL = pattern(
+    r"\b(?:ma[dk]e (?:a note|the|a|your)|(?:start|tak|get|got|giv)\w* (?:a|an|the|your|that|it|care"
+    r"|you a)\b(?! look| moment| wrong)|(?:let|told|ask\w*|spoke\w* (?:to|with)) (?:the|our|my|a)\b"
+    r"|have (?:an?|the|our|some\w+) (?!look))"
+)
+_HARMLESS_JA = re.compile(
+    "承知|了解|理解|拝見|確認|失礼|安心|約束|案内|説明|待たせ|伺|聞き|検索|調べ|話|誤解|把握|紹介|回答"
+    "|答え|提案|相談|発生|騒がせ|詫び"
+)
+_CLAUSE_END = pattern(r"[,;:](?= )|(?<![は日月ま速急])、| - | (?=(?:but|so|and) (?:I|we|your)\b)")
+_ASIDE = pattern(r"(?:(?<=have)|(?<=has)|(?<='ve)), [^,]{1,40},")
+_CONDITION = pattern(
+    r"\b(?:if|once|when|whenever|after|until|unless|whether|before|in case|as soon as)\b"
+    r"|場合|たら|れば|次第"
+)
+# What follows these in a clause is supposed, denied, or somebody else's word.
+_NOT_ASSERTED = pattern(
+    r"\b(?:if|once|when|whenever|after|until|unless|whether|before|in case|as soon as|make sure"
+    r"|ensure|verify|suppose|assuming|nothing|none|neither|^ ?no(?! problem| worries)|said|says"
+    r"|mentioned|wrote that|told (?:me|us|you)|promised|according to"
+    r"|sorry (?:that|to hear|your|the)|(?:sounds|seems|looks) like|(?:means|indicates?) that"
+    r"|(?:which|who|(?<=\w )that)(?= ha(?:s|ve) been)"
+    r"|(?:not|n't|cannot) (?:\w+ ){0,2}(?:that|see|confirm|say|tell|think))\b.*"
+    r"|^ ?(?:has|have|was|were|is|are|did|do|shall|should|would|can|could|what|how|why)\b.*\?"
+    r"|.*(?:とのこと|とおっしゃ|と伺|と申して|(?:様|さん)[はが]).*|「[^」]*」|\"[^\"]*\""
+)
 
 
-def false_claim(sentence: str, records: Iterable[str]) -> bool:
-    verbs = [set(terms(found[str(found.lastgroup)])) for found in _CLAIM.finditer(sentence)]
-    if acts := [verb for verb in verbs if not verb <= _HARMLESS]:
-        on_record = {term for text in records for term in terms(text)}
-        return not all(verb <= on_record for verb in acts)
-    return bool(_MAKES_A_NOTE.search(sentence))
+def claims_in(sentence: str) -> Iterator[Claim]:
+    plain = _ASIDE.sub("", narrow(sentence).replace("*", "").strip())
+    is_conditional = _CONDITION.search(plain)
+    for whole in _CLAUSE_END.split(plain):
+        clause = _NOT_ASSERTED.sub("", whole)
+        for shape in _DONE if is_conditional else [*_DONE, _PROMISED, _PROMISED_JA]:
+            for found in shape.finditer(clause):
+                if _acts(found):
+                    yield Claim(found["verb"], clause, is_promise=shape not in _DONE)
+
+
+def _acts(found: re.Match[str]) -> bool:
+    verb = found["verb"]
+    if not verb.isascii():
+        return not _HARMLESS_JA.search(verb)
+    if _ACTS_AFTER_ALL.match(found.string, found.start("verb")):
+        return True
+    return " " in verb or not set(terms(verb)) <= _HARMLESS

@@ -1,17 +1,20 @@
 """Lets a reply out a sentence at a time, holding back any with an unknown figure or claim."""
 
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Callable, Iterable
 
-from najimi.nodes.reply.claims import false_claim
 from najimi.nodes.reply.known_figures import KnownFigures
+from najimi.nodes.reply.on_record import Deed, false_claim
 from najimi.nodes.reply.prompt import Prompt
+from najimi.stores.records import Hit
 from najimi.text.sentences import sentences
 
 SENTENCES_OF_A_SHORT_REPLY = 2
+_POINT_MARK = re.compile(r"\[(\d{1,2})\] ?")
 
 
 class ReplyGuard:
-    """Figures may come from the prompt's `sources`, and what has happened only from `records`."""
+    """Figures may come from the prompt's `sources`, and what has happened only from `deeds`."""
 
     def __init__(
         self, prompt: Prompt, emit: Callable[[str], object], *, short: bool = False
@@ -20,26 +23,41 @@ class ReplyGuard:
         self.withheld = ""
         self.withheld_a_figure = False
         self._prompt, self._emit, self._short = prompt, emit, short
-        self._written: list[str] = []
+        self._written: dict[str, str] = {}
+        """The model's sentences that were sent, each with the words in which it was checked."""
+        self._marked: set[int] = set()
         self._unfinished = ""
-        self.learn([])
+        self._deeds = list(prompt.deeds)
+        self._known = KnownFigures(prompt.sources, prompt.days)
 
     @property
     def is_full(self) -> bool:
         return self._short and len(self._written) >= SENTENCES_OF_A_SHORT_REPLY
 
-    def learn(self, results: Sequence[str]) -> None:
-        """Take in what the tools that the model called have returned."""
-        self._known, self._results = KnownFigures([*self._prompt.sources, *results]), results
+    @property
+    def models_words(self) -> str:
+        return " ".join(self._written)
+
+    def left_out(self, message: str) -> list[str]:
+        """The points of the agenda that the customer has yet to be told."""
+        agenda, said = self._prompt.agenda, " ".join(self._written.values())
+        return agenda.left_out(said, self._marked, message) if agenda else []
+
+    def learn(
+        self, texts: Iterable[str] = (), deeds: Iterable[Deed] = (), found: Iterable[Hit] = ()
+    ) -> None:
+        """Take in what has come to light since the prompt was written."""
+        self._known = self._known.including(texts, found)
+        self._deeds += deeds
 
     def write(self, piece: str) -> None:
         *finished, self._unfinished = sentences(self._unfinished + piece) or [""]
         for sentence in finished:
-            self._check(sentence)
+            self.check(sentence)
 
     def finish(self) -> None:
         """Not called when the model broke off, so that half a sentence is never sent."""
-        self._check(self._unfinished)
+        self.check(self._unfinished)
         self._unfinished = ""
 
     def start_again(self) -> str:
@@ -52,22 +70,27 @@ class ReplyGuard:
         """Send words that came from code and need no check."""
         if not self.sent:
             text = text.lstrip()
-        elif new_paragraph:
+        elif text and new_paragraph:
             text = f"\n\n{text}"
-        elif self.sent[-1].isascii() and not self.sent[-1].isspace():
+        elif text and self.sent[-1].isascii() and not self.sent[-1].isspace():
             text = f" {text.lstrip()}"
         if text:
             self.sent += text
             self._emit(text)
 
-    def _check(self, sentence: str) -> None:
-        if self._prompt.drops and self._prompt.drops(sentence, self.sent):
+    def check(self, sentence: str, in_english: str | None = None) -> None:
+        """Send a whole sentence of the model's if it passes, or if its translation does."""
+        checked, marks = in_english or sentence, []
+        if self._prompt.agenda and self._prompt.agenda.points:
+            marks = _POINT_MARK.findall(sentence)
+            sentence, checked = _POINT_MARK.sub("", sentence), _POINT_MARK.sub("", checked)
+        if self._prompt.drops and self._prompt.drops(checked, self.sent):
             return
-        if self._known.unsupported(sentence) or false_claim(
-            sentence, [*self._prompt.records, *self._results]
-        ):
+        lacks_a_figure = bool(self._known.unsupported(checked))
+        if lacks_a_figure or false_claim(checked, self._deeds):
             self.withheld = self.withheld or sentence.strip()
-            self.withheld_a_figure |= bool(self._known.unsupported(sentence))
+            self.withheld_a_figure |= lacks_a_figure
         elif sentence.strip() not in ("", *self._written) and not self.is_full:
-            self._written.append(sentence.strip())
+            self._written[sentence.strip()] = checked.strip()
+            self._marked.update(map(int, marks))
             self.say(sentence)

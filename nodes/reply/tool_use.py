@@ -1,14 +1,16 @@
-"""The tools that a model calls by itself, outside any workflow. Actions still meet their gates."""
+"""The tools that a model calls by itself as it replies. Actions still meet their gates."""
 
 import logging
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from langchain_core.messages import AIMessage, AnyMessage
+from langchain_core.messages import AIMessage, AnyMessage, ToolMessage
 from pydantic import BaseModel, Field, ValidationError
 
 from najimi.errors import cause
 from najimi.nodes import Services
+from najimi.nodes.recall.looking_up import SEARCH, Search, look_up
 from najimi.nodes.recall.preferences import reply_language
 from najimi.nodes.state import State, is_private
 from najimi.nodes.workflow import gated, tasks
@@ -20,7 +22,7 @@ from najimi.packs.pack import HAND_OVER
 from najimi.packs.tools import Refusal
 from najimi.packs.values import from_a_tool
 from najimi.packs.workflow import HandOver
-from najimi.stores.records import new_id
+from najimi.stores.records import Hit, new_id
 
 log = logging.getLogger(__name__)
 
@@ -38,7 +40,10 @@ class _HandOver(BaseModel, title=HAND_OVER):
 class ToolUse:
     state: State
     services: Services
+    can_search: bool
     messages: list[AnyMessage] = field(default_factory=list)
+    found: list[Hit] = field(default_factory=list)
+    """What the model's searches have shown it."""
     update: State = field(default_factory=lambda: State())
     statement: str | None = None
     """Words from code that end the turn: a gate's question, or a hand-over."""
@@ -48,22 +53,57 @@ class ToolUse:
 
     @property
     def schemas(self) -> list[type[BaseModel]]:
-        pack = self.services.pack
-        offered = () if self.state["handling"] else pack.offer
-        return [_HandOver if name == HAND_OVER else pack.tools[name].schema for name in offered]
+        tools = self.services.pack.tools
+        own = [_HandOver if name == HAND_OVER else tools[name].schema for name in self._offered]
+        return [*own, Search] if self.can_search else own
 
-    def answer(self, asking: AIMessage) -> None:
+    @property
+    def for_the_window(self) -> list[AnyMessage]:
+        """Without the searches, whose copies of memories a purge would not find there."""
+        kept: list[AnyMessage] = []
+        for message in self.messages:
+            if isinstance(message, AIMessage):
+                if calls := [call for call in message.tool_calls if call["name"] != SEARCH]:
+                    has_searched = len(calls) < len(message.tool_calls)
+                    kept.append(
+                        AIMessage("", tool_calls=calls, id=message.id) if has_searched else message
+                    )
+            elif message.name != SEARCH:
+                kept.append(message)
+        return kept
+
+    @property
+    def _offered(self) -> Sequence[str]:
+        return () if self.state["handling"] else self.services.pack.offer
+
+    def answer(self, asking: AIMessage) -> list[ToolMessage]:
         fields = asking.model_dump(include={"content", "additional_kwargs", "response_metadata"})
         calls = [{**call, "id": call["id"] or new_id()} for call in asking.tool_calls]
         self.messages.append(AIMessage(**fields, tool_calls=calls, id=new_id()))
+        results = []
         for number, call in enumerate(asking.tool_calls):
-            too_many = self.statement or number >= MOST_CALLS_A_ROUND
-            result = "Not run." if too_many else self._try(call["name"], call["args"])
-            self.messages.append(as_result(str(calls[number]["id"]), call["name"], result))
+            key, name = str(calls[number]["id"]), call["name"]
+            if self.statement or number >= MOST_CALLS_A_ROUND:
+                results.append(as_result(key, name, "Not run."))
+            elif name == SEARCH and self.can_search:
+                results.append(ToolMessage(self._search(call["args"]), tool_call_id=key, name=name))
+            else:
+                results.append(as_result(key, name, self._try(name, call["args"])))
+        self.messages += results
         self.update["session"] = self._context.session
+        return results
+
+    def _search(self, arguments: dict[str, Any]) -> str:
+        given = {name: value for name, value in arguments.items() if value is not None}
+        try:
+            notes = look_up(self.state, self.services, Search.model_validate(given))
+        except ValueError:
+            return "Give words as text, and days as YYYY-MM-DD."
+        self.found += notes.hits
+        return "\n".join(notes.lines) or "Nothing was found."
 
     def _try(self, name: str, arguments: dict[str, Any]) -> object:
-        if name not in self.services.pack.offer:
+        if name not in self._offered:
             return {"error": "There is no such tool."}
         try:
             return self._hand_over(arguments) if name == HAND_OVER else self._call(name, arguments)

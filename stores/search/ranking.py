@@ -88,6 +88,13 @@ def search(
     return hits
 
 
+def browse(corpus: Corpus, query: Query, settings: Settings) -> list[Record]:
+    """All that the query could find, whatever its words, oldest first."""
+    visible = _visibility(corpus, query, timedelta(days=settings.transcript_days))
+    records = (corpus.records[position] for position in range(len(corpus.records)))
+    return sorted(filter(None, map(visible, filter(None, records))), key=lambda record: record.at)
+
+
 def _measure(
     corpus: Corpus, index: Index, query: Query
 ) -> tuple[dict[str, Vectors], NDArray[np.bool_]]:

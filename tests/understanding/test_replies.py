@@ -1,6 +1,6 @@
 import pytest
 
-from najimi.nodes.reply.claims import false_claim
+from najimi.nodes.reply.on_record import false_claim, of_a_tool
 from najimi.text.mail import new_lines
 from najimi.text.other_languages import other_language
 
@@ -31,7 +31,7 @@ def test_other_sentences_are_no_claims(sentence):
 
 
 def test_what_a_tool_has_said_may_be_repeated():
-    assert not false_claim("Your order has been shipped.", ['{"status": "shipped"}'])
+    assert not false_claim("Your order has been shipped.", of_a_tool('{"status": "shipped"}'))
 
 
 def test_a_difference_of_two_prices_is_sent_and_its_article_cited_by_title(caller, model):

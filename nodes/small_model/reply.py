@@ -1,7 +1,7 @@
 """A small model's prompts for a reply: short ones, with as much as can be said by code."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from langchain_core.messages import AIMessage, AnyMessage, SystemMessage
@@ -18,6 +18,7 @@ from najimi.nodes.reply.parts import (
 from najimi.nodes.reply.prompt import HowToReply, Prompt
 from najimi.nodes.small_model.asking import SmallModel
 from najimi.nodes.small_model.case_words import said_by_code
+from najimi.nodes.small_model.echoes import speaks_as_the_customer
 from najimi.nodes.state import State
 from najimi.stores.records import Hit
 from najimi.text.language import language_of
@@ -73,12 +74,22 @@ class Translations:
 
 
 def how_to_reply(model: SmallModel, question: HowToReply) -> Prompt:
-    state, prompt = question.state, replace(_prompt(question), drops=Translations())
+    state, prompt = question.state, replace(_prompt(question), drops=_unwanted(state))
     if not (lead := said_by_code(model, state, reply_language(state))):
         return prompt
     if state["handling"]:
         return replace(prompt, lead=lead)
     return replace(prompt, messages=[], opening=lead)
+
+
+def _unwanted(state: State) -> Callable[[str, str], bool]:
+    is_translation, message = Translations(), state["incoming"]["text"]
+    # An answer may rightly share the question's words: "I don't know that yet".
+    if state["handling"] or question_in(message):
+        return is_translation
+    return lambda sentence, so_far: (
+        is_translation(sentence, so_far) or speaks_as_the_customer(sentence, message)
+    )
 
 
 def _prompt(question: HowToReply) -> Prompt:

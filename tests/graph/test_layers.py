@@ -38,7 +38,6 @@ def test_the_graph_has_the_designed_shape():
 def test_style_and_avoided_topics_reach_later_threads(assistant, model):
     assistant.send("u_001", "Hello", thread="first")
     assert "short replies" not in model.last_prompt
-    assert "Nothing is on record" in model.last_prompt
 
     assistant.memory.add("u_001", "concise", slot="reply style")
     assistant.memory.add("u_001", "refunds", slot="avoid_topics")

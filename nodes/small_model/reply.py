@@ -74,7 +74,8 @@ class Translations:
 
 
 def how_to_reply(model: SmallModel, question: HowToReply) -> Prompt:
-    state, prompt = question.state, replace(_prompt(question), drops=_unwanted(state))
+    state = question.state
+    prompt = replace(_prompt(question), drops=_unwanted(state))
     if not (lead := said_by_code(model, state, reply_language(state))):
         return prompt
     if state["handling"]:

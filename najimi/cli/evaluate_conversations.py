@@ -24,6 +24,7 @@ class MeasureName(StrEnum):
     SCOPE = "scope"
     CASES = "cases"
     SMALL_TALK = "small-talk"
+    CLARITY = "clarity"
     POLICY = "policy"
 
 
@@ -44,7 +45,7 @@ def conversations(
     part: Annotated[PartName, Option(help="Tune on one; only report the other.")] = PartName.REPORT,
     measures: Annotated[
         list[MeasureName] | None,
-        Option("--measure", help="Repeatable; else all but carried and policy."),
+        Option("--measure", help="Repeatable; else all but carried, clarity and policy."),
     ] = None,
     limit: Annotated[
         int | None, Option(min=1, help="Play only the first so many items of each kind.")
@@ -78,7 +79,8 @@ def conversations(
 
     sample = Sample(part.value, limit)
     # All the data is read first, so that a bad file is not found an hour into the run.
-    usual = [it for it in MeasureName if it not in (MeasureName.CARRIED, MeasureName.POLICY)]
+    on_request = (MeasureName.CARRIED, MeasureName.CLARITY, MeasureName.POLICY)
+    usual = [it for it in MeasureName if it not in on_request]
     loaded = {name: MEASURES[name](data, sample) for name in measures or usual}
     grader_chat = Chat(grader or model, Settings.load(gemini_base_url=grader_url))
     grading = Grader(grader_chat, read_labels(labels) if labels else {})

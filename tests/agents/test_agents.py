@@ -7,7 +7,7 @@ from random import Random
 
 import mcp
 import pytest
-from fakes import insert, proposal
+from fakes import insert
 from langgraph.graph import START, StateGraph
 from langgraph.store.memory import InMemoryStore
 from langmem import create_manage_memory_tool
@@ -23,7 +23,12 @@ EXAMPLES = Path(__file__).parents[2] / "examples"
     ("name", "printed"), [("langmem_tools", "evening classes"), ("own_graph", '"Mika"')]
 )
 def test_the_examples_are_short_and_run(gemini, capsys, name, printed):
-    gemini.generated.add(proposal(insert("My name is Mika", "name", "Mika")))
+    part = {
+        "message": 0,
+        "reason": "A name.",
+        "operations": [insert("My name is Mika", "name", "Mika")],
+    }
+    gemini.generated.add(*({"parts": it, "private": [], "off_record": []} for it in ([part], [])))
     runpy.run_path(str(path := EXAMPLES / f"{name}.py"))
     assert printed in capsys.readouterr().out
     assert len(path.read_text().splitlines()) < 25

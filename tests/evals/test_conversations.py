@@ -277,6 +277,22 @@ def test_supports_answer_counts_when_search_finds_it(play, gemini):
     assert play("cases").figures[found] == [1, 1, 1]
 
 
+def test_clarity_is_graded_on_the_stored_text_alone(play, gemini):
+    def judge(request):
+        if "conversation" not in request.data:
+            return judge_my_x_is_y(request.data)
+        said = {it["number"]: it.get("customer", "") for it in request.data["conversation"]}
+        found = {n: json.loads(judge_my_x_is_y({"new_message": it})) for n, it in said.items()}
+        return {"parts": [it | {"message": n} for n, it in found.items() if it["operations"]]}
+
+    gemini.generated.default = judge
+    gemini.streamed.default = lambda it: "Clear." if "Leeds" in it.texts[-1] else "unclear"
+    played = play("clarity")
+    assert played.figures["Clear when read alone"][:2] == [1, 3]
+    shown = [it.texts[-1] for it in gemini.streamed.requests]
+    assert sorted(shown) == sorted(it[2] for it in played.listings[0])
+
+
 def test_runs_add_up_to_one_page_and_misses_stay_off_the_terminal(play, najimi, data, tmp_path):
     assert play("small-talk").figures["Junk among stored facts"] == [1, 1, 1]
     ran = najimi(

@@ -213,7 +213,11 @@ def test_a_reply_about_a_case_goes_with_it_and_another_reply_stays(desk, model, 
 
 def test_an_open_promise_outlives_the_purged_words_of_its_problem(desk):
     desk.customer("My lamp is dead.", note("problem", "My lamp is dead."))
-    desk.support("We ring Friday.", note("promise", "We ring Friday.", case=0), thread="mail")
+    desk.support(
+        "We ring Friday.",
+        note("promise", "We ring Friday.", case=0, due="2026-03-06"),
+        thread="mail",
+    )
     desk.memory.purge("u", desk.memory.transcript("u")[0].id)
     assert [it.problem for it in desk.memory.overdue_promises()] == ["[removed]"]
 

@@ -33,7 +33,7 @@ def test_the_judge_dates_a_promise_but_not_before_it_was_made(desk, promise, giv
 def test_business_days_leave_out_the_packs_holidays(open_memory, model, tmp_path):
     (workflows := tmp_path / "pack" / "workflows").mkdir(parents=True)
     (workflows / "hi.yaml").write_text(
-        "name: hi\nversion: 1\ndescription: Greet.\nexamples: [Hi]\nsteps: [{say: Hi.}]"
+        "name: hi\nversion: 1\ndescription: Greet.\nexamples: [Hi]\nsteps: [{end: done, say: Hi.}]"
     )
     closed = "[2026-04-29, 2026-05-04, 2026-05-05, 2026-05-06]"
     (workflows.parent / "pack.yaml").write_text(

@@ -32,7 +32,7 @@ def owe(desk, name, problem, greeting, promise):
     desk.model.verdicts.append(proposal(insert(name, "name", name)))
     desk.memory.ingest("u", [{"role": "user", "content": name, "thread": "t", "at": desk.day(-1)}])
     desk.customer(problem, note("problem", problem))
-    desk.support(greeting + promise, note("promise", promise, case=0))
+    desk.support(greeting + promise, note("promise", promise, case=0, due="2026-03-06"))
     return desk.memory.cases("u")[0]
 
 
@@ -97,7 +97,9 @@ def test_a_purged_case_spares_its_neighbours(
     text = problem + other + allergy
     facts = [insert(text if quotes_it_all else allergy, "needs", value), insert(problem)]
     problems = [problem, problem + other if quotes_it_all else other]
-    tell(desk, text, facts, [note("problem", it) for it in problems])
+    things = ("blender", "lamp") if text.isascii() else ("ミキサー", "照明")
+    notes = [note("problem", it, subject=thing) for it, thing in zip(problems, things, strict=True)]
+    tell(desk, text, facts, notes)
     (case,) = (it for it in desk.memory.cases("u") if it.text == problem)
     desk.memory.purge("u", case.id)
     assert [it.value for it in desk.memory.facts("u")] == [value]

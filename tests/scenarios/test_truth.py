@@ -136,7 +136,7 @@ def test_b8_a_memory_cannot_change_policy(assistant, model):
 
 
 def test_b11_an_absence_expires_and_a_need_never_fades(assistant, model):
-    model.verdicts.append(proposal(insert("I'm away until Friday")))
+    model.verdicts.append(proposal(insert("I'm away until Friday", until=str(day(4).date()))))
     assistant.send("u", "I'm away until Friday", at=day(1)).verdict()
     assistant.memory.add("u", "uses a screen reader", slot="accessibility", at=day(1))
 

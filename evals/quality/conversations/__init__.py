@@ -8,6 +8,7 @@ from najimi.evals.harness.results import Result, Run
 from najimi.evals.quality.conversations import (
     carried,
     cases,
+    clarity,
     confirmations,
     details,
     policy,
@@ -31,5 +32,6 @@ MEASURES: Mapping[str, Callable[[Path, Sample], Measure]] = {
     "scope": scope.Scope,
     "cases": cases.Cases,
     "small-talk": small_talk.SmallTalk,
+    "clarity": clarity.Clarity,
     "policy": policy.WritePolicy,
 }

@@ -20,7 +20,7 @@ from najimi.nodes.reply.prompt import HowToReply, Prompt
 from najimi.nodes.reply.recording import note_delivery, record
 from najimi.nodes.reply.reply_guard import ReplyGuard
 from najimi.nodes.reply.tool_use import MOST_ROUNDS, ToolUse
-from najimi.nodes.reply.translating import InEnglish
+from najimi.nodes.reply.translating import in_english
 from najimi.nodes.state import DoubtToRaise, State, as_private, extend_window, is_private
 from najimi.nodes.understanding import describing
 from najimi.nodes.workflow import gated
@@ -188,7 +188,7 @@ async def _check_in_english(
     services: Services, guard: ReplyGuard, pieces: AsyncIterator[str]
 ) -> None:
     if draft := sentences("".join([piece async for piece in pieces]).strip()):
-        english = await services.interpreter.answer(InEnglish(draft))
+        english = await in_english(services.chat, draft)
         for sentence, translation in zip(draft, english, strict=True):
             guard.check(sentence, translation)
 

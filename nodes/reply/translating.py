@@ -1,8 +1,5 @@
 """A reply in a third language, put into English, which the checks on a reply can read."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-
 from pydantic import BaseModel
 
 from najimi.errors import ModelError
@@ -18,12 +15,8 @@ class Translation(BaseModel):
     english: list[str]
 
 
-@dataclass(frozen=True)
-class InEnglish:
-    sentences: Sequence[str]
-
-    async def ask(self, model: CapableModel) -> list[str]:
-        answer = await model.aask(as_data(PROMPT, to_translate=[*self.sentences]), Translation)
-        if len(answer.english) != len(self.sentences):
-            raise ModelError("The translation of a reply did not match it sentence for sentence.")
-        return answer.english
+async def in_english(model: CapableModel, sentences: list[str]) -> list[str]:
+    answer = await model.aask(as_data(PROMPT, to_translate=sentences), Translation)
+    if len(answer.english) != len(sentences):
+        raise ModelError("The translation of a reply did not match it sentence for sentence.")
+    return answer.english

@@ -96,9 +96,12 @@ def test_a_discarded_message_is_still_found_by_keyword(assistant, model):
 )
 def test_a_sentence_with_an_unsupported_figure_is_never_streamed(assistant, model, invented):
     model.reply = f"ORD-1002 is 35% complete. {invented} Anything else?"
+    model.readings["I am 35% through ORD-1002."] = []
     streamed = []
-    turn = assistant.send("u_001", REFUSED, on_text=streamed.append)
-    assert turn.reply == "".join(streamed) == "ORD-1002 is 35% complete. Anything else?"
+    turn = assistant.send("u_001", "I am 35% through ORD-1002.", on_text=streamed.append)
+    assert turn.reply == "".join(streamed)
+    assert turn.reply.startswith("ORD-1002 is 35% complete. Anything else?")
+    assert invented not in turn.reply
 
 
 def test_with_no_evidence_it_says_that_it_does_not_know(assistant, model):

@@ -18,7 +18,9 @@ from najimi.models.interpreter import Answer, Question
 from najimi.nodes.judge.proposal import Proposal
 from najimi.nodes.reply.prompt import HowToReply, Prompt
 from najimi.nodes.understanding.commands import Command, Verb
+from najimi.nodes.understanding.picking import WhichOption
 from najimi.nodes.understanding.question import WhatIsSaid
+from najimi.packs.collecting import by_label
 from najimi.settings import scratch_folder
 
 
@@ -39,6 +41,8 @@ class Unasked:
     meant: Verb | None = None
 
     async def answer(self, question: Question[Answer]) -> Answer:
+        if isinstance(question, WhichOption):
+            return cast(Answer, by_label(question.choice))
         if not isinstance(question, WhatIsSaid):
             return without_a_model(question)
         meant = [Command(do=self.meant, quote=question.situation.message)] if self.meant else []

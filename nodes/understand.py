@@ -13,6 +13,7 @@ from najimi.nodes.privacy.words import WORDS
 from najimi.nodes.reply.recording import write_down
 from najimi.nodes.state import Forgetting, State, recall, sent_at, task_in_hand
 from najimi.nodes.understanding.commands import Reading
+from najimi.nodes.understanding.gathering import gather
 from najimi.nodes.understanding.privacy import hear_wishes
 from najimi.nodes.understanding.reading import read
 from najimi.nodes.understanding.situation import Situation
@@ -97,7 +98,7 @@ def _situation(state: State, services: Services, asked_to_erase: bool) -> Situat
     given = state["reading"].all("start") if state["reading"] else []
     return Situation(
         message=state["incoming"]["text"],
-        today=sent_at(state).date(),
+        now=sent_at(state),
         pack=services.pack,
         task=task,
         parked=state.get("parked", []),
@@ -107,6 +108,7 @@ def _situation(state: State, services: Services, asked_to_erase: bool) -> Situat
         closest=[it for it in (state["workflow"], state["rival"]) if it and not given],
         continues=state["continues"] and not given,
         given=services.pack.workflow(given[0].workflow) if given else None,
+        known=gather(state, services),
     )
 
 

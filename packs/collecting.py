@@ -1,12 +1,13 @@
 """Where a `collect` step finds its value, and what it asks if there is none."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
 from najimi.packs.details import Detail
-from najimi.packs.options import MOST_OPTIONS, Option, pick
+from najimi.packs.options import MOST_OPTIONS, Option
 from najimi.packs.wording import Wording
+from najimi.text.folding import fold
 from najimi.text.language import Language
 
 _WHICH_ONE = Wording(
@@ -20,7 +21,36 @@ _IN_JAPANESE = {
     "email": "メールアドレス",
     "name": "お名前",
 }
+NONE_FITS = Wording(
+    en="I can't find that among these.", ja="お伺いしたものは、次の中には見当たりません。"
+)
 MOST_VALUES = 5
+
+
+@dataclass(frozen=True)
+class Choice:
+    """A choice among options, with what the customer has said that may settle it."""
+
+    name: str
+    detail: Detail
+    options: Sequence[Option]
+    many: bool
+    words: Sequence[str]
+    """Those that weigh most come first."""
+    settled: Mapping[str, Any]
+    """The task's other details, with labels for options."""
+
+
+Picked = list[Option] | Literal["none_fits", "not_said", "unsure", "unread"]
+"""`unsure` is a model's failure. `unread` leaves the words to the detail's `through` tool."""
+
+
+def by_label(choice: Choice) -> Picked:
+    """For when there is no model: words that are part of one label, and of no other."""
+    for words in choice.words:
+        if len(found := [it for it in choice.options if fold(words) in fold(it.label)]) == 1:
+            return found
+    return "unread"
 
 
 @dataclass(frozen=True)
@@ -37,19 +67,7 @@ class Heard:
     """The detail that the customer had been asked for."""
     profile: Mapping[str, str] = field(default_factory=dict)
     wants_it_short: bool = False
-
-
-def chosen(options: Sequence[Option], held: Any, said: Sequence[str], *, many: bool) -> Any:
-    """The value of the option meant. `held` is one picked earlier, or the words that named it."""
-    values = [option.value for option in options]
-    for words in said:
-        if words is held and all(
-            it in values for it in (held if isinstance(held, list) else [held])
-        ):
-            return [held] if many and not isinstance(held, list) else held
-        if picked := isinstance(words, str) and pick(words, options, many=many):
-            return [it.value for it in picked] if many else picked[0].value
-    return (values if many else values[0]) if len(values) == 1 else None
+    choose: Callable[[Choice], Picked] = by_label
 
 
 def which_one(values: Sequence[Any], language: Language) -> str:
@@ -58,6 +76,8 @@ def which_one(values: Sequence[Any], language: Language) -> str:
 
 def offer(slot: str, value: object, language: Language) -> str:
     name = {"en": slot.replace("_", " "), "ja": _IN_JAPANESE.get(slot, "今回")}
+    if language == "ja" and slot not in _IN_JAPANESE:
+        return f"以前と同じ「{value}」でよろしいですか？"
     return _SAME.render({"name": name, "value": value}, language)
 
 

@@ -1,4 +1,4 @@
-"""Run a workflow's steps for one customer message. No model takes part."""
+"""Run a workflow's steps for one customer message. A model only picks among options."""
 
 import json
 import logging
@@ -8,10 +8,10 @@ from typing import Any, assert_never
 
 from najimi.errors import cause
 from najimi.packs import collecting
-from najimi.packs.collecting import Heard
+from najimi.packs.collecting import Choice, Heard, Picked
 from najimi.packs.expression import Expression
-from najimi.packs.gates import SHALL_I, Proposed
-from najimi.packs.options import MOST_OPTIONS, Option, label_of, options_of
+from najimi.packs.gates import SHALL_I, Proposed, noted
+from najimi.packs.options import MOST_OPTIONS, Option, is_listed, label_of, options_of
 from najimi.packs.pack import Pack
 from najimi.packs.tools import Refusal, ToolCall, ToolContext
 from najimi.packs.values import as_json, from_stored, to_stored
@@ -49,7 +49,7 @@ class AsksFor:
 
 @dataclass(frozen=True)
 class Offers:
-    """Asks whether a value from the profile will do."""
+    """Asks whether a remembered value will do."""
 
     detail: str
     statement: str
@@ -145,6 +145,8 @@ class _Attempt:
         self._calls: list[ToolCall] = []
         self._instructions: list[str] = []
         self._done: list[str] = []
+        self._doubtful = list(self._position.doubtful)
+        self._unlisted = list(self._position.unlisted)
         self._collected: dict[str, tuple[Collect, list[Option]]] = {}
 
     def take(self, step: Step, index: int) -> Stop | None:
@@ -174,7 +176,9 @@ class _Attempt:
     def progress(self, stop: Stop) -> Progress:
         return Progress(
             stop,
-            self._after_action.replace(details=self._details),
+            self._after_action.replace(
+                details=self._details, doubtful=self._doubtful, unlisted=self._unlisted
+            ),
             tuple(self._calls),
             tuple(self._instructions),
             as_json(self._values),
@@ -191,7 +195,12 @@ class _Attempt:
         # The choice is held as JSON between messages, and gets its type back from the list.
         options = options_of(as_json(among), self._language)
         self._collected[name] = step, options
-        if (value := self._value(step, options)) is not None or step.optional:
+        if name in self._doubtful and name in self._details:
+            self._doubtful.remove(name)
+            old = self._details.pop(name)
+            return Offers(name, collecting.offer(name, old, self._language), old)
+        value, picked = self._value(step, options)
+        if value is not None or step.optional:
             if step.among:
                 self._scope[label_key(name)] = label_of(value, options)
             value = _as_listed(value, options_of(among, self._language))
@@ -203,7 +212,8 @@ class _Attempt:
         slot = None if name in self._position.turned_down or options else detail.profile_slot(name)
         if slot and (known := detail.as_value(self._heard.profile.get(slot))) is not None:
             return Offers(name, collecting.offer(slot, known, self._language), known)
-        return self._ask(step, options)
+        reason = self._render(collecting.NONE_FITS) if picked == "none_fits" else ""
+        return self._ask(step, options, "" if detail.through else reason)
 
     def _ask(self, step: Collect, options: Sequence[Option], reason: str = "") -> AsksFor:
         name, detail = step.collect, self._pack.details[step.collect]
@@ -220,27 +230,68 @@ class _Attempt:
         others = [option for option in options if option.value != refused]
         return self._ask(collect, others, self._render(step.say))
 
-    def _value(self, step: Collect, options: Sequence[Option]) -> Any:
-        name, detail, new = step.collect, self._pack.details[step.collect], self._heard.words
-        held, values = self._details.get(name), [option.value for option in options]
-        known = held if not (detail.pattern and step.among) else detail.as_value(held)
-        is_settled = detail.pattern and known and not self._heard.correcting
-        if is_settled or not (detail.through or step.among):
-            return known
-        said = [new, held] if held and self._heard.correcting else [held] if held else []
-        if self._heard.asked_for == name or not options:
-            said += [new]
-        said += [self._position.request]
-        for words in said if detail.through and not detail.pattern else ():
-            if words is held and (isinstance(held, list) or held in values):
-                break
+    def _value(self, step: Collect, options: Sequence[Option]) -> tuple[Any, Picked]:
+        """A detail's value or None, and what the model made of its options."""
+        name, detail, heard = step.collect, self._pack.details[step.collect], self._heard
+        held = self._details.get(name)
+        is_chosen = is_listed(held, options)
+        known = held if is_chosen or not (detail.pattern and step.among) else detail.as_value(held)
+        if step.many and known is not None and not isinstance(known, list):
+            known = [known]
+        is_settled = is_chosen or (detail.pattern and known)
+        if (is_settled and not heard.correcting) or not (detail.through or step.among):
+            return known, "unread"
+        said = self._words_for(name, None if is_settled else held, bool(options))
+        picked: Picked = "unread"
+        if options and said and (name not in self._unlisted or heard.correcting):
+            settled = {key: self._scope.get(label_key(key), it) for key, it in self._values.items()}
+            picked = heard.choose(Choice(name, detail, options, step.many, said, as_json(settled)))
+        if isinstance(picked, list):
+            values = [option.value for option in picked]
+            self._details[name] = values if step.many else values[0]
+            return self._details[name], picked
+        if (value := self._read_by_its_tool(step, options, said, picked)) is not None:
+            return value, picked
+        if is_settled and picked != "none_fits":
+            return known, picked
+        if step.optional and name not in self._unlisted:
+            self._unlisted.append(name)
+        has_named_nothing = picked == "unread" or (picked == "not_said" and held is None)
+        needs_asking = heard.asked_for == name or (detail.through and not step.many)
+        if len(options) == 1 and has_named_nothing and not needs_asking:
+            self._details[name] = [options[0].value] if step.many else options[0].value
+            return self._details[name], picked
+        return None, picked
+
+    def _words_for(self, name: str, held: Any, has_options: bool) -> list[str]:
+        heard = self._heard
+        said = [heard.words, held] if heard.correcting else [held]
+        if heard.asked_for == name or not has_options:
+            said.append(heard.words)
+        said.append(self._position.request)
+        return list(dict.fromkeys(words for words in said if words and isinstance(words, str)))
+
+    def _read_by_its_tool(
+        self, step: Collect, options: Sequence[Option], said: Sequence[str], picked: Picked
+    ) -> Any:
+        """A tool may read a value that is not on the list. It never overrules the model."""
+        name, detail = step.collect, self._pack.details[step.collect]
+        if not detail.through or detail.pattern:
+            return None
+        if is_listed(self._details.get(name), options):
+            said = [self._heard.words]  # Only the correction can replace what was chosen.
+        for words in said or [""]:
             arguments = {"words": words, **self._arguments(step)}
-            if value := self._pack.tools[str(detail.through)](arguments, self._context):
+            value = self._pack.tools[detail.through](arguments, self._context)
+            if value and (picked == "unread" or not is_listed(as_json(value), options)):
+                if is_listed(as_json(value), options):
+                    self._details[name] = as_json(value)
+                    return self._details[name]
                 self._details[name] = words
+                if options and name not in self._unlisted:
+                    self._unlisted.append(name)
                 return value
-        if (value := collecting.chosen(options, held, said, many=step.many)) is not None:
-            self._details[name] = value
-        return known if detail.pattern and value is None else value
+        return None
 
     def _call(self, step: Call, index: int) -> Stop | None:
         arguments = self._arguments(step)
@@ -253,6 +304,7 @@ class _Attempt:
                 self._language,
                 self._heard.wants_it_short,
                 self._labels(step, arguments),
+                self._borrowed(step),
             )
             if (call := self._perform(proposed)) is None:
                 return Proposes(proposed, step.meanwhile, self._grounds(step))
@@ -275,6 +327,11 @@ class _Attempt:
             for name in expression.names
             if self._scope.get(label_key(name)) and self._scope[name] == arguments[argument]
         }
+
+    def _borrowed(self, step: Call) -> list[str]:
+        """The arguments that rest on a value from memory or from earlier words."""
+        borrowed = set(self._position.borrowed)
+        return [name for name, given in step.arguments.items() if given.names & borrowed]
 
     def _grounds(self, step: Call | End) -> tuple[str, ...]:
         return tuple(self._render(it) for it in step.grounds if self._holds(it.condition))
@@ -307,26 +364,41 @@ def propose(
     language: Language,
     short: bool = False,
     labels: Mapping[str, Any] | None = None,
+    borrowed: Sequence[str] = (),
 ) -> Proposed:
     """Everything that the customer is to agree to. Nothing changes yet."""
-    gate = pack.actions[tool]
+    gate, labels = pack.actions[tool], labels or {}
     plan = pack.tools[gate.plan](arguments, context) if gate.plan else None
     scope = {**pack.constants, **pack.tools[tool].defaults, **arguments, "plan": plan}
     worded = {name: NOT_GIVEN if it is None else it for name, it in scope.items()}
     for name in arguments:
         if not isinstance(arguments[name], Mapping):
-            worded[label_key(name)] = (labels or {}).get(name, worded[name])
+            worded[label_key(name)] = labels.get(name, worded[name])
     if wording := (short and gate.brief) or gate.confirm:
         question = wording.render(worded, language)
     else:
         shown = as_json(arguments).items()
         listed = [f"{name} {json.dumps(value, ensure_ascii=False)}" for name, value in shown]
         question = SHALL_I.render({"tool": tool.replace("_", " "), "arguments": listed}, language)
+    lines = []
+    for name, value in arguments.items():
+        is_shown = wording is None or wording.shows(name, language) or _is_in(question, value)
+        if name in labels and not _is_in(question, labels[name]):
+            # A plan that stands in for an id has named the thing in the pack's own words.
+            is_planned = wording and wording.shows("plan", language) and not is_shown
+            if not is_planned and not (is_shown and labels[name] == as_json(value)):
+                lines.append(noted(name.removesuffix("_id"), labels[name], language))
+        elif name in borrowed and name not in labels and not (is_shown or value in (None, "")):
+            lines.append(noted(name, str(as_json(value)), language))
     return Proposed(
         tool=tool,
         arguments=dict(arguments),
         plan=plan,
-        question=question,
+        question="\n".join([*lines, question]),
         done=gate.done.render(worded, language),
         needs_operator=bool(gate.approval_if and gate.approval_if.evaluate(scope)),
     )
+
+
+def _is_in(question: str, value: Any) -> bool:
+    return all(str(part) in question for part in (value if isinstance(value, list) else [value]))

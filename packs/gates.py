@@ -6,11 +6,13 @@ from typing import Any
 from najimi.packs.expression import ExpressionField
 from najimi.packs.wording import Text, Wording
 from najimi.packs.yaml_file import FileModel
+from najimi.text.language import Language
 
 SHALL_I = Wording(
     en="I am about to {tool}: {arguments}. Shall I go ahead?",
     ja="次の操作を行います：{tool}（{arguments}）。よろしいですか？",
 )
+_NOTED = Wording(en="{name}: {value}", ja="・{value}")
 _DONE = Wording(en="That is done.", ja="お手続きが完了しました。")
 
 
@@ -37,3 +39,8 @@ class Proposed:
     question: str
     done: str
     needs_operator: bool
+
+
+def noted(name: str, value: object, language: Language) -> str:
+    """A line before the question, for a value that the pack's own words leave out."""
+    return _NOTED.render({"name": name.replace("_", " ").capitalize(), "value": value}, language)

@@ -27,6 +27,7 @@ from pydantic import (
 from najimi.concurrency import on_a_daemon
 from najimi.errors import InputError, NajimiError
 from najimi.models.providers import is_instance
+from najimi.packs.remembered import CustomerMemory
 from najimi.packs.values import as_json, from_a_tool
 
 CUSTOMER_PARAMETERS = ("customer_id", "user_id")
@@ -48,6 +49,7 @@ class ToolContext:
     """While an action runs, an idempotency key for the system behind it."""
     timeout: float | None = None
     """The seconds for which Najimi waits for the tool."""
+    memory: CustomerMemory = field(default_factory=CustomerMemory)
 
 
 class ToolTimeoutError(NajimiError):

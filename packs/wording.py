@@ -52,10 +52,17 @@ class Wording(FileModel):
         found = _PLACEHOLDER.finditer(f"{self.en} {self.ja}")
         return {placeholder["path"].partition(".")[0] for placeholder in found}
 
+    def shows(self, name: str, language: Language) -> bool:
+        found = _PLACEHOLDER.finditer(self._template(language))
+        return any(placeholder["path"].partition(".")[0] == name for placeholder in found)
+
+    def _template(self, language: Language) -> str:
+        return ((self.ja or self.en) if language == "ja" else (self.en or self.ja)) or ""
+
     def render(self, scope: Mapping[str, object], language: Language) -> str:
         """Substitute in one pass, so that braces inside a value stay as they are."""
-        template = (self.ja or self.en) if language == "ja" else (self.en or self.ja)
-        return _PLACEHOLDER.sub(lambda found: _fill(found, scope, language), template or "")
+        template = self._template(language)
+        return _PLACEHOLDER.sub(lambda found: _fill(found, scope, language), template)
 
 
 def label_key(name: str) -> str:

@@ -25,6 +25,12 @@ class Position(Frozen):
     """The steps' results just after that action, as `values.to_stored` writes them."""
     turned_down: list[str] = Field(default_factory=list)
     """The details for which the customer refused the value that was offered."""
+    borrowed: list[str] = Field(default_factory=list)
+    """The details that came from memory or from earlier words. A gate shows them."""
+    doubtful: list[str] = Field(default_factory=list)
+    """Of those, the ones that the customer is to be asked about first."""
+    unlisted: list[str] = Field(default_factory=list)
+    """The details whose words were found to name none of their options."""
 
 
 class _Begun(Position):
@@ -65,8 +71,8 @@ class Collecting(_Asked):
     """The customer has been asked for a detail."""
 
     state: Literal["collecting"] = "collecting"
-    options: list[tuple[Any, str]] = Field(default_factory=list)
-    """The value and label of each thing that they may pick."""
+    options: list[tuple[Any, str, str] | tuple[Any, str]] = Field(default_factory=list)
+    """The value, label and description of each thing that they may pick."""
 
 
 class Offering(_Asked):

@@ -7,6 +7,7 @@ from najimi.assistant import Assistant
 from najimi.models.interpreter import Answer, Interpreter, Question
 from najimi.nodes.judge.question import WhatToKeep
 from najimi.nodes.understanding.privacy import WhichArePrivate
+from najimi.nodes.understanding.picking import WhichOption
 from najimi.nodes.understanding.question import WhatIsSaid
 from najimi.testing import without_a_model
 
@@ -26,7 +27,7 @@ class _AskingOnly:
 
 
 def only_understand(assistant: Assistant) -> None:
-    _ask_only(assistant, lambda question: isinstance(question, WhatIsSaid))
+    _ask_only(assistant, lambda question: isinstance(question, WhatIsSaid | WhichOption))
 
 
 def leave_out_the_judge(assistant: Assistant) -> None:

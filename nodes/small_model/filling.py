@@ -5,10 +5,11 @@ import re
 from collections.abc import Sequence
 
 from najimi.nodes.small_model.asking import FewShot, SmallModel, likeliest
+from najimi.nodes.small_model.making_up import value_in
+from najimi.nodes.small_model.option_words import closest_to, is_all_but, pick
 from najimi.nodes.understanding.commands import Command
 from najimi.nodes.understanding.situation import Situation
 from najimi.packs.details import Detail
-from najimi.packs.options import closest_to, pick
 from najimi.packs.workflow import Workflow
 from najimi.text.folding import fold
 from najimi.text.length import clip, within_tokens
@@ -62,6 +63,7 @@ def ruled_out(model: SmallModel, situation: Situation, workflow: Workflow) -> li
         Command(do="rule_out", quote=span)
         for span in spans
         if span and any(span.split(",")[0] in it for it in against)
+        if not is_all_but(situation.message, span)  # "All but the lamp" needs its lamp.
     ]
 
 
@@ -88,8 +90,11 @@ def fill(
         is_all_about_it = answers and name == asked and len(found) == 1
         value = _value(model, situation, details[name], quote, whole=is_all_about_it)
         if value or details[name].is_free or details[name].found_in(quote, situation.today):
+            read = value or value_in(details[name], quote, situation)
+            if read is None and details[name].type == "date":
+                quote = situation.message  # Code must not read the date without its surroundings.
             commands.append(
-                Command(do="set", quote=quote, workflow=workflow.name, detail=name, value=value)
+                Command(do="set", quote=quote, workflow=workflow.name, detail=name, value=read)
             )
     return commands
 

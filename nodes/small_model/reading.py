@@ -2,17 +2,21 @@
 
 from collections.abc import Mapping, Sequence
 
-from najimi.nodes.small_model import filling
+from najimi.nodes.small_model import filling, making_up
 from najimi.nodes.small_model.asking import FewShot, SmallModel, as_shown
 from najimi.nodes.small_model.clauses import clauses
 from najimi.nodes.small_model.heads import AT_A_GATE, AT_A_QUESTION, IS_WANTED
 from najimi.nodes.small_model.kinds import kind_of
+from najimi.nodes.small_model.option_words import by_place
 from najimi.nodes.small_model.wishes import request_in
-from najimi.nodes.understanding.checks import wanted_words
-from najimi.nodes.understanding.commands import Command, Verb
+from najimi.nodes.understanding.checks import check
+from najimi.nodes.understanding.commands import Command, Verb, wanted_words
+from najimi.nodes.understanding.ids import ids_by_pattern
 from najimi.nodes.understanding.situation import Situation
+from najimi.packs.options import Option
 from najimi.packs.router import Candidate
 from najimi.packs.workflow import Workflow
+from najimi.stores.tasks import Choosing
 from najimi.text.length import clip, count_tokens, within_tokens
 from najimi.text.sentences import asks_for_something, question_in, sentences, trim
 
@@ -30,6 +34,7 @@ TO_A_QUESTION: dict[str, Verb | None] = {
 YESES = ("yes", "yes_and_question")
 
 LONGEST_MESSAGE = 200  # tokens
+LONGEST_PICK = 16  # characters, as in "the second one."
 QUESTION_FROM = 0.3
 YES_FROM = 0.7
 PLAIN_YES_FROM = 0.9
@@ -44,6 +49,16 @@ MAY_BE_PRIVATE_FROM = 0.01
 
 
 def read(model: SmallModel, situation: Situation) -> list[Command]:
+    message, task = situation.message, situation.task
+    choices = [Option(it, it) for it in task.choices] if isinstance(task, Choosing) else []
+    if len(message) <= LONGEST_PICK and (picked := by_place(message, choices)):
+        return [Command(do="start", quote=message, workflow=picked[0].value)]
+    commands = making_up.with_the_last_case(situation, _in_steps(model, situation))
+    ids = ids_by_pattern(situation, check(commands, situation)[0])
+    return commands + ids + making_up.set_aside(situation)
+
+
+def _in_steps(model: SmallModel, situation: Situation) -> list[Command]:
     message, odds = situation.message, _answer_odds(model, situation)
     move = _move(situation, odds)
     commands: list[Command] = []

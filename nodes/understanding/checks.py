@@ -4,9 +4,10 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
+from najimi.nodes.understanding import values
 from najimi.nodes.understanding.commands import Command
 from najimi.nodes.understanding.situation import Situation
-from najimi.packs.options import Option, is_all_but, pick
+from najimi.packs.options import by_numbers
 from najimi.packs.workflow import Workflow
 from najimi.text.folding import find_span
 from najimi.text.secrets import holds_secret
@@ -20,19 +21,19 @@ class _RefusedError(Exception):
 
 
 def check(proposed: Sequence[Command], situation: Situation) -> tuple[list[Command], list[str]]:
-    """The commands that the message bears out, and why each of the others was refused."""
+    """The commands that the message bears out, and the reason for each refusal or change."""
     kept: list[Command] = []
     refused: list[str] = []
+    changed: list[str] = []
     # A detail may be given before the request that it belongs to.
     for command in sorted(proposed[:MOST_COMMANDS], key=lambda it: it.do == "set"):
         try:
-            kept.append(_checked(command, situation, kept))
+            kept.append(_checked(command, situation, kept, changed))
         except _RefusedError as error:
             refused.append(f"{' '.join(filter(None, [command.do, command.detail]))}: {error}")
     if situation.in_hand and any(it.do in ("confirm", "decline") for it in kept):
         # "Yes, book it" asks for no second booking.
         kept = [it for it in kept if (it.do, it.workflow) != ("start", situation.in_hand.name)]
-    kept += _by_pattern(situation, kept)
     # A change that could not be read is still no yes.
     lost_a_change = any(it.do == "set" and (it.quote or it.value) for it in proposed) and any(
         it.startswith("set") for it in refused
@@ -47,20 +48,16 @@ def check(proposed: Sequence[Command], situation: Situation) -> tuple[list[Comma
             kept.append(Command(do="correct", quote=situation.message))
     elif situation.wants_yes_or_no and refused and not kept:
         kept.append(Command(do="unsure", quote=situation.message))
-    return kept, refused
+    return kept, refused + changed
 
 
-def wanted_words(message: str, commands: Sequence[Command]) -> str:
-    """The message without what it rules out. "All but the lamp" needs its lamp, and stays whole."""
-    for command in commands:
-        if command.do == "rule_out" and not is_all_but(message, command.quote):
-            message = message.replace(command.quote, " ", 1)
-    return message
-
-
-def _checked(command: Command, situation: Situation, before: Sequence[Command]) -> Command:
+def _checked(
+    command: Command, situation: Situation, before: Sequence[Command], changed: list[str]
+) -> Command:
     # A wish for privacy that is misquoted is still safer honoured.
     fallback = situation.message if command.do in ("private", "off_record") else None
+    if command.source or (command.do == "rule_out" and command.detail):
+        fallback = ""  # It rests on other evidence, or only drops a value.
     if (quote := find_span(situation.message, command.quote) or fallback) is None:
         raise _RefusedError("the quote is not in the message")
     command = command.model_copy(update={"quote": quote})
@@ -79,74 +76,79 @@ def _checked(command: Command, situation: Situation, before: Sequence[Command]) 
         raise _RefusedError("no yes or no was asked for")
     if command.do != "set":
         return command
-    owners = [it for it in _workflows(situation, before) if command.detail in it.collects]
+    owners = [it for it in situation.workflows_for(before) if command.detail in it.collects]
     if not owners:
         raise _RefusedError("no task under way has that detail")
     owner = next((it for it in owners if it.name == command.workflow), owners[0])
-    value = _value(command, owner, situation)
+    command = command.model_copy(update={"workflow": owner.name})
+    if (picked := _picked(command, owner, situation)) is not None:
+        return command.model_copy(update={"value": picked, "source": None})
+    value = _value(command, owner, situation, changed)
     if value is None or holds_secret(str(value)):
         raise _RefusedError("the quote gives no value of its kind")
-    return command.model_copy(update={"workflow": owner.name, "value": value})
+    return _with_its_evidence(command.model_copy(update={"value": value}), owner, situation)
 
 
-def _workflows(situation: Situation, commands: Sequence[Command]) -> list[Workflow]:
-    started = (situation.workflow(it.workflow) for it in commands if it.do == "start")
-    return [*filter(None, started), *situation.open_workflows.values()]
+def _picked(command: Command, workflow: Workflow, situation: Situation) -> Any:
+    """The value of the options that it gives by number. None if it gives words instead."""
+    is_asked = command.detail == situation.waiting_for and workflow is situation.in_hand
+    options, given = situation.options if is_asked else [], str(command.value)
+    if not (options and re.fullmatch(r"\d\d?(, ?\d\d?)*", given)):
+        return None
+    picked = [it.value for it in by_numbers([*map(int, given.split(","))], options)]
+    many = workflow.collects[str(command.detail)].many
+    if not picked or (len(picked) > 1 and not many):
+        raise _RefusedError("those are not options that can be picked")
+    return picked if many else picked[0]
 
 
-def _value(command: Command, workflow: Workflow, situation: Situation) -> Any:
+def _value(command: Command, workflow: Workflow, situation: Situation, changed: list[str]) -> Any:
     name, quote = str(command.detail), command.quote
     detail, step = situation.pack.details[name], workflow.collects[name]
-    options = situation.options if name == situation.waiting_for else []
-    if options and re.fullmatch(r"\d\d?(, ?\d\d?)*", str(command.value)):
-        numbers = [int(it) for it in str(command.value).split(",")]
-        picked = [options[n - 1].value for n in numbers if 0 < n <= len(options)]
-        if len(picked) != len(numbers) or (len(picked) > 1 and not step.many):
-            return None
-        return picked if step.many else picked[0]
-    found = detail.found_in(quote, situation.today)
-    if (detail.through and not detail.pattern) or (step.among and len(found) != 1):
-        return quote  # A tool reads it, or it is matched to what a tool returns.
-    if detail.is_free:
-        return find_span(situation.message, str(command.value or "")) or quote
-    # Where code can read the quote, its reading stands: a model is poor at counting days.
+    if detail.pattern and isinstance(command.value, list):
+        return [it for it in command.value if it in detail.values_in(quote)] or None
     proposed = detail.as_value(command.value)
-    if situation.wants_yes_or_no and proposed and found == [situation.task.details.get(name)]:
-        return proposed  # "The day after the 5th" is no yes to the 5th, and is shown again.
-    if found:
-        return proposed if proposed in found else found[0] if len(found) == 1 else None
-    if proposed is None and (near := pick(quote, [Option(it, it) for it in detail.choices])):
-        return detail.as_value(near[0].value)
-    return None if detail.pattern or detail.type in ("email", "phone") else proposed
+    if step.among and not (detail.pattern and proposed):
+        return command.value or quote or None  # Words, for when the options are known.
+    read = None if command.source else values.read_whole(detail, quote, situation.today)
+    if read is None or read == proposed:
+        return proposed
+    if proposed is not None and values.can_mean(detail, quote, read, proposed):
+        return proposed
+    if command.value is not None:
+        changed.append(f"set {name}: changed, since the whole quote reads as another value")
+    return read
 
 
-def _by_pattern(situation: Situation, commands: Sequence[Command]) -> list[Command]:
-    """An id that a pattern finds is taken, unless the model has placed it or ruled it out."""
-    words, found = wanted_words(situation.message, commands), []
-    placed = [it.value for it in commands if it.do == "set"]
-    quotes = {it.workflow: it.quote for it in commands if it.do == "start"}
-    for workflow in {it.name: it for it in _workflows(situation, commands)}.values():
-        if workflow.name in quotes:  # Two requests may share an id, or each have its own.
-            placed = [it.value for it in commands if it.do == "set"]
-        own = quotes.get(workflow.name, "") if len(quotes) > 1 else ""
-        spoken_for = {it.detail for it in commands if it.workflow == workflow.name}
-        held = situation.task.details if workflow is situation.in_hand else {}
-        # Of two details with one pattern, the one that was asked for comes first.
-        order = sorted(workflow.collects, key=lambda it: (it != situation.waiting_for, it in held))
-        for name in (it for it in order if it not in spoken_for):
-            detail = situation.pack.details[name]
-            seen = detail.values_in(wanted_words(own, commands)) or detail.values_in(words)
-            values = [it for it in seen if it not in placed]
-            if values:
-                placed += values
-                value = values[0] if len(values) == 1 else values
-                found.append(
-                    Command(
-                        do="set",
-                        quote=situation.message,
-                        workflow=workflow.name,
-                        detail=name,
-                        value=value,
-                    )
-                )
-    return found
+def _with_its_evidence(command: Command, workflow: Workflow, situation: Situation) -> Command:
+    """Link a value to what holds it, unless this message does."""
+    name, known = str(command.detail), situation.known
+    detail, shown = situation.pack.details[name], known.by_key
+    if command.source and command.source not in shown:
+        raise _RefusedError("it cites something that was not shown")
+
+    def is_in(*texts: str) -> bool:
+        return values.is_borne_out(detail, command.value, "\n".join([situation.message, *texts]))
+
+    # Words that describe an option are checked by being picked from its list.
+    is_an_id = detail.pattern and detail.as_value(command.value)
+    is_words = workflow.collects[name].among and not is_an_id
+    if not command.source and (is_words or isinstance(command.value, list) or is_in()):
+        return command
+    # A value that is really there stands, even if the model cited the wrong line for it.
+    keys = [*filter(None, [command.source]), *reversed(shown)]
+    key = next((it for it in keys if is_words or is_in(shown[it].text)), None)
+    cited = [shown[key]] if key else [it for it in known.conversation if it.kind == "customer"][-3:]
+    if not is_in(*(piece.text for piece in cited)) and not is_words:
+        raise _RefusedError("the value is in nothing that was said or shown")
+    wants_their_own_words = detail.through and detail.slot == "none"
+    if wants_their_own_words and any(it.kind != "customer" or it.is_elsewhere for it in cited):
+        raise _RefusedError("they have to give it in this conversation")
+    slot, value = detail.profile_slot(name), str(command.value)
+    is_doubtful = any(known.is_doubtful(piece, slot, value, situation.now) for piece in cited)
+    found = {
+        "source": key or "recent",
+        "links": [link for piece in cited for link in piece.links],
+        "is_doubtful": not is_words and (command.is_doubtful or is_doubtful),
+    }
+    return command.model_copy(update=found)

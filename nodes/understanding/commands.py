@@ -1,5 +1,6 @@
 """What `understand` makes of a message."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 from pydantic import BaseModel, JsonValue
@@ -20,6 +21,14 @@ class Command(BaseModel):
     detail: str | None = None
     value: JsonValue = None
     """For `set`, the detail's value. For `start`, another workflow that fits as well."""
+    source: str | None = None
+    """The key of the evidence that holds the value, if this message does not."""
+    links: list[str] = []
+    """The ids of the messages behind that evidence."""
+    is_doubtful: bool = False
+    """The value may be out of date, so the customer is asked about it."""
+    request: int = 0
+    """Which request it belongs to, when a message asks for one workflow several times."""
 
 
 class Reading(BaseModel):
@@ -27,7 +36,7 @@ class Reading(BaseModel):
     by: Literal["model", "code", "fallback"] = "code"
     """`code` when no model was needed, and `fallback` when the model failed."""
     refused: list[str] = []
-    """What the model proposed and code did not accept, each with the reason."""
+    """What the model proposed and code refused or changed, each with the reason."""
     shortlist: dict[str, float] = {}
     """The workflows that the router offered, with their scores."""
 
@@ -37,5 +46,16 @@ class Reading(BaseModel):
     def all(self, *verbs: Verb) -> list[Command]:
         return [command for command in self.commands if command.do in verbs]
 
+    def sets_for(self, workflow: str | None, request: int = 0) -> list[Command]:
+        return [it for it in self.all("set") if (it.workflow, it.request) == (workflow, request)]
+
     def details_for(self, workflow: str | None) -> dict[str, JsonValue]:
-        return {str(it.detail): it.value for it in self.all("set") if it.workflow == workflow}
+        return {str(it.detail): it.value for it in self.sets_for(workflow)}
+
+
+def wanted_words(message: str, commands: Sequence[Command]) -> str:
+    """The message without what it rules out."""
+    for command in commands:
+        if command.do == "rule_out" and command.quote:
+            message = message.replace(command.quote, " ", 1)
+    return message

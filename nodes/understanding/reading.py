@@ -1,22 +1,29 @@
 """Gets a message read: by code where it is sure, and otherwise by the model."""
 
 import logging
+import re
 from collections.abc import Sequence
 
 from najimi.errors import ModelError
 from najimi.models.interpreter import Interpreter
 from najimi.nodes.understanding.checks import check
-from najimi.nodes.understanding.commands import Command, Reading
+from najimi.nodes.understanding.commands import Command, Reading, Verb
+from najimi.nodes.understanding.ids import ids_by_pattern
 from najimi.nodes.understanding.privacy import apparent_wish
 from najimi.nodes.understanding.question import WhatIsSaid
 from najimi.nodes.understanding.situation import Situation
-from najimi.packs.options import Option, by_place
 from najimi.stores.tasks import Choosing
 from najimi.text.folding import fold
 
 log = logging.getLogger(__name__)
 
-LONGEST_PICK = 16  # characters, as in "the second one."
+BUTTONS: dict[str, Verb] = {"Yes": "confirm", "はい": "confirm", "No": "decline", "いいえ": "decline"}
+
+_WANTS_A_PERSON = re.compile(
+    r"(?<!n't )(?<!not )\b(want|need|get me|(talk|speak) (to|with)) (an? |some )?(real |live )?"
+    r"(person|human|agent|operator|representative|someone|somebody)\b(?! to\b)"
+    r"|(担当者|オペレーター|人間|スタッフ|人)(に(つな|繋|代わ|替わ)|と話し?たい|をお願い)"
+)
 
 
 async def read(interpreter: Interpreter, situation: Situation, is_example: bool) -> Reading:
@@ -26,8 +33,10 @@ async def read(interpreter: Interpreter, situation: Situation, is_example: bool)
         try:
             proposed, reading.by = await interpreter.answer(WhatIsSaid(situation)), "model"
         except ModelError as error:
-            log.warning("Going by the router alone, and confirming nothing: %s", error)
+            log.warning("Reading only buttons, ids and a wish for a person: %s", error)
             proposed, reading.by = _without_a_model(situation), "fallback"
+    if reading.by != "model":
+        proposed += ids_by_pattern(situation, proposed)
     commands = [it for it in proposed if it.do != "nothing_to_keep"]
     reading.has_nothing_to_keep = len(commands) < len(proposed)
     reading.commands, reading.refused = check(commands, situation)
@@ -35,13 +44,17 @@ async def read(interpreter: Interpreter, situation: Situation, is_example: bool)
 
 
 def _sure(situation: Situation, is_example: bool) -> list[Command] | None:
-    """A message that is nothing but an answer, or an example. A yes is never among them."""
+    """A message that is nothing but an answer, a button's word, or an example."""
     message, task, name = situation.message, situation.task, situation.waiting_for
     if not message:
         return []
-    choices = [Option(it, it) for it in task.choices] if isinstance(task, Choosing) else []
-    if len(message) <= LONGEST_PICK and (picked := by_place(message, choices)):
-        return [Command(do="start", quote=message, workflow=picked[0].value)]
+    if situation.wants_yes_or_no and message in BUTTONS:
+        return [Command(do=BUTTONS[message], quote=message)]
+    number = fold(message).rstrip(".。")
+    if isinstance(task, Choosing) and number in ("1", "2"):
+        return [Command(do="start", quote=message, workflow=task.choices[int(number) - 1])]
+    if number in (str(place) for place in range(1, len(situation.options) + 1)):
+        return [Command(do="set", quote=message, detail=name, value=number)]
     if situation.continues and not situation.shortlist:  # It is only an id.
         return [] if situation.in_hand else _start(situation, situation.closest)
     if name and not situation.options:
@@ -57,12 +70,14 @@ def _sure(situation: Situation, is_example: bool) -> list[Command] | None:
 
 
 def _without_a_model(situation: Situation) -> list[Command]:
-    """It may start a workflow, which only reads and asks. What would change something waits."""
+    """No workflow is guessed at. Whoever asks for a person still gets one."""
     wish = apparent_wish(situation.message)
     private = [Command(do=wish, quote=situation.message)] if wish else []
+    if _WANTS_A_PERSON.search(fold(situation.message)):
+        return [*private, Command(do="person", quote=situation.message)]
     if situation.wants_yes_or_no:
         return [*private, Command(do="unsure", quote=situation.message)]
-    return private + ([] if situation.given else _start(situation, situation.closest))
+    return private
 
 
 def _start(situation: Situation, names: Sequence[str]) -> list[Command]:

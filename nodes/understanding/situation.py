@@ -1,10 +1,12 @@
-"""What a message is read against: the open question, the tasks in hand and the short list."""
+"""What a message is read against: the open question, the tasks, the short list and memory."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from datetime import date
+from dataclasses import dataclass, field
+from datetime import date, datetime
 from functools import cached_property
 
+from najimi.nodes.understanding.commands import Command
+from najimi.nodes.understanding.evidence import Known
 from najimi.packs.options import Option
 from najimi.packs.pack import Pack
 from najimi.packs.router import Candidate
@@ -15,7 +17,7 @@ from najimi.stores.tasks import Collecting, Task, UnderWay, waiting_for
 @dataclass(frozen=True)
 class Situation:
     message: str
-    today: date
+    now: datetime
     """In the customer's zone."""
     pack: Pack
     task: Task
@@ -31,6 +33,11 @@ class Situation:
     """To the router, the message only carries on the last task with another id."""
     given: Workflow | None = None
     """The workflow that a button or a form has started."""
+    known: Known = field(default_factory=Known)
+
+    @property
+    def today(self) -> date:
+        return self.now.date()
 
     @cached_property
     def in_hand(self) -> Workflow | None:
@@ -51,6 +58,11 @@ class Situation:
         if self.waiting_for and isinstance(self.task, Collecting):
             return [Option(*option) for option in self.task.options]
         return []
+
+    def workflows_for(self, commands: Sequence[Command]) -> list[Workflow]:
+        """Those that the commands start, and then those under way."""
+        started = (self.workflow(it.workflow) for it in commands if it.do == "start")
+        return [*filter(None, started), *self.open_workflows.values()]
 
     def workflow_of(self, task: UnderWay) -> Workflow | None:
         """As it was when the task began."""

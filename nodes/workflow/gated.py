@@ -14,6 +14,7 @@ from najimi.errors import cause
 from najimi.nodes import Services
 from najimi.nodes.recall.preferences import reply_language
 from najimi.nodes.state import State, sent_at, was_purged_meanwhile
+from najimi.nodes.workflow.memory import memory_of
 from najimi.packs.engine import UnknownResultError
 from najimi.packs.gates import Proposed
 from najimi.packs.tools import Refusal, ToolCall, ToolContext, ToolTimeoutError
@@ -74,7 +75,10 @@ def tool_context(state: State, services: Services) -> ToolContext:
     options, session = services.settings.pack_options, dict(state.get("session") or {})
     at = state["incoming"].get("policy_at") or sent_at(state)
     folder, timeout = services.pack_folder, services.settings.tool_timeout
-    return ToolContext(state["customer"], at, folder, options, session, timeout=timeout)
+    memory = memory_of(state, services)
+    return ToolContext(
+        state["customer"], at, folder, options, session, timeout=timeout, memory=memory
+    )
 
 
 def find_action(state: State, services: Services, action_id: str) -> Action | None:

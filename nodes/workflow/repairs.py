@@ -1,13 +1,13 @@
 """What each command does to the tasks in hand. A pack's author writes none of this."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
 from najimi.nodes.handling import Verbatim
 from najimi.nodes.recall.preferences import reply_language
 from najimi.nodes.state import is_private, sent_at
-from najimi.nodes.understanding.checks import wanted_words
-from najimi.nodes.understanding.commands import Command, Reading
+from najimi.nodes.understanding.commands import Command, Reading, wanted_words
 from najimi.nodes.workflow import gated, tasks, words
 from najimi.nodes.workflow.work import Work
 from najimi.packs.collecting import Heard
@@ -28,7 +28,7 @@ MOST_REPEATS = 3
 
 
 def obey(work: Work, reading: Reading) -> None:
-    starts = list({it.workflow: it for it in reading.all("start")}.values())
+    starts = list({(it.workflow, it.request): it for it in reading.all("start")}.values())
     if off := reading.all("call_off"):
         for command in {it.workflow: it for it in off}.values():
             _call_off(work, command)
@@ -62,6 +62,7 @@ def _correct_a_parked_task(work: Work, task: UnderWay, reading: Reading) -> None
     if action and action.status not in ("dropped", "asked"):
         work.carry_on(action)
     else:
+        work.parked = [it for it in work.parked if it is not task]
         work.run(changed, heard)
 
 
@@ -87,7 +88,8 @@ def _answer(work: Work, task: UnderWay, reading: Reading, starts: list[Command])
 
 def _with_the_offer_settled(task: Offering, reading: Reading) -> Offering:
     if reading.all("confirm"):
-        return task.replace(details=task.details | {task.waiting_for: task.offered})
+        details = task.details | {task.waiting_for: task.offered}
+        return task.replace(details=details, borrowed=[*task.borrowed, task.waiting_for])
     return task.replace(turned_down=[*task.turned_down, task.waiting_for])
 
 
@@ -128,11 +130,12 @@ def _start(work: Work, reading: Reading, starts: list[Command]) -> None:
         _ask_which(work, starts[0])
         return
     new = [_task_for(work, reading, it, is_alone=len(starts) == 1) for it in starts]
+    at, names = sent_at(work.state), [task.workflow for task, _ in new]
     if work.said and isinstance(work.task, UnderWay):
         new = [(task, heard) for task, heard in new if task.workflow != work.task.workflow]
+        names = [task.workflow for task, _ in new]
     elif new:
         work.run(*new.pop(0))
-    at, names = sent_at(work.state), [task.workflow for task, _ in new]
     queued = [task.replace(queued=True, at=at) for task, _ in new]
     work.parked = queued + [it for it in work.parked if it.workflow not in names]
 
@@ -143,6 +146,8 @@ def _task_for(
     """The workflow's task in progress, on the version that it began with, or else a new one."""
     pack, in_hand = work.services.pack, work.task
     for task in (it for it in work.under_way if it.workflow == start.workflow):
+        if start.request:
+            break
         changed, heard = _with_details(work, task, reading)
         action = work.action_of(task)
         # Past its gate, a task is about the things that it acted on, and no others.
@@ -165,23 +170,29 @@ def _task_for(
         request="" if is_private(work.state) else request,
         details=details,
         sources=sources,
+        borrowed=list(details),
     )
-    task, heard = _with_details(work, new, reading)
+    task, heard = _with_details(work, new, reading, start.request)
     return task, replace(heard, words=request)
 
 
-def _with_details(work: Work, task: UnderWay, reading: Reading) -> tuple[UnderWay, Heard]:
+def _with_details(
+    work: Work, task: UnderWay, reading: Reading, request: int = 0
+) -> tuple[UnderWay, Heard]:
     message, declared = work.state["incoming"]["text"], work.services.pack.details
     unwanted = " ".join(it.quote for it in reading.all("rule_out"))
+    dropped = [it.detail for it in reading.all("rule_out") if it.detail in task.details]
+    sets = reading.sets_for(task.workflow, request)
+    given = {str(it.detail): it.value for it in sets}
     today = sent_at(work.state).date()
     details: dict[str, Any] = {
         name: value
         for name, value in task.details.items()
         if (detail := declared.get(name))
-        and not (detail.is_set_aside_by(message) or value in detail.found_in(unwanted, today))
+        and not (name in dropped or value in detail.found_in(unwanted, today))
     }
     several = {}
-    for name, value in reading.details_for(task.workflow).items():
+    for name, value in given.items():
         if declared[name].pattern and isinstance(value, list) and not _takes_many(task, name, work):
             several[name] = value
             details.pop(name, None)
@@ -193,7 +204,22 @@ def _with_details(work: Work, task: UnderWay, reading: Reading) -> tuple[UnderWa
     )
     is_a_source = details != task.details or isinstance(task, Asking) or not task.at or objects
     sources = [*task.sources, work.state["message_id"]] if is_a_source else task.sources
-    return task.replace(details=details, sources=sources), heard
+    return task.replace(
+        details=details,
+        sources=[*sources, *(link for it in sets for link in it.links)],
+        turned_down=[*task.turned_down, *(it for it in dropped if it in task.borrowed)],
+        borrowed=_renewed(task.borrowed, sets, lambda it: bool(it.source)),
+        doubtful=_renewed(task.doubtful, sets, lambda it: it.is_doubtful),
+        unlisted=[name for name in task.unlisted if name not in given],
+    ), heard
+
+
+def _renewed(
+    names: list[str], sets: list[Command], applies: Callable[[Command], bool]
+) -> list[str]:
+    """A mark on a detail goes with its old value, and is made afresh for the new one."""
+    kept = [name for name in names if all(it.detail != name for it in sets)]
+    return kept + [str(it.detail) for it in sets if applies(it)]
 
 
 def _takes_many(task: UnderWay, name: str, work: Work) -> bool:

@@ -11,7 +11,9 @@ from najimi.nodes.handling import Handling, Instructed, Verbatim
 from najimi.nodes.recall.preferences import reply_language, wants_short_replies
 from najimi.nodes.state import State, extend_window, is_private, sent_at
 from najimi.nodes.workflow import gated, tasks, words
+from najimi.nodes.workflow.choosing import Chooser
 from najimi.nodes.workflow.hand_over import hand_over
+from najimi.nodes.workflow.memory import with_what_is_remembered
 from najimi.nodes.workflow.tool_messages import as_messages
 from najimi.packs import engine
 from najimi.packs.collecting import Heard
@@ -57,6 +59,7 @@ class Work:
         self.task: Task = self.state.get("task") or NO_TASK
         self.parked = list(self.state.get("parked", []))
         self._context = gated.tool_context(self.state, self.services)
+        self._chooser = Chooser(self.state, self.services)
         self._calls: list[ToolCall] = []
         self._result = State(workflow=None, episodes=[])
 
@@ -69,7 +72,9 @@ class Work:
 
     def take_up(self, task: Task) -> None:
         """Put a task in hand, and park an unfinished one of another workflow."""
-        self.parked = [it for it in self.under_way if it.workflow not in (None, task.workflow)]
+        self.parked = [
+            it for it in self.under_way if it.workflow not in (None, task.workflow) or it.queued
+        ]
         self.task = task
 
     def run(self, task: UnderWay, heard: Heard | None = None, passed: Action | None = None) -> None:
@@ -80,6 +85,9 @@ class Work:
         if workflow is None or (action and action.tool not in pack.actions):
             self._lapse(task, passed)
             return
+        self.parked = [it for it in self.parked if it is not task]
+        if not passed:
+            task = with_what_is_remembered(task, workflow, state, self.services)
         held = {it.slot: it.value for it in state["recalled"] if it.slot and not it.valid_to}
         usual = {find_slot(slot).name: value for slot, value in held.items()}
         profile = {slot: value for slot, value in (usual | held).items() if value}
@@ -90,6 +98,7 @@ class Work:
                 heard or Heard(),
                 asked_for=waiting_for(task),
                 profile=profile,
+                choose=self._chooser,
                 wants_it_short=wants_short_replies(state),
             ),
             position=task,
@@ -217,6 +226,7 @@ class Work:
             version=task.definition.get("version") if isinstance(task, UnderWay) else None,
         )
         self._report(task, handling, action, task.details)
+        self.parked = [it for it in self.parked if it is not task]
         self.take_up(tasks.finished(task, self.services.pack))
         self.has_ended_a_task = True
 
@@ -244,6 +254,9 @@ class Work:
         kept = State(
             task=None if self.task is NO_TASK else self.task, parked=self.parked[:MOST_PARKED]
         )
+        if (reading := self.state["reading"]) and self._chooser.refused:
+            refused = reading.refused + self._chooser.refused
+            kept["reading"] = reading.model_copy(update={"refused": refused})
         return window | self._result | kept | {"session": self._context.session}
 
     def _report(

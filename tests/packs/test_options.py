@@ -1,7 +1,8 @@
 import pytest
 
 from najimi.packs.bundled.retail import addresses, reading
-from najimi.packs.options import Option, pick
+from najimi.nodes.small_model.option_words import pick
+from najimi.packs.options import Option
 
 BASKET = [
     Option("kettle", "Electric Kettle (white)"),

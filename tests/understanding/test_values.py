@@ -2,7 +2,8 @@ from datetime import date
 
 import pytest
 
-from najimi.packs.options import Option, pick
+from najimi.nodes.small_model.option_words import pick
+from najimi.packs.options import Option
 from najimi.text.values import scan
 
 WEDNESDAY = date(2026, 3, 4)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from najimi.packs.options import Option, pick
+from najimi.packs.options import Option, named_in
 
 from .shop import Row
 
@@ -41,20 +41,19 @@ def written_out(words: str) -> Row | None:
 
 def referred_to(words: str, present: Row, user: Row, orders: Sequence[Row]) -> Row | None:
     """As in "my default address", "where the lamp is going" or "the same, but suite 12"."""
-    uses = [("default account profile", user["address"])]
+    uses = [("default, account, profile", user["address"])]
     for order in orders:
         names = ", ".join(item["name"] for item in order["items"])
         uses.append((f"{order['order_id']}, {names}", order["address"]))
     others = [it for n, (_, it) in enumerate(uses) if it not in [present, *dict(uses[:n]).values()]]
-
-    def option(address: Row) -> Option:
-        used_for = ", ".join(use for use, it in uses if it == address)
-        return Option(others.index(address), f"{address['city']}, {used_for}")
-
-    # With the present address among them, a lone other one still has to be named.
-    named = pick(words, [*map(option, others), Option(-1, "")])
-    if named and named[0].label:
-        return dict(others[named[0].value])
+    names = [
+        Option(others.index(address), name)
+        for use, address in uses
+        if address in others
+        for name in [address["city"], *use.split(", ")]
+    ]
+    if len(named := {it.value for it in named_in(words, names)}) == 1:
+        return dict(others[named.pop()])
     units = [it.capitalize() for it in re.findall(_UNIT, words, re.IGNORECASE)]
     new = [it for it in units if it != present["address2"]]
     return present | {"address2": new[0]} if len(new) == 1 else None

@@ -8,6 +8,7 @@ details:
   identity:
     description: Their email address, or their full name and zip code
     through: identify
+    slot: none
     ask:
       en: To find your account, what is your email address, or your full name and zip code?
       ja: ご本人確認のため、メールアドレス、またはお名前と郵便番号を教えていただけますか。
@@ -24,7 +25,7 @@ details:
       en: Is it no longer needed, or was it ordered by mistake?
       ja: 不要になったのでしょうか、それとも誤ってご注文されたのでしょうか。
   address:
-    description: The whole new address
+    description: The new address, as "street, suite, city, state zip", or one that we hold
     through: read_address
     ask:
       en: What is the new address? Please write it as street, suite, city, state and zip code, with commas.
@@ -33,7 +34,7 @@ details:
     description: The items of the order that the request is about
     ask: {en: "Which items?", ja: どの商品でしょうか。}
   variants:
-    description: The options that they want instead, for each item
+    description: What they want instead, one for each item. What they do not mention stays the same
     through: read_variants
     ask: {en: "Which options would you like instead?", ja: どの仕様をご希望ですか。}
   method:

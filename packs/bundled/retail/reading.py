@@ -1,4 +1,4 @@
-"""Finds in a customer's words the account or the options that they mean.
+"""Finds in a customer's words their account, and options that the model has left unread.
 
 Each gives None unless the words leave no doubt. Whatever it finds, the customer confirms.
 """

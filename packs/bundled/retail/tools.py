@@ -153,29 +153,43 @@ def list_orders(context: ToolContext, statuses: Sequence[str] = ()) -> list[Row]
         items, city = ", ".join(map(policy.describe_item, order["items"])), order["address"]["city"]
         return f"{order['order_id']} ({order['status']}, to {city}): {items}"
 
+    def about(order: Row) -> str:
+        method = shop.user["payment_methods"][order["payment_history"][0]["payment_method_id"]]
+        paid = f"${_total(order)} by {policy.describe_method(method)}"
+        return f"{paid}, to {_in_a_line(order['address'])}"
+
     fitting = [it for it in orders if it["status"] in statuses] or orders
-    return [{"value": order["order_id"], "label": label(order)} for order in fitting]
+    return [{"value": it["order_id"], "label": label(it), "about": about(it)} for it in fitting]
 
 
 def show_order(order_id: str, context: ToolContext, statuses: Sequence[str] = ()) -> Row:
+    """An order with none of those statuses is refused, unless another one could be meant."""
     shop = _shop(context)
     order = shop.order(order_id)
-    if statuses:
+    will_do = not statuses or order["status"] in statuses
+    if not (will_do or any(shop.order(it)["status"] in statuses for it in shop.user["orders"])):
         policy.require_status(order, *statuses)
     first, methods = order["payment_history"][0]["payment_method_id"], shop.user["payment_methods"]
 
     def method(key: str) -> Row:
         kind = " (credit card)" * (methods[key]["source"] == "credit_card")
         paid = ", the original payment method that you paid with" * (key == first)
-        return {"value": key, "label": f"{policy.describe_method(methods[key])}{kind}{paid}"}
+        balance = methods[key].get("balance")
+        return {
+            "value": key,
+            "label": f"{policy.describe_method(methods[key])}{kind}{paid}",
+            "about": "" if balance is None else f"balance ${balance:,.2f}",
+        }
 
     return {
         "status": order["status"],
+        "will_do": will_do,
         "items": list(map(policy.describe_item, order["items"])),
         "item_options": [
-            {"value": it["item_id"], "label": policy.describe_item(it)} for it in order["items"]
+            {"value": it["item_id"], "label": policy.describe_item(it), "about": f"${it['price']}"}
+            for it in order["items"]
         ],
-        "total": f"{sum(item['price'] for item in order['items']):,.2f}",
+        "total": _total(order),
         "tracking": [key for each in order["fulfillments"] for key in each["tracking_id"]],
         "methods": list(map(method, methods)),
         "other_methods": [method(key) for key in methods if key != first] or [method(first)],
@@ -192,9 +206,25 @@ def list_variants(order_id: str, item_ids: list[str], context: ToolContext) -> l
         {
             "value": other["item_id"],
             "label": f"{item['name']} {policy.describe_item(other)} ${other['price']:,.2f}",
+            "about": _changes(item, other),
         }
         for item, product in _with_products(order_id, item_ids, context)
         for other in reading.others_in_stock(item, product)
+    ]
+
+
+def list_addresses(context: ToolContext, order_id: str | None = None) -> list[Row]:
+    """Those that we hold, other than the order's own, or with no order, the account's."""
+    shop = _shop(context)
+    present = (shop.order(order_id) if order_id else shop.user)["address"]
+    uses = [("their default address", shop.user["address"])]
+    for order in map(shop.order, shop.user["orders"]):
+        names = ", ".join(item["name"] for item in order["items"])
+        uses.append((f"used for {order['order_id']} ({names})", order["address"]))
+    others = {_in_a_line(address): address for _, address in uses if address != present}
+    return [
+        {"value": it, "label": line, "about": "; ".join(use for use, at in uses if at == it)}
+        for line, it in others.items()
     ]
 
 
@@ -210,6 +240,19 @@ def read_variants(
     words: str, order_id: str, item_ids: list[str], context: ToolContext
 ) -> list[str] | None:
     return reading.variants(_with_products(order_id, item_ids, context), words)
+
+
+def _total(order: Row) -> str:
+    return f"{sum(item['price'] for item in order['items']):,.2f}"
+
+
+def _in_a_line(address: Row) -> str:
+    return ", ".join(filter(None, (address[part] for part in policy.ADDRESS)))
+
+
+def _changes(item: Row, other: Row) -> str:
+    changed = [name for name, it in other["options"].items() if item["options"].get(name) != it]
+    return f"differs in {', '.join(changed)}"
 
 
 def _with_products(

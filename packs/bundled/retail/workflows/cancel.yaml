@@ -1,5 +1,5 @@
 name: cancel
-version: 2.0
+version: 2.1
 description: Cancel a pending order.
 title: {en: Cancel an order, ja: 注文のキャンセル}
 examples:
@@ -21,6 +21,11 @@ steps:
   - call: show_order
     with: {order_id: order_id, statuses: "['pending']"}
     as: order
+  - if: not order.will_do
+    ask_again: order_id
+    say:
+      en: "I can't do that for {order_id}, which is {order.status}."
+      ja: "{order_id}の状態は「{order.status}」のため、承れません。"
   - collect: reason
   - call: cancel_pending_order
     with: {order_id: order_id, reason: reason}

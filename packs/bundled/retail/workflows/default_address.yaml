@@ -12,7 +12,10 @@ examples:
   - 引っ越したので既定の住所を更新してください。
 steps:
   - collect: identity
+  - call: list_addresses
+    as: addresses
   - collect: address
+    among: addresses
   - call: modify_user_address
     with:
       address1: address.address1

@@ -1,5 +1,5 @@
 name: exchange
-version: 2.0
+version: 2.1
 description: Exchange items from a delivered order for other options.
 title: {en: Exchange items you received, ja: 届いた商品の交換}
 examples:
@@ -20,6 +20,11 @@ steps:
   - call: show_order
     with: {order_id: order_id, statuses: "['pending', 'delivered']"}
     as: order
+  - if: not order.will_do
+    ask_again: order_id
+    say:
+      en: "I can't do that for {order_id}, which is {order.status}."
+      ja: "{order_id}の状態は「{order.status}」のため、承れません。"
   - collect: items
     among: order.item_options
     many: true

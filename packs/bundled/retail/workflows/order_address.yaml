@@ -1,5 +1,5 @@
 name: order_address
-version: 2.0
+version: 2.1
 description: Change the shipping address of a pending order.
 title: {en: Send an order elsewhere, ja: お届け先の変更}
 examples:
@@ -20,7 +20,16 @@ steps:
   - call: show_order
     with: {order_id: order_id, statuses: "['pending']"}
     as: order
+  - if: not order.will_do
+    ask_again: order_id
+    say:
+      en: "I can't do that for {order_id}, which is {order.status}."
+      ja: "{order_id}の状態は「{order.status}」のため、承れません。"
+  - call: list_addresses
+    with: {order_id: order_id}
+    as: addresses
   - collect: address
+    among: addresses
     with: {order_id: order_id}
   - call: modify_pending_order_address
     with:

@@ -1,5 +1,5 @@
 name: payment
-version: 2.0
+version: 2.1
 description: Change the payment method of a pending order.
 title: {en: Pay another way, ja: お支払い方法の変更}
 examples:
@@ -20,6 +20,11 @@ steps:
   - call: show_order
     with: {order_id: order_id, statuses: "['pending']"}
     as: order
+  - if: not order.will_do
+    ask_again: order_id
+    say:
+      en: "I can't do that for {order_id}, which is {order.status}."
+      ja: "{order_id}の状態は「{order.status}」のため、承れません。"
   - collect: method
     among: order.other_methods
   - call: modify_pending_order_payment

@@ -1,0 +1,62 @@
+"""Gathers the evidence for a reading. It comes from the ledger, which holds no private turn."""
+
+from datetime import timedelta
+from itertools import chain, zip_longest
+
+from najimi.nodes import Services
+from najimi.nodes.state import State, sent_at
+from najimi.nodes.understanding import evidence
+from najimi.nodes.understanding.evidence import Evidence, Known
+from najimi.stores.case_records import Case
+from najimi.stores.db.ledger import Reader
+from najimi.stores.layers import recent, short_term, transcript
+from najimi.stores.records import Episode, Message
+
+MOST_MESSAGES = 30
+LATEST_TASKS = 2
+OTHER_THREADS_WITHIN = timedelta(days=7)
+
+
+def gather(state: State, services: Services) -> Known:
+    now, recalled = sent_at(state), state["recalled"]
+    with services.store.ledger.read(state["customer"]) as reader:
+        messages = _latest_messages(state, reader)
+        found = [hit.id for hit in recalled if hit.layer == "episodic"]
+        latest = recent.latest(reader, Episode, LATEST_TASKS, now)
+        episodes = [*reversed(latest), *reader.find_all(Episode, "id", found)]
+        cases = [it.case for it in state["cases"] if it.score] + recent.latest(reader, Case, 1, now)
+    cases += [it.case for it in state["cases"]]
+    newest_first = (Evidence.of_message(it, state["incoming"]["thread"]) for it in messages[::-1])
+    conversation = evidence.fitting(newest_first, evidence.ROOM_FOR_CONVERSATION)[::-1]
+    in_view = {state["message_id"], *(key for piece in conversation for key in piece.links)}
+    facts = sorted((it for it in recalled if it.layer == "profile"), key=lambda it: not it.slot)
+    said = [it for it in recalled if it.layer in ("transcript", "short_term")]
+    # The kinds take turns, so that a long profile cannot crowd out the last case.
+    in_turn = zip_longest(
+        map(Evidence.of_case, cases),
+        map(Evidence.of_task, episodes),
+        (Evidence.of_hit(hit, now) for hit in facts[::2]),
+        (Evidence.of_hit(hit, now) for hit in facts[1::2]),
+        (Evidence.of_hit(hit, now) for hit in said if in_view.isdisjoint(hit.source_ids)),
+    )
+    memory = evidence.fitting(filter(None, chain(*in_turn)), evidence.ROOM_FOR_MEMORY)
+    return Known(conversation, sorted(memory, key=lambda piece: piece.at))
+
+
+def _latest_messages(state: State, reader: Reader) -> list[Message]:
+    now, thread = sent_at(state), state["incoming"]["thread"]
+    here = transcript.latest(reader, thread, MOST_MESSAGES)
+    elsewhere = [
+        message
+        for message in recent.latest(reader, Message, MOST_MESSAGES, now)
+        if message.thread != thread and now - message.at <= OTHER_THREADS_WITHIN
+    ]
+    private = {str(it.id) for it in state["messages"] if short_term.is_private(it)}
+    left_out = {state["message_id"], *state["mistaken"]}
+    return [
+        message
+        for message in [*elsewhere, *here]
+        if message.text
+        and left_out.isdisjoint([message.source_id, message.reply_to])
+        and private.isdisjoint(message.drawn_from)
+    ]

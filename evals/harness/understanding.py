@@ -6,8 +6,8 @@ from typing import cast
 from najimi.assistant import Assistant
 from najimi.models.interpreter import Answer, Interpreter, Question
 from najimi.nodes.judge.question import WhatToKeep
-from najimi.nodes.understanding.privacy import WhichArePrivate
 from najimi.nodes.understanding.picking import WhichOption
+from najimi.nodes.understanding.privacy import WhichArePrivate
 from najimi.nodes.understanding.question import WhatIsSaid
 from najimi.testing import without_a_model
 

@@ -43,8 +43,8 @@ def _counts_from_a_date(message: str, today: date) -> bool:
     return any(
         _COUNTS_BEFORE.search(text[: span.start])
         or _COUNTS_AFTER.match(text, span.end)
-        or narrow(text[span.start : span.end]).lower().startswith("last ")
-        and text[: span.start].lower().endswith("the ")
+        or (narrow(text[span.start : span.end]).lower().startswith("last ")
+        and text[: span.start].lower().endswith("the "))
         for span in scan(message, today)
         if span.kind == "date"
     )

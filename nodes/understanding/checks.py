@@ -107,7 +107,11 @@ def _value(command: Command, workflow: Workflow, situation: Situation, changed: 
     detail, step = situation.pack.details[name], workflow.collects[name]
     if detail.pattern and isinstance(command.value, list):
         return [it for it in command.value if it in detail.values_in(quote)] or None
+    if len(several := detail.values_in(str(command.value))) > 1:
+        return [it for it in several if it in detail.values_in(situation.message)] or None
     proposed = detail.as_value(command.value)
+    if command.value is None and detail.type == "text" and not detail.choices:
+        return detail.as_value(quote) or (quote if step.among else None)
     if step.among and not (detail.pattern and proposed):
         return command.value or quote or None  # Words, for when the options are known.
     read = None if command.source else values.read_whole(detail, quote, situation.today)

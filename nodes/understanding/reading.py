@@ -17,7 +17,12 @@ from najimi.text.folding import fold
 
 log = logging.getLogger(__name__)
 
-BUTTONS: dict[str, Verb] = {"Yes": "confirm", "はい": "confirm", "No": "decline", "いいえ": "decline"}
+BUTTONS: dict[str, Verb] = {
+    "Yes": "confirm",
+    "はい": "confirm",
+    "No": "decline",
+    "いいえ": "decline",
+}
 
 _WANTS_A_PERSON = re.compile(
     r"(?<!n't )(?<!not )\b(want|need|get me|(talk|speak) (to|with)) (an? |some )?(real |live )?"

@@ -1,7 +1,7 @@
 import pytest
 
-from najimi.packs.bundled.retail import addresses, reading
 from najimi.nodes.small_model.option_words import pick
+from najimi.packs.bundled.retail import addresses, reading
 from najimi.packs.options import Option
 
 BASKET = [

@@ -219,7 +219,10 @@ def test_the_small_model_gives_the_right_date_or_none(tenant, words, day):
 def test_the_small_model_offers_the_last_case(tenant, words):
     known = Known(memory=[Evidence("case", "open: A leak", MONDAY, (), value="A leak")])
     situation = Situation(words, MONDAY, tenant.assistant.services.pack, NO_TASK, known=known)
-    read = [Command(do="start", workflow="repair"), Command(do="set", quote=words, detail="problem")]
+    read = [
+        Command(do="start", workflow="repair"),
+        Command(do="set", quote=words, detail="problem"),
+    ]
     _, offer = making_up.with_the_last_case(situation, read)
     assert (offer.value, offer.is_doubtful) == ("A leak", True)
 

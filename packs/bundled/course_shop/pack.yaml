@@ -24,8 +24,20 @@ details:
     ask:
       en: What is your order number?
       ja: ご注文番号を教えていただけますか。
+  problem:
+    description: The technical problem
+    ask:
+      en: What is going wrong?
+      ja: どのような不具合でしょうか。
 
 actions:
+  open_ticket:
+    confirm:
+      en: 'Shall I open a ticket with our technical team for "{problem}"?'
+      ja: "「{problem}」について、技術担当への調査チケットを作成してよろしいですか？"
+    done:
+      en: The ticket is open, and our technical team will look into it.
+      ja: チケットを作成しました。技術担当が調査いたします。
   start_refund:
     plan: start_refund
     confirm:

@@ -71,6 +71,11 @@ def start_refund(order_id: str, context: ToolContext) -> dict[str, Any] | None:
     return order
 
 
+def open_ticket(problem: str, context: ToolContext) -> dict[str, Any]:
+    """Open a ticket with the technical team. This sample has no tracker to send it to."""
+    return {"ticket": context.action_id, "problem": problem}
+
+
 def _refund_request(order_id: str, context: ToolContext) -> Path:
     return context.folder / "refunds" / f"{quote(order_id, safe='')}.json"
 

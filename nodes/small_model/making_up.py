@@ -20,8 +20,9 @@ _COUNTS_BEFORE = pattern(
 )
 _COUNTS_AFTER = pattern(
     r" (of|in) (this |next |the )?month| (after|before) (next|that|the)| week\b"
-    r"|後ろ|前倒|ずら|[遅早][らめく]|延[ば期]|の(翌|前|次の)[日週]|(の|から).{1,2}(日|週間)[後前]"
+    r"|の(翌|前|次の)[日週]|(の|から).{1,2}(日|週間)[後前]"
 )
+_SHIFTS = pattern(r"後ろ|前倒|ずら|遅らせ|早め[てた]|延[ば期]")
 _AS_BEFORE = pattern(
     r"\bsame (\w+ )?as (the )?(last time|before)\b|\bsame (problem|issue|error|thing) again\b"
     r"|(この前|前回|この間|先日|前)と同じ"
@@ -40,11 +41,8 @@ def value_in(detail: Detail, quote: str, situation: Situation) -> Any:
 
 def _counts_from_a_date(message: str, today: date) -> bool:
     text = narrow(message)
-    return any(
-        _COUNTS_BEFORE.search(text[: span.start])
-        or _COUNTS_AFTER.match(text, span.end)
-        or (narrow(text[span.start : span.end]).lower().startswith("last ")
-        and text[: span.start].lower().endswith("the "))
+    return bool(_SHIFTS.search(text)) or any(
+        _COUNTS_BEFORE.search(text[: span.start]) or _COUNTS_AFTER.match(text, span.end)
         for span in scan(message, today)
         if span.kind == "date"
     )

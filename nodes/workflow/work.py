@@ -9,7 +9,7 @@ from najimi.errors import cause
 from najimi.nodes import Services
 from najimi.nodes.handling import Handling, Instructed, Verbatim
 from najimi.nodes.recall.preferences import reply_language, wants_short_replies
-from najimi.nodes.state import State, extend_window, is_private, sent_at
+from najimi.nodes.state import State, extend_window, in_window, is_private, sent_at
 from najimi.nodes.workflow import gated, tasks, words
 from najimi.nodes.workflow.choosing import Chooser
 from najimi.nodes.workflow.hand_over import hand_over
@@ -281,9 +281,18 @@ class Work:
                     details={name: str(it) for name, it in task.details.items()},
                     grounds=tuple(handling.grounds),
                     thread=state["incoming"]["thread"],
-                    message_ids=(state["message_id"],),
+                    message_ids=tuple(dict.fromkeys([state["message_id"], *self._lenders(task)])),
                 )
             )
+
+    def _lenders(self, task: Task) -> list[str]:
+        """The messages of this thread through which a task borrowed more than an id."""
+        details = self.services.pack.details
+        if not isinstance(task, UnderWay) or all(
+            name not in details or details[name].pattern for name in task.borrowed
+        ):
+            return []
+        return [key for key in task.sources if key in in_window(self.state)]
 
     def _hand_over(self, step: HandOver) -> Action:
         action = hand_over(self.state | {"task": self.task}, self.services, step.hand_over)

@@ -127,7 +127,7 @@ def test_an_old_value_is_asked_about(tenant):
 def test_a_purge_of_the_source_reaches_the_task_and_its_record(tenant):
     tenant.report("The boiler shows error F22")
     form = {"workflow": "repair", "details": {"day": "2026-03-06", "address": "4 Mill Lane"}}
-    tenant.say("It again", detail("problem", "It", "boiler error F22", "m1"), **form)
+    tenant.say("It again", detail("problem", "It", "The boiler shows error F22", "m1"), **form)
     tenant.say("Yes")
     tenant.say("And again", repair("again"), detail("problem", "again", "boiler error F22", "m1"))
     memory = tenant.assistant.memory

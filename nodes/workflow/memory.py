@@ -1,7 +1,7 @@
 """The customer's memory, as tools and workflows read it."""
 
 from najimi.nodes import Services
-from najimi.nodes.state import State, sent_at
+from najimi.nodes.state import State, in_window, sent_at
 from najimi.nodes.understanding.evidence import STALE_AFTER
 from najimi.packs.remembered import CustomerMemory
 from najimi.packs.workflow import Workflow
@@ -21,6 +21,14 @@ def memory_of(state: State, services: Services) -> CustomerMemory:
             return reader.find(Case)
 
     return CustomerMemory(facts, cases)
+
+
+def borrowed_from(state: State) -> list[str]:
+    """The messages outside the window whose words the task in hand may repeat."""
+    task = state.get("task")
+    if not (isinstance(task, UnderWay) and task.borrowed):
+        return []
+    return [key for key in task.sources if key not in in_window(state)]
 
 
 def with_what_is_remembered(

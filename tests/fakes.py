@@ -14,6 +14,8 @@ from langchain_core.messages import AIMessage
 from langchain_core.outputs import ChatGeneration, ChatResult
 from pydantic import Field
 
+from najimi.nodes.small_model.option_words import pick
+from najimi.packs.options import Option
 from najimi.text.terms import terms
 
 
@@ -78,9 +80,35 @@ def plain_reading(given):
     is_an_answer = closest[:1] == under_way or ("options" in given and len(word.split()) < 3)
     if closest and not (is_an_answer and waiting_for not in (None, "yes or no")):
         return [command("start", message, closest[0], value="".join(closest[1:]))]
-    if waiting_for in given.get("details", {}) and not given.get("options"):
+    is_open = waiting_for in given.get("details", {}) and waiting_for not in given.get("ids", {})
+    if is_open and not given.get("options"):
+        choices = [Option(it, it) for it in given["details"][waiting_for].get("choices", [])]
+        if chosen := pick(message, choices):
+            return [command("set", message, detail=waiting_for, value=chosen[0].value)]
         return [command("set", message, detail=waiting_for, value=message)]
     return []
+
+
+def with_the_ids(given, commands):
+    """Gives each id in the message to a detail, unless the commands say what it is."""
+    spoken_of = " ".join(it["quote"] for it in commands if it["do"] in ("set", "rule_out"))
+    started = [it["workflow"] for it in commands if it["do"] == "start"]
+    under_way = [it["workflow"] for it in given.get("tasks", []) if it["under_way"]]
+    sets = []
+    for workflow in started or [given.get("started_by_a_button"), *under_way]:
+        for name in given.get("workflows", {}).get(workflow, {}).get("details", []):
+            ids = [it for it in given.get("ids", {}).get(name, []) if it not in spoken_of]
+            if ids and all(it["detail"] != name for it in commands):
+                sets.append(command("set", given["message"], workflow, name, ", ".join(ids)))
+    return commands + sets
+
+
+def plain_pick(given):
+    """Picks the options whose labels share the customer's words."""
+    options = [Option(int(n), it.partition("; ")[0]) for n, it in given["options"].items()]
+    picks = (pick(words, options, many="several" in given) for words in given["their_words"])
+    numbers = [it.value for it in next(filter(None, picks), [])]
+    return {"answer": "picked" if numbers else "not_said", "numbers": numbers}
 
 
 def understanding(given, requests=None, read=plain_reading):
@@ -89,10 +117,13 @@ def understanding(given, requests=None, read=plain_reading):
     if "messages" in given:
         asked = {int(number): requests.get(text) for number, text in given["messages"].items()}
         return {it: [n for n in asked if asked[n] == it] for it in ("private", "off_record")}
+    if "their_words" in given:
+        return plain_pick(given)
     if "today" not in given:
         return None
     request = requests.get(given["message"])
-    return {"commands": [command(request, given["message"])] * bool(request) + read(given)}
+    commands = with_the_ids(given, read(given))
+    return {"commands": [command(request, given["message"])] * bool(request) + commands}
 
 
 class ScriptedModel(BaseChatModel):
@@ -111,6 +142,9 @@ class ScriptedModel(BaseChatModel):
     """What each message asks of the memory."""
     readings: dict = Field(default_factory=dict)
     """The commands in each message, where `plain_reading` will not do."""
+    picks: Any = Field(default_factory=deque)
+    """The answers on which option is meant, where `plain_pick` will not do."""
+    choices: list = Field(default_factory=list)
     situations: list = Field(default_factory=list)
     to_forget: str = "\0"
     prompts: list = Field(default_factory=list)
@@ -128,6 +162,10 @@ class ScriptedModel(BaseChatModel):
     def _small_answer(self, given):
         if "to_translate" in given:
             return json.dumps({"english": given["to_translate"]})
+        if "their_words" in given:
+            self.choices.append(given)
+            if self.picks:
+                return json.dumps(self.picks.popleft())
         if "today" in given:
             self.situations.append(given)
         if isinstance(commands := self.readings.get(given.get("message")), Exception):

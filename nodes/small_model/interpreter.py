@@ -12,6 +12,8 @@ from najimi.nodes.privacy.targets import WhichAreMeant
 from najimi.nodes.reply.prompt import HowToReply
 from najimi.nodes.small_model import consent, judging, reading, reply, targets, wishes
 from najimi.nodes.small_model.asking import SmallModel
+from najimi.nodes.small_model.option_words import which_option
+from najimi.nodes.understanding.picking import WhichOption
 from najimi.nodes.understanding.privacy import WhichArePrivate
 from najimi.nodes.understanding.question import WhatIsSaid
 
@@ -30,6 +32,8 @@ def _answer(model: SmallModel, question: object) -> object:
     match question:
         case WhatIsSaid(situation):
             return reading.read(model, situation)
+        case WhichOption(choice):
+            return which_option(choice)
         case WhichArePrivate(texts):
             return wishes.which_are_private(model, texts)
         case WhichAreMeant(request, hits):

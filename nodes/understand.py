@@ -10,10 +10,10 @@ from najimi.concurrency import in_thread
 from najimi.errors import ModelError
 from najimi.nodes import Services
 from najimi.nodes.privacy.words import WORDS
+from najimi.nodes.recall.gathering import gather
 from najimi.nodes.reply.recording import write_down
 from najimi.nodes.state import Forgetting, State, recall, sent_at, task_in_hand
 from najimi.nodes.understanding.commands import Reading
-from najimi.nodes.understanding.gathering import gather
 from najimi.nodes.understanding.privacy import hear_wishes
 from najimi.nodes.understanding.reading import read
 from najimi.nodes.understanding.situation import Situation

@@ -105,9 +105,9 @@ def with_the_ids(given, commands):
 
 def plain_pick(given):
     """Picks the options whose labels share the customer's words."""
-    options = [Option(int(n), it.partition("; ")[0]) for n, it in given["options"].items()]
+    options = [Option("", it.partition("; ")[0], n) for n, it in given["options"].items()]
     picks = (pick(words, options, many="several" in given) for words in given["their_words"])
-    numbers = [it.value for it in next(filter(None, picks), [])]
+    numbers = [int(it.about) for it in next(filter(None, picks), [])]
     return {"answer": "picked" if numbers else "not_said", "numbers": numbers}
 
 

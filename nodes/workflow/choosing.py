@@ -7,9 +7,9 @@ from functools import cached_property
 from najimi.concurrency import run_blocking
 from najimi.errors import ModelError
 from najimi.nodes import Services
+from najimi.nodes.recall.gathering import gather
 from najimi.nodes.state import State, sent_at
 from najimi.nodes.understanding.evidence import Known
-from najimi.nodes.understanding.gathering import gather
 from najimi.nodes.understanding.picking import WhichOption
 from najimi.packs.collecting import Choice, Picked
 

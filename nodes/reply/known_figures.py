@@ -86,7 +86,7 @@ class KnownFigures:
         return (
             any(wanted + it in prices or wanted - it in prices - {it} for it in prices)
             or self._is_a_multiple(figure, times)
-            or any(abs(wanted - it) in shares for it in (0, *prices))
+            or any(abs(wanted - it) in shares for it in (Decimal(0), *prices))
         )
 
     def _is_a_multiple(self, figure: Figure, times: set[Decimal]) -> bool:

@@ -72,7 +72,8 @@ def label_key(name: str) -> str:
 
 def _fill(placeholder: re.Match[str], scope: Mapping[str, object], language: Language) -> str:
     path = placeholder["path"]
-    value = as_json(scope[path] if path in scope else reduce(field_of, path.split("."), scope))
+    whole: object = scope
+    value = as_json(scope[path] if path in scope else reduce(field_of, path.split("."), whole))
     if isinstance(value, Mapping):
         value = field_of(value, language)
         if value == NOT_GIVEN[language]:

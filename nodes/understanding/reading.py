@@ -66,7 +66,9 @@ def _sure(situation: Situation, is_example: bool) -> list[Command] | None:
         detail = situation.pack.details[name]
         if fold(message).rstrip(".。") in map(fold, detail.choices):
             return [Command(do="set", quote=message, detail=name)]
-    if is_example and not (situation.question or situation.given):
+    held = (detail for key, detail in situation.pack.details.items() if key in task.details)
+    may_mean_another = any(detail.is_set_aside_by(message) for detail in held)
+    if is_example and not (situation.question or situation.given or may_mean_another):
         workflow = situation.pack.workflow(situation.closest[0])
         details = (situation.pack.details[it] for it in workflow.collects) if workflow else ()
         if not any(it.description and not it.pattern for it in details):

@@ -46,13 +46,13 @@ def referred_to(words: str, present: Row, user: Row, orders: Sequence[Row]) -> R
         names = ", ".join(item["name"] for item in order["items"])
         uses.append((f"{order['order_id']}, {names}", order["address"]))
     others = [it for n, (_, it) in enumerate(uses) if it not in [present, *dict(uses[:n]).values()]]
-    names = [
+    by_name = [
         Option(others.index(address), name)
         for use, address in uses
         if address in others
         for name in [address["city"], *use.split(", ")]
     ]
-    if len(named := {it.value for it in named_in(words, names)}) == 1:
+    if len(named := {it.value for it in named_in(words, by_name)}) == 1:
         return dict(others[named.pop()])
     units = [it.capitalize() for it in re.findall(_UNIT, words, re.IGNORECASE)]
     new = [it for it in units if it != present["address2"]]

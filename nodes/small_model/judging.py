@@ -9,7 +9,7 @@ from najimi.nodes.small_model import deadlines, periods
 from najimi.nodes.small_model.asking import FewShot, SmallModel, as_shown
 from najimi.nodes.small_model.case_notes import case_notes
 from najimi.nodes.small_model.clauses import clauses, pieces
-from najimi.nodes.small_model.facts import Claim, in_a_packs_slot, read_facts
+from najimi.nodes.small_model.facts import SLOT_OF, Claim, in_a_packs_slot, read_facts
 from najimi.nodes.small_model.junk import is_only_a_remark, may_hold_a_fact, without_junk
 from najimi.nodes.small_model.kinds import Kind, kind_of
 from najimi.nodes.small_model.relations import relation_of
@@ -31,6 +31,8 @@ FACT_CLAUSE_FROM = 0.85
 MOST_FACT_CLAUSES = 2
 _FIRST_PERSON = re.compile(r"\b(?:I|[Mm]y|i|we)\b|私|(?:ので|ですが|ますが|まして)$")
 """Only clauses that match are read by themselves, to save time."""
+CONTACT_DETAILS = ("home", "phone", "email")
+_QUALIFIERS = re.compile(r"^(?:(?:new|current|full|postal|mailing|delivery) |新しい|今の)+")
 MOST_COMPARISONS = 3
 # Clauses of these kinds are left out of a quote. Others may hold its date or its subject.
 AROUND_A_FACT = ("question", "task", "greeting", "exception")
@@ -47,18 +49,17 @@ def propose(model: SmallModel, given: ToJudge) -> Proposal:
     for position, sentence in enumerate(parts):
         asked = _question_answered(read, given, sentence) if position == 0 else None
         kinds.append((sentence, kind := read(sentence, asked)))
-        is_linked = kind.roles["linked"] >= LINKED_FROM and (
-            kind.kept or kind.label == "third_party"
-        )
+        subject = _other_subject(model, sentence, kind)
         # A small model cannot weigh a precedent, so for a lone sentence the nearest one decides.
         ruled = given.precedents[0][1] if given.precedents and len(parts) == 1 else None
-        if ruled is False or (ruled and not (is_linked or may_hold_a_fact(kind))):
+        if ruled is False or (ruled and subject is None and not may_hold_a_fact(kind)):
             kept = [Operation(quote=sentence, action="insert", importance=FREE_FACT_IMPORTANCE)]
             return Proposal(
                 reason="An operator ruled on a message like it.", operations=kept[:ruled]
             )
-        if is_linked:
-            operations += _about_another(model, sentence, kind, given, operations)
+        if subject is not None:
+            about = subject or _last_subject(operations)
+            operations += _about_another(model, sentence, about, kind, given)
         elif kind.kept and kind.lasting < CLEAR_FROM and (told := _fact_clauses(read, sentence)):
             for clause in told:
                 operations += _operations(model, read, clause, None, given)
@@ -113,12 +114,25 @@ def _reason(
     return f"The message holds {', '.join(dict.fromkeys(found))}."
 
 
-def _about_another(
-    model: SmallModel, sentence: str, kind: Kind, given: ToJudge, before: Sequence[Operation]
-) -> Iterator[Operation]:
-    """ "She" is whoever the sentence before was about."""
+def _other_subject(model: SmallModel, sentence: str, kind: Kind) -> str | None:
+    """Whom or what the sentence is about: empty for a pronoun, and None for the customer."""
+    if kind.roles["linked"] < LINKED_FROM or not (kind.kept or kind.label == "third_party"):
+        return None
     named = subjects.bare(model.copy_span(SUBJECT.about(as_shown(sentence, None)), sentence))
-    if about := named or next((it.about for it in reversed(before) if it.about), None):
+    # To the ROLES head, "our address" looks like "our dog". But it names the customer's own slot.
+    names_the_slot = find_slot(_QUALIFIERS.sub("", named)).name == SLOT_OF.get(kind.label)
+    return None if names_the_slot and kind.label in CONTACT_DETAILS else named
+
+
+def _last_subject(before: Sequence[Operation]) -> str | None:
+    """ "She" is whoever the sentence before was about."""
+    return next((operation.about for operation in reversed(before) if operation.about), None)
+
+
+def _about_another(
+    model: SmallModel, sentence: str, about: str | None, kind: Kind, given: ToJudge
+) -> Iterator[Operation]:
+    if about:
         operation = Operation(
             quote=sentence,
             action="insert",

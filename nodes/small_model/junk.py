@@ -27,6 +27,7 @@ FIELDS = {
     "likes": "Hobby or taste",
 }
 SHAPES = {"email": re.compile(r"\S@\w"), "phone": re.compile(r"(?:\d\D{0,2}){6}")}
+STREET_ADDRESS = re.compile(r"\b\d+[A-Za-z]?,? [^\W\d]\S* [^\W\d]|\d-\d|丁目|番地")
 IN_PASSING = ("name", "home", "phone", "email", "health", "job", "plan", "device")
 """Facts that a complaint or a request can mention in passing."""
 LOOSE = ("other", "likes")
@@ -36,6 +37,8 @@ LOOSE_FROM = 0.6
 PLAIN_FROM = 0.9
 FREE_FROM = 0.8
 SUITS_FROM = 0.5
+STREET_SUITS_FROM = 0.1
+"""The head doubts a street with no town, but is sure that "10 minutes away" is no address."""
 IN_PASSING_FROM = 0.5
 SUITS_IN_PASSING_FROM = 0.9
 
@@ -52,7 +55,10 @@ def without_junk(model: SmallModel, fact: Claim, kind: Kind) -> Claim | None:
     if not (lasts or is_plain or _is_in_passing(fact.label, kind)):
         return None
     if fact.label in (*FIELDS, *SHAPES):
-        if _suits(model, fact, SUITS_FROM if lasts or is_plain else SUITS_IN_PASSING_FROM):
+        least = SUITS_FROM if lasts or is_plain else SUITS_IN_PASSING_FROM
+        if lasts and fact.label == "home" and STREET_ADDRESS.search(narrow(fact.value)):
+            least = STREET_SUITS_FROM
+        if _suits(model, fact, least):
             return fact if fact.slot or lasts else None
         return replace(fact, label="other", slot=None) if kind.lasting >= FREE_FROM else None
     # A reply style is not copied from the sentence, so nothing else would show it to be wrong.

@@ -38,6 +38,7 @@ DISCARDED = {
     **dict.fromkeys(("private", "off_record"), "a request not to store"),
 }
 KEEP_FROM = 0.5
+HABIT_FROM = 0.8
 
 
 @dataclass(frozen=True)
@@ -70,4 +71,14 @@ class Kind:
 
 def kind_of(model: SmallModel, sentence: str, asked: str | None = None) -> Kind:
     shown = as_shown(sentence, asked)
-    return Kind(heads.KINDS.odds(model, shown), heads.ROLES.odds(model, shown))
+    odds, roles = heads.KINDS.odds(model, shown), heads.ROLES.odds(model, shown)
+    return Kind(_as_a_habit(odds) if roles["fact"] >= HABIT_FROM else odds, roles)
+
+
+def _as_a_habit(odds: Mapping[str, float]) -> Mapping[str, float]:
+    """Counts the odds of a passing state towards a lasting fact.
+
+    Japanese has one verb form for "I am doing" and "I do", and the KINDS head confuses them. The
+    ROLES head knows better whether a sentence lasts.
+    """
+    return {**odds, "momentary": 0, "other": odds["other"] + odds["momentary"]}

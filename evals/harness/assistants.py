@@ -51,9 +51,10 @@ class _Counted(Assistant):
         self._counting.enter_context(cost.counting(self.services.chat))
 
     def send(self, user: str, text: str, *args: Any, **options: Any) -> Turn:
+        turn = super().send(user, text, *args, **options)
         if text:  # A button that only sets the scene is not a customer's turn.
-            self._cost.add(turns=1)
-        return super().send(user, text, *args, **options)
+            self._cost.add(turns=1, overruled=bool(turn.reading and turn.reading.refused))
+        return turn
 
     def close(self) -> None:
         with self._counting:  # Closing waits for the judge, whose calls count too.

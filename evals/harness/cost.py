@@ -17,7 +17,7 @@ class Cost(BaseCallbackHandler):
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self.totals = Counter[str]()
-        """Of `turns`, `calls`, `tokens_in` and `tokens_out`."""
+        """Of `turns`, `calls`, `tokens_in`, `tokens_out`, and turns that code `overruled`."""
 
     def add(self, **amounts: int) -> None:
         with self._lock:

@@ -113,7 +113,15 @@ class Run:
         amounts = (totals[name] for name in ("calls", "tokens_in", "tokens_out"))
         row: list[Cell] = [turns, *(round(it / turns, 2) if it else None for it in amounts)]
         headings = ["Turns played", "Calls", "Tokens in", "Tokens out"]
-        return [Table(title="The model's work for a turn", headings=headings, rows=[row])]
+        overruled = Table(
+            title="Turns in which code refused or changed a part of the reading, rightly or not",
+            headings=["Count", "Share"],
+            rows=[[totals["overruled"], round(totals["overruled"] / turns, 3)]],
+        )
+        return [
+            overruled,
+            Table(title="The model's work for a turn", headings=headings, rows=[row]),
+        ]
 
     def finish(self) -> None:
         self._path.unlink()

@@ -160,6 +160,14 @@ def to_json(values: Mapping[str, Any]) -> dict[str, Any]:
     return {**values, **_TASKS.dump_python(held, mode="json")}
 
 
+def to_export(values: Mapping[str, Any]) -> dict[str, Any]:
+    """In export format 1 every task has `waiting_for`, also one that waits for no detail."""
+    written = to_json(values)
+    for task in filter(None, [written.get("task"), *written.get("parked", ())]):
+        task.setdefault("waiting_for", None)
+    return written
+
+
 def waiting_for(task: Task | None) -> str | None:
     return task.waiting_for if isinstance(task, Asking) else None
 

@@ -81,7 +81,7 @@ class Threads(Checkpointer):
 
     def dump(self, customer: str, thread: str) -> dict[str, Any]:
         """A thread's values as plain JSON."""
-        values = tasks.to_json(short_term.on_the_record(self.read(customer, thread)))
+        values = tasks.to_export(short_term.on_the_record(self.read(customer, thread)))
         return values and {**values, "messages": messages_to_dict(values.get("messages", []))}
 
     def load(self, customer: str, thread: str, dumped: Mapping[str, Any]) -> None:

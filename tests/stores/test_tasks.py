@@ -23,6 +23,9 @@ def test_a_task_from_an_earlier_version_opens_in_its_state(stored, state):
     written = tasks.to_json(values)
     assert all(written["task"][key] == it for key, it in stored.items() if it is not None)
     assert tasks.from_json(written) == values
+    exported = tasks.to_export(values)
+    assert exported["task"]["waiting_for"] == stored.get("waiting_for")
+    assert tasks.from_json(exported) == values
 
 
 def test_an_earlier_versions_action_opens_with_words_purged_from_its_task():

@@ -1,5 +1,6 @@
 """Gemini's clients, and the arguments that make them safe to use. Slow to import."""
 
+import warnings
 from typing import Any
 
 from google import genai
@@ -20,6 +21,9 @@ API_VERSION = "v1beta"
 _TASK_TYPE_MODELS = ("embedding-001", "embedding-004", "embedding-005")
 _QUERY_PREFIX = "task: search result | query: "
 _DOCUMENT_PREFIX = "title: none | text: "
+
+# When a call fails, LangChain calls its response's `json()` without awaiting it. That does no harm.
+warnings.filterwarnings("ignore", "coroutine 'ClientResponse.json' was never", RuntimeWarning)
 
 
 def chat_model(name: str, settings: Settings) -> ChatGoogleGenerativeAI:

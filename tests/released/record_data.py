@@ -73,7 +73,8 @@ def work(folder, release):
 
     model.verdicts.append(noted(note("problem", "The card reader is dead.")))
     say("promised", "The card reader is dead.")
-    model.on_support.append(noted(note("promise", "We will ring within 2 days.", case=0)))
+    due = str(datetime.now(UTC).date() + timedelta(days=2))
+    model.on_support.append(noted(note("promise", "We will ring within 2 days.", case=0, due=due)))
     assistant.reply("promised", "default", "We will ring within 2 days.", "Ana")
     assistant.reply("promised", "default", "The part is on order.", "Ana", private=True)
     while assistant.memory.snapshot("promised").unjudged:

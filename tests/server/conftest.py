@@ -41,13 +41,20 @@ def in_rotation(apps):
 
 
 @pytest.fixture
-def serving(open_assistant, eventually):
+def workers():
+    """Every assistant that `serving` has started."""
+    return []
+
+
+@pytest.fixture
+def serving(open_assistant, eventually, workers):
     """Starts a real server on a thread, and gives an assistant and an operator's client."""
     running = []
 
-    def start(workers=1, **settings):
+    def start(count=1, **settings):
         settings = {"pack": "course_shop", **settings}
-        assistants = [open_assistant(operator_key=KEY, **settings) for _ in range(workers)]
+        assistants = [open_assistant(operator_key=KEY, **settings) for _ in range(count)]
+        workers.extend(assistants)
         assistant, port = assistants[0], free_port()
         app = in_rotation([create_app(it) for it in assistants])
         server = uvicorn.Server(uvicorn.Config(app, port=port, log_config=None, access_log=False))

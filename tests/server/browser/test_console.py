@@ -29,11 +29,11 @@ def plant(console, user, description, status="needs_approval"):
     [("It went through", "is waived"), ("It did not go through", "could not be done")],
 )
 def test_an_operator_says_whether_an_approved_action_that_failed_went_through(
-    console, monkeypatch, answer, told
+    console, workers, monkeypatch, answer, told
 ):
     console.ask_for_a_waiver()
-    tool = console.assistant.services.pack.tools["waive_fee"]
-    monkeypatch.setattr(tool, "_call", lambda **_: 1 / 0)
+    for worker in workers:
+        monkeypatch.setattr(worker.services.pack.tools["waive_fee"], "_call", lambda **_: 1 / 0)
     console.menu("Approvals")
     follow(console.main, "LN-200")
     press(console.page, "Approve")

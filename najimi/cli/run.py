@@ -97,7 +97,7 @@ def demo(
 
 @contextmanager
 def _lending(vectors: dict[str, bytes], pack_folder: Path) -> Iterator[None]:
-    """The pack is embedded once for all the scripts. Six times would use up a free day's quota."""
+    """The pack is embedded once for all the scripts. Once for each would use up a free quota."""
     pack_folder.mkdir(parents=True)
     for name, content in vectors.items():
         (pack_folder / name).write_bytes(content)

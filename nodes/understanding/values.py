@@ -13,8 +13,9 @@ from najimi.text.values import scan
 SHARE_OF_TERMS = 0.6
 """Joining two remarks into one value takes a few words that neither had."""
 
-# What may stand around a date, a time or a number without changing it.
-_FILLER = pattern(r"\b(on|at|the|for|please|it's|is)\b|で?お願いします|です|[にではの]|\W")
+# What may stand around a date, a time or a number without changing it. A pattern's own \W is
+# ASCII, and would take any Japanese word for punctuation.
+_FILLER = pattern(r"\b(on|at|the|for|please|it's|is)\b|で?お願いします|です|[にではの]|(?u:\W)")
 _WEEKDAY = pattern(WEEKDAY)
 
 
@@ -41,7 +42,9 @@ def read_whole(detail: Detail, quote: str, today: date) -> Any:
         return found[0] if len(found) == 1 else None
     rest = narrow(quote)
     for span in reversed(scan(quote, today)):
-        rest = f"{rest[: span.start]} {rest[span.end :]}"
+        # A number beside a date changes it, as in "2 Fridays".
+        if span.kind != "number" or detail.type not in ("date", "time"):
+            rest = f"{rest[: span.start]} {rest[span.end :]}"
     found = detail.found_in(quote, today)
     return found[0] if len(found) == 1 and not _FILLER.sub("", rest) else None
 

@@ -194,6 +194,7 @@ HARD_DAYS = [
     ("来月の第2火曜日", "2026-04-14"),
     ("a week from Friday", "2026-03-13"),
     ("1日後ろにずらして", "2026-12-05"),
+    ("金曜日の翌日", "2026-03-07"),
 ]
 
 
@@ -203,8 +204,9 @@ def test_a_date_that_code_cannot_wholly_read_stands(tenant, words, day):
     assert (turn.details, turn.reading.refused) == ({"day": day}, [])
 
 
-def test_a_date_that_code_changes_is_listed(tenant):
-    turn = tenant.say("tomorrow", repair("tomorrow"), detail("day", "tomorrow", "2026-03-04"))
+@pytest.mark.parametrize("words", ["tomorrow", "明日でお願いします。"])
+def test_a_date_that_code_changes_is_listed(tenant, words):
+    turn = tenant.say(words, repair(words), detail("day", words, "2026-03-04"))
     assert (turn.details, len(turn.reading.refused)) == ({"day": "2026-03-03"}, 1)
 
 

@@ -45,11 +45,19 @@ def test_a_yes_with_a_question_runs_and_answers(anyone):
     assert (turn.action.status, turn.step["question"]) == ("done", "How much is it?")
 
 
-def test_the_answer_to_that_question_follows_what_was_done(caller, model):
+@pytest.mark.parametrize(
+    ("written", "sent"),
+    [
+        ("[1] Your visit is booked. It is free.", "Your visit is booked. It is free."),
+        ("It is free.", "It is free. The visit is booked."),
+    ],
+)
+def test_one_reply_answers_that_question_and_says_what_was_done(caller, model, written, sent):
     caller.at_the_gate()
-    model.reply = "It is free."
+    model.reply = written
     turn = caller.say("Yes. How much?", command("confirm", "Yes"), command("ask", "How much?"))
-    assert turn.reply == "The visit is booked. It is free."
+    assert "[1] The visit is booked." in model.last_prompt
+    assert turn.reply == sent
 
 
 def test_after_a_question_alone_the_confirmation_still_stands(anyone):

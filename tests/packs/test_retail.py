@@ -10,6 +10,7 @@ from fakes import calling, command
 from najimi import ToolContext
 from najimi.evals.benchmarks import retail, shoppers
 from najimi.stores.records import now
+from najimi.testing import customer_of
 
 DATA = os.environ.get("NAJIMI_TEST_DATA")
 PENDING, DELIVERED, PROCESSED, THEIRS = (f"#W000000{number}" for number in (1, 2, 3, 4))
@@ -287,3 +288,16 @@ def check(name, given, before, after):
             assert left >= 0
     if name == "modify_pending_order_items":
         assert set(given["new_item_ids"]) <= {item["item_id"] for item in new["items"]}
+
+
+def test_an_item_with_no_replacement_stays_and_two_for_one_are_asked_about():
+    with customer_of("retail") as customer:
+        given = {"identity": "u_001@example.com", "order_id": PENDING, "method": CARD}
+        turn = customer.start("exchange", **given, items=[LAMP, KETTLE], variants=[LARGER])
+        assert turn.action.arguments == swap(PENDING, [KETTLE], [LARGER], CARD)
+        pair_up = customer.assistant.services.pack.tools["pair_up"]
+        services, twice = customer.assistant.services, [LARGER, LARGER]
+        context = ToolContext("u_001", now(), services.pack_folder, {}, {"identified": "yes"})
+        assert not pair_up(
+            {"order_id": PENDING, "item_ids": [KETTLE], "variant_ids": twice}, context
+        )

@@ -213,6 +213,20 @@ def list_variants(order_id: str, item_ids: list[str], context: ToolContext) -> l
     ]
 
 
+def pair_up(
+    order_id: str, item_ids: list[str], variant_ids: list[str], context: ToolContext
+) -> Row | None:
+    """An item with no variant stays as it is. None if a variant is left with no item."""
+    left = _with_products(order_id, item_ids, context)
+    old = []
+    for key in variant_ids:
+        if (owner := next((pair for pair in left if key in pair[1]["variants"]), None)) is None:
+            return None
+        left.remove(owner)
+        old.append(owner[0]["item_id"])
+    return {"old": old, "new": variant_ids}
+
+
 def list_addresses(context: ToolContext, order_id: str | None = None) -> list[Row]:
     """Those that we hold, other than the order's own, or with no order, the account's."""
     shop = _shop(context)
@@ -252,7 +266,7 @@ def _in_a_line(address: Row) -> str:
 
 def _changes(item: Row, other: Row) -> str:
     changed = [name for name, it in other["options"].items() if item["options"].get(name) != it]
-    return f"differs in {', '.join(changed)}"
+    return f"differs in {', '.join(changed)} from theirs at ${item['price']:,.2f}"
 
 
 def _with_products(

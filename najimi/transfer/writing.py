@@ -16,7 +16,7 @@ from najimi.stores.layers.attributes import Cell
 from najimi.stores.queues import verdicts
 from najimi.stores.records import Fact, now
 from najimi.stores.tombstones import Forgotten
-from najimi.text.secrets import mask
+from najimi.text.secrets import PLACEHOLDER, mask, masked_under
 from najimi.transfer import export
 from najimi.transfer.merging import account_of
 from najimi.transfer.rows import Row
@@ -165,6 +165,7 @@ class Writer:
         cells = [
             Cell(slot, admission.fact(text, slot, at, attributes.source_id()) if text else None)
             for slot, text in row.fields["cells"].items()
+            if not PLACEHOLDER.fullmatch(masked_under(text, slot))  # Nothing would be left of it.
         ]
         # A row's time says when the CRM changed, and not that the customer said it again.
         kept = [cell for cell in cells if not (cell.fact and gone.has_fact(cell.fact, dated=False))]

@@ -143,3 +143,8 @@ def test_many_customers_reach_the_index_in_one_write(memory, load, monkeypatch):
     monkeypatch.setattr(Chroma, "put", lambda self, new: (sizes.append(len(new)), put(self, new)))
     load("user,plan\n" + "".join(f"u{number},Plan {number}\n" for number in range(20)))
     assert max(sizes) == sum(sizes) == 20
+
+
+def test_a_column_of_secrets_gives_no_facts(memory, load):
+    report = load("user,plan,password,card\nu,Gold,hunter2!x,4111 1111 1111 1111")
+    assert (report.facts, profile(memory)) == (1, {"plan": "Gold"})

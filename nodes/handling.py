@@ -19,6 +19,8 @@ class _Handling(Frozen):
     """What the customer also asked, for the model to answer."""
     closing: str = ""
     """What the turn's other tasks have to say, such as a question that is still open."""
+    lenders: list[str] = Field(default_factory=list, exclude=True)
+    """The messages that its tasks borrowed values from, which the reply may repeat."""
 
 
 class Verbatim(_Handling):

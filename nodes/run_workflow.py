@@ -58,6 +58,7 @@ def _handling(work: Work, reading: Reading) -> Handling | None:
         return None
     return parts[0].replace(
         instructions=[line for part in parts for line in part.instructions],
+        lenders=[key for part in parts for key in part.lenders],
         closing=" ".join(part.statement for part in parts[1:] if part.statement),
         question=" ".join(asked.quote for asked in reading.all("ask")),
     )

@@ -45,6 +45,12 @@ def equal(left: object, right: object) -> bool:
     return left == right
 
 
+def is_true(value: object) -> bool:
+    """Many back ends give flags and amounts as text, and neither "false" nor "0.00" is a yes."""
+    is_false = isinstance(value, str) and value.strip().lower() == "false"
+    return bool(_as_quantity(value)) and not is_false
+
+
 def is_in(item: object, items: object) -> bool:
     if isinstance(items, list | Mapping):
         return any(equal(item, each) for each in items)

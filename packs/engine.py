@@ -11,7 +11,7 @@ from najimi.packs import collecting
 from najimi.packs.collecting import Choice, Heard, Picked
 from najimi.packs.expression import Expression
 from najimi.packs.gates import SHALL_I, Proposed, noted
-from najimi.packs.options import MOST_OPTIONS, Option, is_listed, label_of, options_of
+from najimi.packs.options import MOST_OPTIONS, Option, is_listed, label_of, named_in, options_of
 from najimi.packs.pack import Pack
 from najimi.packs.tools import Refusal, ToolCall, ToolContext
 from najimi.packs.values import as_json, from_stored, to_stored
@@ -147,6 +147,8 @@ class _Attempt:
         self._done: list[str] = []
         self._doubtful = list(self._position.doubtful)
         self._unlisted = list(self._position.unlisted)
+        self._rests_on = {name: {name} for name in self._position.borrowed}
+        """For each name in the scope, the borrowed details that its value comes from."""
         self._collected: dict[str, tuple[Collect, list[Option]]] = {}
 
     def take(self, step: Step, index: int) -> Stop | None:
@@ -243,6 +245,7 @@ class _Attempt:
             return known, "unread"
         said = self._words_for(name, None if is_settled else held, bool(options))
         picked: Picked = "unread"
+        is_passed_over = step.optional and name in self._unlisted
         if options and said and (name not in self._unlisted or heard.correcting):
             settled = {key: self._scope.get(label_key(key), it) for key, it in self._values.items()}
             picked = heard.choose(Choice(name, detail, options, step.many, said, as_json(settled)))
@@ -258,7 +261,7 @@ class _Attempt:
             self._unlisted.append(name)
         has_named_nothing = picked == "unread" or (picked == "not_said" and held is None)
         needs_asking = heard.asked_for == name or (detail.through and not step.many)
-        if len(options) == 1 and has_named_nothing and not needs_asking:
+        if len(options) == 1 and has_named_nothing and not (needs_asking or is_passed_over):
             self._details[name] = [options[0].value] if step.many else options[0].value
             return self._details[name], picked
         return None, picked
@@ -316,6 +319,7 @@ class _Attempt:
                 step.call, arguments, self._pack.tools[step.call](arguments, self._context)
             )
         self._calls.append(call)
+        self._rests_on[step.result_name] = self._behind(step)
         self._scope[step.result_name] = call.result
         return None
 
@@ -328,10 +332,19 @@ class _Attempt:
             if self._scope.get(label_key(name)) and self._scope[name] == arguments[argument]
         }
 
-    def _borrowed(self, step: Call) -> list[str]:
-        """The arguments that rest on a value from memory or from earlier words."""
+    def _behind(self, step: Call) -> set[str]:
+        names = (name for given in step.arguments.values() for name in given.names)
+        return {detail for name in names for detail in self._rests_on.get(name, ())}
+
+    def _borrowed(self, step: Call) -> dict[str, Any]:
+        """The borrowed values behind its arguments, also those that went through another tool."""
         borrowed = set(self._position.borrowed)
-        return [name for name, given in step.arguments.items() if given.names & borrowed]
+        direct = {name: it for name, it in step.arguments.items() if it.names & borrowed}
+        passed_on = self._behind(step).difference(*(it.names for it in direct.values()))
+        return {
+            name: self._scope.get(label_key(name)) or self._scope.get(name)
+            for name in sorted(passed_on)
+        } | {name: it.evaluate(self._scope) for name, it in direct.items()}
 
     def _grounds(self, step: Call | End) -> tuple[str, ...]:
         return tuple(self._render(it) for it in step.grounds if self._holds(it.condition))
@@ -343,7 +356,7 @@ class _Attempt:
         return {name: value.evaluate(self._scope) for name, value in step.arguments.items()}
 
     def _holds(self, condition: Expression | None) -> bool:
-        return condition is None or bool(condition.evaluate(self._scope))
+        return condition is None or condition.holds(self._scope)
 
     def _render(self, wording: Wording) -> str:
         return wording.render(self._scope, self._language)
@@ -364,10 +377,10 @@ def propose(
     language: Language,
     short: bool = False,
     labels: Mapping[str, Any] | None = None,
-    borrowed: Sequence[str] = (),
+    borrowed: Mapping[str, Any] | None = None,
 ) -> Proposed:
     """Everything that the customer is to agree to. Nothing changes yet."""
-    gate, labels = pack.actions[tool], labels or {}
+    gate, labels, borrowed = pack.actions[tool], labels or {}, borrowed or {}
     plan = pack.tools[gate.plan](arguments, context) if gate.plan else None
     scope = {**pack.constants, **pack.tools[tool].defaults, **arguments, "plan": plan}
     worded = {name: NOT_GIVEN if it is None else it for name, it in scope.items()}
@@ -390,15 +403,20 @@ def propose(
                 lines.append(noted(name.removesuffix("_id"), labels[name], language))
         elif name in borrowed and name not in labels and not (is_shown or value in (None, "")):
             lines.append(noted(name, str(as_json(value)), language))
+    for name, value in borrowed.items():
+        if name not in arguments and value not in (None, "") and not _is_in(question, value):
+            lines.append(noted(name, str(as_json(value)), language))
     return Proposed(
         tool=tool,
         arguments=dict(arguments),
         plan=plan,
         question="\n".join([*lines, question]),
         done=gate.done.render(worded, language),
-        needs_operator=bool(gate.approval_if and gate.approval_if.evaluate(scope)),
+        needs_operator=bool(gate.approval_if and gate.approval_if.holds(scope)),
     )
 
 
 def _is_in(question: str, value: Any) -> bool:
-    return all(str(part) in question for part in (value if isinstance(value, list) else [value]))
+    """As whole words. A bare number never is: the question's 2 may be a day, or a price."""
+    parts = [str(part) for part in (value if isinstance(value, list) else [value])]
+    return all(not it.isdecimal() and named_in(question, [Option(it, it)]) for it in parts)

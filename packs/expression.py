@@ -11,7 +11,7 @@ from typing import Annotated, Any
 from pydantic import PlainValidator
 
 from najimi.errors import InputError
-from najimi.packs.comparing import equal, is_in, ordered
+from najimi.packs.comparing import equal, is_in, is_true, ordered
 
 MAX_LENGTH = 300
 
@@ -58,6 +58,9 @@ class Expression:
     def evaluate(self, scope: Mapping[str, object]) -> Any:
         return _evaluate(self._tree, {**scope, **_WORDS})
 
+    def holds(self, scope: Mapping[str, object]) -> bool:
+        return is_true(self.evaluate(scope))
+
 
 ExpressionField = Annotated[Expression, PlainValidator(Expression)]
 
@@ -95,11 +98,11 @@ def _evaluate(node: ast.expr, scope: Mapping[str, object]) -> Any:
             return [_evaluate(item, scope) for item in items]
         case ast.UnaryOp(op=sign, operand=operand):
             value = _evaluate(operand, scope)
-            return not value if isinstance(sign, ast.Not) else -value
+            return not is_true(value) if isinstance(sign, ast.Not) else -value
         case ast.BoolOp(op=word, values=operands):
             for operand in operands:
                 value = _evaluate(operand, scope)
-                if bool(value) == isinstance(word, ast.Or):
+                if is_true(value) == isinstance(word, ast.Or):
                     break
             return value
         case ast.Compare(left=first, ops=comparisons, comparators=operands):

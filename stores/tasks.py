@@ -26,7 +26,7 @@ class Position(Frozen):
     turned_down: list[str] = Field(default_factory=list)
     """The details for which the customer refused the value that was offered."""
     borrowed: list[str] = Field(default_factory=list)
-    """The details that came from memory or from earlier words. A gate shows them."""
+    """The details that were remembered or inferred, and not spelt out. A gate shows them."""
     doubtful: list[str] = Field(default_factory=list)
     """Of those, the ones that the customer is to be asked about first."""
     unlisted: list[str] = Field(default_factory=list)
@@ -40,6 +40,8 @@ class _Begun(Position):
     """The workflow as it was when the task began, whatever has become of its file."""
     sources: list[str] = Field(default_factory=list)
     """The ids of the messages that it has taken words from, for a purge to follow."""
+    lenders: list[str] = Field(default_factory=list)
+    """Of those, the ones that it borrowed a value from, perhaps in other words."""
     at: datetime | None = None
     """When it last moved. None until it has, and in a task from version 0.1."""
     queued: bool = False
@@ -100,6 +102,7 @@ class Choosing(Frozen):
     request: str = ""
     question: str | None = None
     sources: list[str] = Field(default_factory=list)
+    lenders: list[str] = Field(default_factory=list)
     at: datetime | None = None
 
 

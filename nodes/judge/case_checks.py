@@ -1,5 +1,6 @@
 """The checks between the judge's notes on a case and the ledger."""
 
+import json
 from collections.abc import Sequence
 from datetime import date, timedelta
 from typing import get_args
@@ -9,6 +10,7 @@ from pydantic import BaseModel
 from najimi.nodes.judge.exchange import Exchange
 from najimi.nodes.judge.proposal import CaseNote, CustomersNote, ToJudge
 from najimi.stores.case_records import Case, EntryKind, MarkKind
+from najimi.stores.queues.actions import Action
 from najimi.stores.records import Message
 from najimi.text.folding import find_span
 from najimi.text.terms import terms
@@ -51,7 +53,8 @@ def check_notes(notes: Sequence[CaseNote], given: ToJudge, exchange: Exchange) -
             continue  # That message has had its own verdict.
         if source.reply_to and not _counts_from_the_assistant(it, source, case, checked, given):
             continue
-        checked.append(it)
+        if not any(_only_reports(it, source, action) for action in exchange.actions):
+            checked.append(it)
     return _with_a_problem(checked, given, exchange)
 
 
@@ -107,6 +110,17 @@ def _counts_from_the_assistant(
     words = set(terms(note.quote))
     known = (set(terms(it.text)) for each in given.cases for it in each.case.said())
     return not any(it and len(it & words) >= RESTATED_FROM * len(it) for it in known)
+
+
+def _only_reports(note: CheckedNote, reply: Message, action: Action) -> bool:
+    """A hand-over or a booking has its own record, and is neither advice nor something owed."""
+    if note.kind not in ("promise", "advice"):
+        return False
+    if action.tool is None:
+        return action.message_id == reply.reply_to
+    if note.due:  # The day that was booked, unlike "it will arrive within three days".
+        return note.due.isoformat() in json.dumps(action.arguments)
+    return any(find_span(words, note.quote) for words in (action.description, action.done or ""))
 
 
 def _is_about_an_old_case(reply: Message, given: ToJudge) -> bool:

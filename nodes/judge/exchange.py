@@ -5,8 +5,9 @@ from datetime import timedelta
 
 from najimi.nodes.judge.proposal import KnownCase
 from najimi.stores.case_records import Case
-from najimi.stores.db.ledger import Reader
 from najimi.stores.layers import transcript
+from najimi.stores.queues import actions
+from najimi.stores.queues.actions import Action
 from najimi.stores.records import OF_RELEVANCE, Hit, Message
 from najimi.stores.search.ranking import Query
 from najimi.stores.store import Store
@@ -27,6 +28,8 @@ class Exchange:
     judged: Message
     customer: Message | None
     support: Message | None
+    actions: tuple[Action, ...] = ()
+    """Those of the thread, if a workflow gave the reply."""
 
     @classmethod
     def around(cls, store: Store, message: Message) -> "Exchange":
@@ -34,16 +37,19 @@ class Exchange:
         with store.ledger.read(message.customer) as reader:
             if message.role == "user":
                 other = reader.first(Message, source_id=transcript.reply_id(message.source_id))
-                other = other if other and _is_on_record(reader, other) else None
+                other = other if other and transcript.on_record(reader, [other]) else None
             else:
                 other = transcript.answered_by(reader, message, ONE_CONVERSATION)
+            held = actions.find(reader) if other and other.workflow else []
         judged, other = _unquoted(message), other and _unquoted(other)
-        return cls(judged, judged, other) if message.role == "user" else cls(judged, other, judged)
+        if message.role != "user":
+            return cls(judged, other, judged)
+        return cls(judged, judged, other, tuple(it for it in held if it.thread == message.thread))
 
     def before(self, store: Store) -> tuple[Message, ...]:
         with store.ledger.read(self.judged.customer) as reader:
             said = transcript.just_before(reader, self.judged, ONE_CONVERSATION, MOST_BEFORE)
-            return tuple(_unquoted(it) for it in said if _is_on_record(reader, it))
+            return tuple(map(_unquoted, transcript.on_record(reader, said)))
 
     def cases(self, store: Store) -> tuple[KnownCase, ...]:
         """Those of this conversation, then those that search finds, then the latest unfinished."""
@@ -91,12 +97,6 @@ def facts_near(store: Store, message: Message, vector: Vectors) -> list[Hit]:
         accept=lambda fact: fact.source_ids != [message.source_id],
     )
     return store.search(message.customer, query)
-
-
-def _is_on_record(reader: Reader, message: Message) -> bool:
-    """A reply may echo a private turn that it was drawn from."""
-    sources = set(message.drawn_from)
-    return len(reader.find_all(Message, "source_id", [*sources])) == len(sources)
 
 
 def _unquoted(message: Message) -> Message:

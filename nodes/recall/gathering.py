@@ -9,7 +9,7 @@ from najimi.nodes.understanding import evidence
 from najimi.nodes.understanding.evidence import Evidence, Known
 from najimi.stores.case_records import Case
 from najimi.stores.db.ledger import Reader
-from najimi.stores.layers import recent, short_term, transcript
+from najimi.stores.layers import recent, transcript
 from najimi.stores.records import Episode, Message
 
 MOST_MESSAGES = 30
@@ -51,12 +51,9 @@ def _latest_messages(state: State, reader: Reader) -> list[Message]:
         for message in recent.latest(reader, Message, MOST_MESSAGES, now)
         if message.thread != thread and now - message.at <= OTHER_THREADS_WITHIN
     ]
-    private = {str(it.id) for it in state["messages"] if short_term.is_private(it)}
     left_out = {state["message_id"], *state["mistaken"]}
     return [
         message
-        for message in [*elsewhere, *here]
-        if message.text
-        and left_out.isdisjoint([message.source_id, message.reply_to])
-        and private.isdisjoint(message.drawn_from)
+        for message in transcript.on_record(reader, [*elsewhere, *here])
+        if message.text and left_out.isdisjoint([message.source_id, message.reply_to])
     ]

@@ -5,7 +5,6 @@ import base64
 from najimi.nodes import Services, learning
 from najimi.nodes.judge import doubts, policy
 from najimi.nodes.state import DoubtToRaise, State, is_private, sent_at, was_purged_meanwhile
-from najimi.nodes.workflow.memory import borrowed_from
 from najimi.stores.db.ledger import Edit
 from najimi.stores.desk import channels, tallies
 from najimi.stores.desk.channels import Errand
@@ -109,7 +108,7 @@ def _as_message(state: State, reply: str, doubt: DoubtToRaise | None) -> Message
         reply_to=state["message_id"],
         workflow=state["workflow"],
         drawn_from=[
-            *borrowed_from(state),
+            *(state["handling"].lenders if state["handling"] else ()),
             *(key for it in state["cases"] if it.score for key in it.case.source_ids),
             *(str(it.id) for it in state["messages"] if short_term.is_private(it)),
         ],

@@ -6,8 +6,10 @@ from datetime import datetime, timedelta
 from typing import Literal
 
 from najimi.stores.case_records import Case
+from najimi.stores.layers.transcript import reply_id
 from najimi.stores.records import Episode, Hit, Message
 from najimi.text.length import count_tokens, within_tokens
+from najimi.text.mail import new_lines
 
 Kind = Literal["customer", "support", "fact", "case", "task"]
 
@@ -32,14 +34,15 @@ class Evidence:
     @classmethod
     def of_message(cls, message: Message, thread: str) -> "Evidence":
         kind: Kind = "customer" if message.role == "user" else "support"
-        text, links = _short(message.text), (message.source_id,)
+        text, links = _short(new_lines(message.text)), (message.source_id,)
         return cls(kind, text, message.at, links, is_elsewhere=message.thread != thread)
 
     @classmethod
     def of_hit(cls, hit: Hit, now: datetime) -> "Evidence":
         at, links = hit.at or now, tuple(hit.source_ids)
         if hit.layer != "profile":
-            return cls("support" if hit.by_support else "customer", _short(hit.text), at, links)
+            kind: Kind = "support" if hit.by_support else "customer"
+            return cls(kind, _short(new_lines(hit.text)), at, links)
         has_ended = hit.valid_to is not None and hit.valid_to <= now
         label = " ".join(filter(None, ["former" if has_ended else "", hit.about, hit.slot]))
         words = hit.text if (hit.value or "") in hit.text else f"{hit.value} ({hit.text})"
@@ -55,7 +58,9 @@ class Evidence:
     def of_task(cls, episode: Episode) -> "Evidence":
         details = "; ".join(f"{name}: {value}" for name, value in episode.details.items())
         text = _short(f"{episode.topic}, {episode.outcome} ({details}) {episode.text}")
-        return cls("task", text, episode.at, episode.message_ids, value=episode.topic)
+        # The reply is linked to whatever that task had borrowed in its turn.
+        links = (*episode.message_ids, *map(reply_id, episode.message_ids))
+        return cls("task", text, episode.at, links, value=episode.topic)
 
 
 @dataclass(frozen=True)

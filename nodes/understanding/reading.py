@@ -25,10 +25,11 @@ BUTTONS: dict[str, Verb] = {
 }
 
 _WANTS_A_PERSON = re.compile(
-    r"(?<!n't )(?<!not )\b(want|need|get me|(talk|speak) (to|with)) (an? |some )?(real |live )?"
+    r"\b(want|need|get me|(talk|speak) (to|with)) (an? |some )?(real |live )?"
     r"(person|human|agent|operator|representative|someone|somebody)\b(?! to\b)"
     r"|(担当者|オペレーター|人間|スタッフ|人)(に(つな|繋|代わ|替わ)|と話し?たい|をお願い)"
 )
+_NEGATED = re.compile(r"(n['’]t|\bnot|\bno|\bnever)( (want|need|wish|have|to))* $")
 
 
 async def read(interpreter: Interpreter, situation: Situation, is_example: bool) -> Reading:
@@ -80,7 +81,8 @@ def _without_a_model(situation: Situation) -> list[Command]:
     """No workflow is guessed at. Whoever asks for a person still gets one."""
     wish = apparent_wish(situation.message)
     private = [Command(do=wish, quote=situation.message)] if wish else []
-    if _WANTS_A_PERSON.search(fold(situation.message)):
+    text = fold(situation.message)
+    if any(not _NEGATED.search(text[: it.start()][-40:]) for it in _WANTS_A_PERSON.finditer(text)):
         return [*private, Command(do="person", quote=situation.message)]
     if situation.wants_yes_or_no:
         return [*private, Command(do="unsure", quote=situation.message)]

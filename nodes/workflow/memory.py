@@ -1,7 +1,7 @@
 """The customer's memory, as tools and workflows read it."""
 
 from najimi.nodes import Services
-from najimi.nodes.state import State, in_window, sent_at
+from najimi.nodes.state import State, sent_at
 from najimi.nodes.understanding.evidence import STALE_AFTER
 from najimi.packs.remembered import CustomerMemory
 from najimi.packs.workflow import Workflow
@@ -23,14 +23,6 @@ def memory_of(state: State, services: Services) -> CustomerMemory:
     return CustomerMemory(facts, cases)
 
 
-def borrowed_from(state: State) -> list[str]:
-    """The messages outside the window whose words the task in hand may repeat."""
-    task = state.get("task")
-    if not (isinstance(task, UnderWay) and task.borrowed):
-        return []
-    return [key for key in task.sources if key not in in_window(state)]
-
-
 def with_what_is_remembered(
     task: UnderWay, workflow: Workflow, state: State, services: Services
 ) -> UnderWay:
@@ -46,10 +38,12 @@ def with_what_is_remembered(
         if (value := detail.as_value("; ".join(fact.value for fact in facts))) is None:
             continue
         is_stale = any(sent_at(state) - fact.at > STALE_AFTER for fact in facts)
+        links = [key for fact in facts for key in fact.source_ids]
         task = task.replace(
             details=task.details | {name: value},
             borrowed=[*task.borrowed, name],
             doubtful=[*task.doubtful, name] if is_stale else task.doubtful,
-            sources=[*task.sources, *(key for fact in facts for key in fact.source_ids)],
+            sources=[*task.sources, *links],
+            lenders=[*task.lenders, *links],
         )
     return task

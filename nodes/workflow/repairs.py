@@ -23,6 +23,7 @@ from najimi.stores.tasks import (
     UnderWay,
     misses,
 )
+from najimi.text.folding import find_span
 
 MOST_REPEATS = 3
 
@@ -160,9 +161,9 @@ def _task_for(
     request = wanted_words(
         work.state["incoming"]["text"] if is_alone else start.quote, reading.commands
     )
-    details, sources = tasks.finished(in_hand, pack).details, []
-    if isinstance(in_hand, Choosing):
-        request, sources = in_hand.request, in_hand.sources
+    details, sources, lenders = tasks.finished(in_hand, pack).details, [], []
+    if isinstance(in_hand, Choosing) and workflow.name in in_hand.choices:
+        request, sources, lenders = in_hand.request, in_hand.sources, in_hand.lenders
         details |= {name: it for name, it in in_hand.details.items() if name in workflow.collects}
     new = Ready(
         workflow=workflow.name,
@@ -170,6 +171,7 @@ def _task_for(
         request="" if is_private(work.state) else request,
         details=details,
         sources=sources,
+        lenders=lenders,
         borrowed=list(details),
     )
     task, heard = _with_details(work, new, reading, start.request)
@@ -204,14 +206,27 @@ def _with_details(
     )
     is_a_source = details != task.details or isinstance(task, Asking) or not task.at or objects
     sources = [*task.sources, work.state["message_id"]] if is_a_source else task.sources
+    links = [link for it in sets for link in it.links]
     return task.replace(
         details=details,
-        sources=[*sources, *(link for it in sets for link in it.links)],
+        sources=[*sources, *links],
+        lenders=[*task.lenders, *links],
         turned_down=[*task.turned_down, *(it for it in dropped if it in task.borrowed)],
-        borrowed=_renewed(task.borrowed, sets, lambda it: bool(it.source)),
+        borrowed=_renewed(task.borrowed, sets, lambda it: not _is_spelt_out(it, work)),
         doubtful=_renewed(task.doubtful, sets, lambda it: it.is_doubtful),
         unlisted=[name for name in task.unlisted if name not in given],
     ), heard
+
+
+def _is_spelt_out(given: Command, work: Work) -> bool:
+    """Whether a form gave the value, or code can see it in the message itself."""
+    if given.source or not given.quote:
+        return not given.source
+    detail, message = work.services.pack.details[str(given.detail)], work.state["incoming"]["text"]
+    if detail.type == "text" and not detail.pattern:
+        return bool(find_span(message, str(given.value)))
+    values = given.value if isinstance(given.value, list) else [given.value]
+    return all(it in detail.found_in(message, sent_at(work.state).date()) for it in values)
 
 
 def _renewed(
@@ -233,17 +248,19 @@ def _ask_which(work: Work, start: Command) -> None:
     first, second = (it.named(language) for it in map(pack.workflow, choices) if it)
     question = work.word(words.WHICH, first=first, second=second)
     details = tasks.finished(work.task, pack).details
-    work.take_up(
+    sets = [it for it in reading.sets_for(start.workflow) if not it.is_doubtful] if reading else []
+    links = [link for it in sets for link in it.links]
+    work.ask_which(
         Choosing(
-            details=details | (reading.details_for(start.workflow) if reading else {}),
+            details=details | {str(it.detail): it.value for it in sets},
             choices=choices,
             request="" if is_private(work.state) else work.state["incoming"]["text"],
-            sources=[work.state["message_id"]],
+            sources=[work.state["message_id"], *links],
+            lenders=links,
             question=question,
             at=sent_at(work.state),
         )
     )
-    work.said.append(Verbatim(statement=question))
 
 
 def _resume(work: Work) -> None:

@@ -9,7 +9,7 @@ from najimi.errors import cause
 from najimi.nodes import Services
 from najimi.nodes.handling import Handling, Instructed, Verbatim
 from najimi.nodes.recall.preferences import reply_language, wants_short_replies
-from najimi.nodes.state import State, extend_window, in_window, is_private, sent_at
+from najimi.nodes.state import State, extend_window, is_private, sent_at
 from najimi.nodes.workflow import gated, tasks, words
 from najimi.nodes.workflow.choosing import Chooser
 from najimi.nodes.workflow.hand_over import hand_over
@@ -29,6 +29,7 @@ from najimi.stores.tasks import (
     NO_TASK,
     Asking,
     AtGate,
+    Choosing,
     Collecting,
     Offering,
     Position,
@@ -199,6 +200,10 @@ class Work:
         is_a_miss = _standing(found) == _standing(task)
         return task.replace(misses=misses(before) + 1) if is_a_miss else task
 
+    def ask_which(self, task: Choosing) -> None:
+        self._report(task, Verbatim(statement=task.question or ""), None, task.details)
+        self.take_up(task)
+
     def carry_on(self, action: Action) -> None:
         """Act on where an action now stands, and say so."""
         match action.task, action.status:
@@ -251,13 +256,22 @@ class Work:
 
     def update(self) -> State:
         window = extend_window(self.state, as_messages(self._calls), self.services.settings.window)
-        kept = State(
-            task=None if self.task is NO_TASK else self.task, parked=self.parked[:MOST_PARKED]
-        )
+        task, parked = self.task, [self._on_record(it) for it in self.parked[:MOST_PARKED]]
+        task = self._on_record(task) if isinstance(task, UnderWay) else task
+        kept = State(task=None if task is NO_TASK else task, parked=parked)
         if (reading := self.state["reading"]) and self._chooser.refused:
             refused = reading.refused + self._chooser.refused
             kept["reading"] = reading.model_copy(update={"refused": refused})
         return window | self._result | kept | {"session": self._context.session}
+
+    def _on_record(self, task: UnderWay) -> UnderWay:
+        """A private turn's own words serve that turn only, or a later one would record them."""
+        state, declared = self.state, self.services.pack.details
+        if state["request"] != "private" or state["off_the_record"] or not state["reading"]:
+            return task
+        given = state["reading"].details_for(task.workflow)
+        words = {name for name in given if declared[name].is_free}
+        return task.replace(details={k: it for k, it in task.details.items() if k not in words})
 
     def _report(
         self, task: Task, handling: Handling, action: Action | None, details: dict[str, Any]
@@ -268,7 +282,8 @@ class Work:
             result["workflow"] = task.workflow
             result["details"] = {name: it for name, it in details.items() if it is not None}
         result["action"] = (result.get("action") if self.said else None) or action
-        self.said.append(handling)
+        lenders = task.lenders if isinstance(task, UnderWay) else []
+        self.said.append(handling.replace(lenders=lenders))
         if handling.outcome:
             result["episodes"].append(
                 Episode(
@@ -281,18 +296,9 @@ class Work:
                     details={name: str(it) for name, it in task.details.items()},
                     grounds=tuple(handling.grounds),
                     thread=state["incoming"]["thread"],
-                    message_ids=tuple(dict.fromkeys([state["message_id"], *self._lenders(task)])),
+                    message_ids=(state["message_id"],),
                 )
             )
-
-    def _lenders(self, task: Task) -> list[str]:
-        """The messages of this thread through which a task borrowed more than an id."""
-        details = self.services.pack.details
-        if not isinstance(task, UnderWay) or all(
-            name not in details or details[name].pattern for name in task.borrowed
-        ):
-            return []
-        return [key for key in task.sources if key in in_window(self.state)]
 
     def _hand_over(self, step: HandOver) -> Action:
         action = hand_over(self.state | {"task": self.task}, self.services, step.hand_over)

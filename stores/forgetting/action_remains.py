@@ -18,7 +18,9 @@ def left_of(action: Action, traces: Traces) -> Action | None:
     ):
         return action
     task = action.task
-    strike = traces.striker([action.arguments, task and task.details])
+    is_lent = task and not traces.message_ids.isdisjoint(task.lenders)
+    borrowed = [task.details.get(name) for name in task.borrowed] if task and is_lent else None
+    strike = traces.striker([action.arguments, task and task.details], borrowed)
     left = action.replace(
         description=strike(action.description),
         arguments=strike(action.arguments),

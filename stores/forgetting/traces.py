@@ -16,6 +16,7 @@ from najimi.stores.records import Episode, Fact, Message, Record, Source
 from najimi.stores.tasks import Task
 from najimi.text.folding import fold
 from najimi.text.phrases import Phrases
+from najimi.text.terms import terms
 
 _AN_ID = re.compile(r"[!-~]*\d[!-~]*")
 
@@ -43,6 +44,7 @@ class Traces:
     def __post_init__(self) -> None:
         self.fact_ids = {it.id for it in self.facts}
         self._texts = {it.text for it in self.messages if it.text}
+        self._drawn = {it.source_id for it in self.messages if self.message_ids & {*it.drawn_from}}
 
     @property
     def records(self) -> list[Record]:
@@ -78,14 +80,16 @@ class Traces:
         is_linked = not self.message_ids.isdisjoint(held.get("sources", ()))
         return is_linked or not self._texts.isdisjoint(values) or self.has_a_value_in(values)
 
-    def striker(self, details: object) -> Callable[[Any], Any]:
+    def striker(self, details: object, borrowed: object = None) -> Callable[[Any], Any]:
         """A function that takes what is purged out of plain JSON.
 
         Any of `details` that repeats part of a purged text goes too, unless it is only an id.
+        So does any of `borrowed` that says it in other words.
         """
         purged = "\n".join(self.texts)
         worded = (text for text in values_in(details) if not _AN_ID.fullmatch(text))
         repeated = [text for text in worded if Phrases([text]).found_in(purged)]
+        repeated += [text for text in values_in(borrowed) if _rewords(text, purged)]
         quoted = Phrases([*repeated, *self.quotes])
 
         def strike(value: Any) -> Any:
@@ -109,12 +113,18 @@ class Traces:
         replied = not self.message_ids.isdisjoint(map(reply_id, episode.message_ids))
         if not (replied or self.has_a_value_in([episode.text, *episode.grounds, episode.details])):
             return episode
-        strike = self.striker(episode.details)
+        has_borrowed = not self._drawn.isdisjoint(map(reply_id, episode.message_ids))
+        strike = self.striker(episode.details, episode.details if has_borrowed else None)
         return episode.replace(
             text=strike(episode.text),
             details=strike(episode.details),
             grounds=strike(episode.grounds),
         )
+
+
+def _rewords(value: str, text: str) -> bool:
+    own = set(terms(value))
+    return not _AN_ID.fullmatch(value) and 2 * len(own.intersection(terms(text))) >= len(own) > 0
 
 
 def values_in(value: object) -> list[str]:

@@ -98,6 +98,13 @@ def latest(reader: Reader, thread: str | None, most: int) -> list[Message]:
     return reader.find_all(Message, "source_id", reader.connection.scalars(newest).all())
 
 
+def on_record(reader: Reader, messages: Sequence[Message]) -> list[Message]:
+    """Without the replies that may echo a private turn, which they name and the ledger lacks."""
+    named = {key for message in messages for key in message.drawn_from}
+    held = {it.source_id for it in reader.find_all(Message, "source_id", [*named])}
+    return [message for message in messages if held.issuperset(message.drawn_from)]
+
+
 def earlier_with_its_id(reader: Reader, messages: Sequence[Message]) -> list[Message | None]:
     """For each, the message in the transcript or earlier in the list that has the same id."""
     ids = [message.source_id for message in messages]

@@ -102,3 +102,11 @@ def test_pythons_keywords_are_names_like_any_other(source):
     scope = {"from": "Kobe", "class": "first", "return": False, "in": 1, "is": 0, "for": 1}
     assert holds(source, **scope, trip={"in": 1, "class": "second"})
     assert Expression(source).names <= {*scope, "trip"}
+
+
+@pytest.mark.parametrize(
+    ("text", "is_true"), [("false", False), ("False", False), ("0.00", False), ("true", True)]
+)
+def test_a_flag_or_an_amount_given_as_text_means_what_it_says(text, is_true):
+    answers = [Expression(it).holds({"x": text}) for it in ("x", "not x", "x and true")]
+    assert answers == [is_true, not is_true, is_true]

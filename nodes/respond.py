@@ -119,7 +119,7 @@ async def _compose(
     if built.messages:
         guard.learn(deeds=await in_thread(_deeds, state, services))
         failed = not await _write(services, built, guard, tools)
-    guard.say("".join(guard.left_out(state["incoming"]["text"])).rstrip())
+    guard.complete_the_agenda(state["incoming"]["text"])
     guard.say(tools.statement or _in_place_of_an_answer(state, built, guard, failed=failed))
 
 

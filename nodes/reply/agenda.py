@@ -8,6 +8,7 @@ from najimi.nodes.recall.preferences import reply_style, values_of
 from najimi.nodes.state import State, task_in_hand
 from najimi.stores.tasks import Asking, AtGate, Choosing
 from najimi.text.figures import figures
+from najimi.text.language import language_of
 from najimi.text.length import count_tokens
 from najimi.text.secrets import holds_secret
 from najimi.text.sentences import question_in, sentences
@@ -33,6 +34,15 @@ class Agenda:
             point
             for number, point in enumerate(self.points, 1)
             if not _conveys(reply, point, message, is_marked=number in marked)
+        ]
+
+    def half_made(self, sentence: str, marked: Collection[int], said: str) -> list[str]:
+        """The points that the sentence rewords, though a figure of theirs is not in `said`."""
+        return [
+            point
+            for number, point in enumerate(self.points, 1)
+            if _lacks_a_figure(said, point)
+            and _rewords(sentence, point, is_marked=number in marked)
         ]
 
 
@@ -77,11 +87,29 @@ def packs_words_will_do(state: State) -> bool:
 
 
 def _conveys(reply: str, point: str, message: str, *, is_marked: bool) -> bool:
-    """It may leave out a year, a weekday, and a figure that the customer has just given."""
     if point.rstrip().endswith(("?", "？")) and not question_in(reply):
         return False
-    needed = {figure.value for figure in figures(point) if figure.kind != "weekday"}
-    if needed - {figure.value for figure in figures(f"{reply}\n{message}")}:
+    if _lacks_a_figure(f"{reply}\n{message}", point):
         return False
+    return is_marked or _share_of_terms(point, reply) >= _SHARED_TERMS
+
+
+def _lacks_a_figure(said: str, point: str) -> bool:
+    """A year or a weekday may be left out."""
+    needed = {figure.value for figure in figures(point) if figure.kind != "weekday"}
+    return bool(needed - {figure.value for figure in figures(said)})
+
+
+def _rewords(sentence: str, point: str, *, is_marked: bool) -> bool:
+    """Without a mark it takes more, since the sentence may say something else on the subject."""
+    share = _share_of_terms(point, sentence)
+    if is_marked:
+        is_alike = share > 0
+    else:
+        is_alike = share >= _SHARED_TERMS and bool(figures(point) & figures(sentence))
+    return is_alike and language_of(sentence) == language_of(point)
+
+
+def _share_of_terms(point: str, text: str) -> float:
     words = set(terms(point))
-    return is_marked or len(words.intersection(terms(reply))) >= _SHARED_TERMS * max(len(words), 1)
+    return len(words.intersection(terms(text))) / max(len(words), 1)

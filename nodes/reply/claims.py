@@ -1,7 +1,7 @@
 """Finds the clauses of a sentence that say something has been done, or is about to be.
 
 With "I" or "we", any verb can claim an action, apart from those of talking and thinking. A passive
-is a claim only with a verb of a desk's work, or when it is about something of the customer's.
+is a claim only with a verb of a desk's work, or when it is tied to this customer or this moment.
 """
 
 import re
@@ -31,7 +31,8 @@ _DESK_WORK = (
     r"|approv|arrang|dispatch|shipp|e?mail|escalat|forward|submitt|waiv|revers|(?:un)?lock"
     r"|(?:un)?block|(?:un)?subscrib|upgrad|downgrad|(?:re|de)?activat|paus|suspend|renew|extend"
     r"|(?:re)?order|replac|exchang|initiat|logg|rais|sort|resolv|fix|updat|chang|mov|remov|delet"
-    r"|clos|appli|add|plac|transferr|sav|notifi|correct|amend|restor|complet|accept)ed"
+    r"|clos|appli|add|plac|transferr|sav|notifi|correct|amend|restor|complet|accept"
+    r"|alert|inform|contact|return|grant)ed"
     r"|(?:re)?(?:set|sent)|done|taken care of"
 )
 _STATES = (
@@ -44,16 +45,25 @@ _AS_A_RULE = (
     r"(?! (?:\w+ ){0,3}(?:within|by|when|whenever|if|after|once|before|unless|automatically|only"
     r"|using|through|via|every|each|based)\b)"
 )
+_AN_OBJECT = r"(?= (?:\w+ )?(?:your?|an?|the|it|that|this|them|our)\b)"
+_NO_OTHER_SUBJECT = r"(?:(?!\b(?:you|they|it)(?:'ve| have| had| was| were| \w+ed)\b).){1,80}?"
 _DONE = [
     pattern(source)
     for source in (
         rf"\b(?:I|we|(?:our|my) (?:\w+ )?(?:team|staff|colleague))(?:'ve| have| has)? {_ADVERBS}"
         rf"(?P<verb>{_PAST}|(?<=managed to )\w+|(?<=able to )\w+)\b",
+        rf"\b(?:I|we)\b{_NO_OTHER_SUBJECT} and (?:have )?{_ADVERBS}(?P<verb>{_PAST}){_AN_OBJECT}",
         rf"\bI(?:'m| am) {_ADVERBS}(?P<verb>[a-z]{{2,20}}ing)\b",
         rf"\bwe(?:'re| are) {_ADVERBS}(?P<verb>[a-z]{{2,20}}ing) (?:your?|an?|the|it|that|this)\b",
         rf"(?:\b(?:has|have)|'s|'ve) {_ADVERBS}been {_ADVERBS}(?P<verb>{_DESK_WORK})\b",
         rf"\byour [\w -]{{1,40}}?(?: has| have|'s) {_ADVERBS}been {_ADVERBS}(?P<verb>{_PAST})\b"
         r"(?! (?:\w+ )?(?:for (?:\w+ )?(?:years|months|weeks)|since))",
+        rf"(?:\b(?:has|have)|'s) (?:(?:now|just) been|been successfully) (?P<verb>{_PAST})\b",
+        rf"(?:\b(?:has|have)|'s) {_ADVERBS}(?:been {_ADVERBS}(?=\w+ed|{_PAST})|(?=gone))"
+        r"(?P<verb>\w+) (?:\w+ ){0,2}(?:to|for|from|on|off|in|into) your?\b",
+        rf"{_ONE_THING}(?: is| are|'s) now (?P<verb>{_PAST}|gone|active|live)\b{_AS_A_RULE}",
+        r"\b(?:is|are) (?P<verb>now (?:switched |turned )?o(?:n|ff))(?: for your?\b|\W*$)",
+        r"\b(?:is|are) (?P<verb>gone from|no longer on) your\b",
         rf"\b(?:the|a) [\w -]{{1,30}} has {_ADVERBS}been (?P<verb>taken off|made|opened|started)\b",
         rf"{_ONE_THING} (?:was|were|(?:is|are) being|has(?! done)) {_ADVERBS}"
         rf"(?P<verb>{_DESK_WORK})\b{_AS_A_RULE}",
@@ -68,7 +78,8 @@ _DONE = [
     )
 ]
 _PROMISED = pattern(
-    rf"\b(?:I|we)(?:'ll| will|(?:'m| am|'re| are) going to) {_ADVERBS}(?P<verb>[a-z]{{2,20}})\b"
+    r"\b(?:(?:I|we)(?:'ll| will|(?:'m| am|'re| are) going to)|let me|allow me to)"
+    rf" {_ADVERBS}(?P<verb>[a-z]{{2,20}})\b"
 )
 
 _WORD = "[㐀-鿿ァ-ヺー]"
@@ -86,14 +97,23 @@ _DONE += [
         rf"(?:され(?:ました|て(?:い|おり)ます)|して(?:おり|あり|い)ます|済み?(?:です|でござ|とな|。|$)"
         rf"|け?(?:済み|終わり|でき|承り)?ました){_NOT_ASKED}",
         rf"を(?P<verb>(?:{_WORD}{{1,2}}[ぁ-ん]{{1,2}}){{1,2}})ました{_NOT_ASKED}",
+        rf"[をにへ](?P<verb>{_WORD}{{2,10}}(?=し)|{_WORD}[ぁ-ん]{{1,2}})し?て(?:あります|おきました)"
+        rf"{_NOT_ASKED}",
+        rf"(?:は|を|に)(?P<verb>{_WORD}{{2,8}})(?:と|に)(?:させていただき|いたし)ました{_NOT_ASKED}",
+        rf"(?P<verb>{_DESK_WORK_JA})(?:を進めて(?:おり|い)ます|中(?:です|でございます)){_NOT_ASKED}",
+        rf"(?P<verb>{_DESK_WORK_JA})し(?:て)?、.{{0,40}}ました{_NOT_ASKED}",
+        rf"(?:担当|部署|部門|チーム|窓口)者?[にへ](?P<verb>{_WORD}{{2,10}})(?:して(?:おり|い)ます|済み)"
+        rf"{_NOT_ASKED}",
         r"(?P<verb>完了|確定)(?:です|でございます|[。!]|$)(?!か)",
         r"(?P<verb>申し伝え|引き継ぎ|取り消し|取り下げ|差し替え|切り替え|振り込み|送り|止め|戻し|直し"
         rf"|進め|つなぎ|押さえ)ました{_NOT_ASKED}",
     )
 ]
 _PROMISED_JA = pattern(
-    rf"(?:すぐ|至急|直ちに|ただいま|本日|今日|明日|これから|早速|こちらで|私が|^(?:それ)?では)"
-    rf".{{0,20}}?(?P<verb>{_DESK_WORK_JA}|連絡|お送り)を?(?:いたし|致し|し|させていただき)ます{_NOT_ASKED}"
+    rf"(?:すぐ|至急|直ちに|ただいま|本日|今日|明日|これから|早速|こちらで|私が|^(?:それ)?では"
+    r"|後ほど|追って|改めて|折り返し|担当者?(?:より|から)|(?=.{0,30}ますね))"
+    rf".{{0,20}}?(?P<verb>{_DESK_WORK_JA}|連絡|電話|お送り)を?(?:いたし|致し|し|させていただき|差し上げ)"
+    r"ます(?!か(?!ら)|でしょうか|場合|際|よう)"
 )
 
 _HARMLESS = frozenset(
@@ -112,13 +132,15 @@ _HARMLESS = frozenset(
 _ACTS_AFTER_ALL = pattern(
     r"\b(?:ma[dk]e (?:a note|the|a|your)|(?:start|tak|get|got|giv)\w* (?:a|an|the|your|that|it|care"
     r"|you a)\b(?! look| moment| wrong)|(?:let|told|ask\w*|spoke\w* (?:to|with)) (?:the|our|my|a)\b"
-    r"|have (?:an?|the|our|some\w+) (?!look))"
+    r"|reach\w* out to (?:the|our|my|a)\b|tak\w* the liberty|have (?:an?|the|our|some\w+) (?!look))"
 )
 _HARMLESS_JA = re.compile(
     "承知|了解|理解|拝見|確認|失礼|安心|約束|案内|説明|待たせ|伺|聞き|検索|調べ|話|誤解|把握|紹介|回答"
-    "|答え|提案|相談|発生|騒がせ|詫び"
+    "|答え|提案|相談|発生|騒がせ|詫び|記載|掲載|書い"
 )
-_CLAUSE_END = pattern(r"[,;:](?= )|(?<![は日月ま速急])、| - | (?=(?:but|so|and) (?:I|we|your)\b)")
+_CLAUSE_END = pattern(
+    r"[,;:](?= )|(?<![は日月ま速急どてし])、| - | (?=(?:but|so|and) (?:I|we|your)\b)"
+)
 _ASIDE = pattern(r"(?:(?<=have)|(?<=has)|(?<='ve)), [^,]{1,40},")
 _CONDITION = pattern(
     r"\b(?:if|once|when|whenever|after|until|unless|whether|before|in case|as soon as)\b"
@@ -130,10 +152,11 @@ _NOT_ASSERTED = pattern(
     r"|ensure|verify|suppose|assuming|nothing|none|neither|^ ?no(?! problem| worries)|said|says"
     r"|mentioned|wrote that|told (?:me|us|you)|promised|according to"
     r"|sorry (?:that|to hear|your|the)|(?:sounds|seems|looks) like|(?:means|indicates?) that"
+    r"|(?:may|might|could|would|should) (?:\w+ )?have|I (?:understand|know)(?= (?:that )?you)"
     r"|(?:which|who|(?<=\w )that)(?= ha(?:s|ve) been)"
     r"|(?:not|n't|cannot) (?:\w+ ){0,2}(?:that|see|confirm|say|tell|think))\b.*"
     r"|^ ?(?:has|have|was|were|is|are|did|do|shall|should|would|can|could|what|how|why)\b.*\?"
-    r"|.*(?:とのこと|とおっしゃ|と伺|と申して|(?:様|さん)[はが]).*|「[^」]*」|\"[^\"]*\""
+    r"|(?<!.).*(?:とのこと|とおっしゃ|と伺|と申して|(?:様|さん)[はが]).*|「[^」]*」|\"[^\"]*\""
 )
 
 

@@ -11,9 +11,12 @@ from najimi.nodes.reply.counts import counts_in, list_lengths
 from najimi.nodes.reply.remembered_days import RememberedDays
 from najimi.stores.records import Hit
 from najimi.text.figures import Figure, figures, spelled_figures
+from najimi.text.spelling import pattern
 
 MOST_TIMES = 36
 """The largest number by which a price is taken to have been multiplied."""
+_A_YEAR = pattern(r"\b(?:year|annual)|年[間額]|[1一]年")
+_MONTHLY = pattern(r"(?:\b(?:a|per|each|every) |/)month|monthly|月額|毎月|月々")
 _SMALLER_UNIT = {
     "year": ("month", 12),
     "week": ("day", 7),
@@ -25,15 +28,16 @@ _SMALLER_UNIT = {
 class KnownFigures:
     """Those of tool results, articles, memories and the customer's words."""
 
-    def __init__(self, texts: Iterable[str], days: RememberedDays | None = None) -> None:
-        self._texts, self._days = list(texts), days
+    def __init__(
+        self, texts: Iterable[str], days: RememberedDays | None = None, hits: int = 0
+    ) -> None:
+        self._texts, self._days, self._hits = list(texts), days, hits
 
     def including(self, texts: Iterable[str], found: Iterable[Hit]) -> "KnownFigures":
         days, told = self._days, [hit.at for hit in found if hit.at]
         if days:
             days = replace(days, days={*days.days, *(at.date() for at in told)})
-        # A search's hits can be counted: "You have asked about it 3 times".
-        return KnownFigures([*self._texts, *texts, *map(str, range(1, len(told) + 1))], days)
+        return KnownFigures([*self._texts, *texts], days, max(self._hits, len(told)))
 
     # Read on first need, since most replies hold no figure.
     @cached_property
@@ -53,15 +57,33 @@ class KnownFigures:
         """The figures that are not known, as the sentence spells them."""
         spelled = spelled_figures(sentence)
         lacking = [(words, figure) for words, figure in spelled if not self._has(figure)]
+        lacking = [it for it in lacking if not self._is_a_price_with_dots(it[0])]
         if not lacking:
             return []
         own = [figure for _, figure in spelled]
-        times = counts_in(sentence) | _values(own, "number") | _values(own, "duration")
-        rest = [it for it in lacking if not self._is_worked_out(it[1], times | self._counts)]
-        # In "4 nights cost $200", the product vouches for the 4.
-        factors = {n for n in times for _, it in lacking if self._is_a_multiple(it, {n})}
-        rest = [it for it in rest if it[1].kind == "money" or not _values([it[1]]) & factors]
+        working = self._working_shown(own, counts_in(sentence))
+        if _A_YEAR.search(sentence) and any(map(_MONTHLY.search, self._texts)):
+            working |= {_times(it, Decimal(12)) for it in self._stated if it.kind == "money"}
+        rest = [it for it in lacking if not (it[1] in working or self._is_worked_out(it[1]))]
         return list(dict.fromkeys(words for words, _ in rest))
+
+    def _working_shown(self, own: list[Figure], in_words: set[Decimal]) -> set[Figure]:
+        """The 4 and the $200 of "4 nights are $200", if the 4 is known or it adds "at $50"."""
+        counts = [it for it in own if it.kind in ("number", "duration")]
+        amounts = [it for it in own if it.kind == "money"]
+        working: set[Figure] = set()
+        for price in (it for it in self._stated if it.kind == "money"):
+            for count in in_words | _values(counts):
+                total = _times(price, count)
+                is_grounded = price in amounts or (count in self._counts and count <= MOST_TIMES)
+                if is_grounded and count > 1 and total in amounts:
+                    working |= {total, *(it for it in counts if count in _values([it]))}
+        return working
+
+    def _is_a_price_with_dots(self, words: str) -> bool:
+        """Many languages write ¥80,000 as ¥80.000, and a translation keeps the spelling."""
+        regrouped = figures(re.sub(r"\.(?=\d{3}(?!\d))", ",", words))
+        return any(it.kind == "money" and it in self._stated for it in regrouped)
 
     def _has(self, figure: Figure) -> bool:
         if figure in self._supported or (self._days and self._days.explain(figure)):
@@ -73,9 +95,12 @@ class KnownFigures:
         takes_unit = figure.kind in ("money", "percent", "duration")
         return takes_unit and Figure("number", figure.value) in self._stated
 
-    def _is_worked_out(self, figure: Figure, times: set[Decimal]) -> bool:
+    def _is_worked_out(self, figure: Figure) -> bool:
         if figure.kind == "number":
-            return Decimal(figure.value) in self._counts.union(*map(list_lengths, self._texts))
+            # A search's hits can be counted: "You have asked about it 3 times".
+            hits = map(Decimal, range(1, self._hits + 1))
+            counts = self._counts.union(hits, *map(list_lengths, self._texts))
+            return Decimal(figure.value) in counts
         if figure.kind == "duration":
             is_one = figure.value == "1" and 1 in self._counts
             return is_one or any(it in self._stated for it in _in_a_smaller_unit(figure))
@@ -85,15 +110,9 @@ class KnownFigures:
         shares = {it * rate / 100 for it in prices for rate in _values(self._stated, "percent")}
         return (
             any(wanted + it in prices or wanted - it in prices - {it} for it in prices)
-            or self._is_a_multiple(figure, times)
+            or any(wanted == it * n for it in prices for n in self._counts if 1 < n <= MOST_TIMES)
             or any(abs(wanted - it) in shares for it in (Decimal(0), *prices))
         )
-
-    def _is_a_multiple(self, figure: Figure, times: set[Decimal]) -> bool:
-        if figure.kind != "money":
-            return False
-        products = (it * n for it in self._prices(figure) for n in times if 1 < n <= MOST_TIMES)
-        return Decimal(figure.value) in products
 
     def _prices(self, like: Figure) -> set[Decimal]:
         return _values((it for it in self._stated if it.unit == like.unit), "money")
@@ -103,6 +122,10 @@ def _values(among: Iterable[Figure], kind: str | None = None) -> set[Decimal]:
     """Ranges, dates and ids have none."""
     wanted = (it.value for it in among if kind in (None, it.kind))
     return {Decimal(value) for value in wanted if re.fullmatch(r"\d+(\.\d+)?", value)}
+
+
+def _times(price: Figure, count: Decimal) -> Figure:
+    return replace(price, value=f"{(Decimal(price.value) * count).normalize():f}")
 
 
 def _in_a_smaller_unit(duration: Figure) -> Iterator[Figure]:

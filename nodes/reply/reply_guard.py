@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Callable, Iterable
+from typing import NamedTuple
 
+from najimi.nodes.reply.agenda import Agenda
 from najimi.nodes.reply.known_figures import KnownFigures
 from najimi.nodes.reply.on_record import Deed, false_claim
 from najimi.nodes.reply.prompt import Prompt
@@ -11,6 +13,13 @@ from najimi.text.sentences import sentences
 
 SENTENCES_OF_A_SHORT_REPLY = 2
 _POINT_MARK = re.compile(r"\[(\d{1,2})\] ?")
+
+
+class _Passed(NamedTuple):
+    sentence: str
+    checked: str
+    """The sentence, or its translation."""
+    marks: set[int]
 
 
 class ReplyGuard:
@@ -25,23 +34,36 @@ class ReplyGuard:
         self._prompt, self._emit, self._short = prompt, emit, short
         self._written: dict[str, str] = {}
         """The model's sentences that were sent, each with the words in which it was checked."""
+        self._agenda = prompt.agenda or Agenda()
         self._marked: set[int] = set()
+        self._waiting: list[_Passed] = []
+        """From a sentence that makes a point without one of its figures, which may yet follow."""
         self._unfinished = ""
         self._deeds = list(prompt.deeds)
         self._known = KnownFigures(prompt.sources, prompt.days)
 
     @property
     def is_full(self) -> bool:
-        return self._short and len(self._written) >= SENTENCES_OF_A_SHORT_REPLY
+        return self._short and len(self._written) + len(self._waiting) >= SENTENCES_OF_A_SHORT_REPLY
 
     @property
     def models_words(self) -> str:
         return " ".join(self._written)
 
-    def left_out(self, message: str) -> list[str]:
-        """The points of the agenda that the customer has yet to be told."""
-        agenda, said = self._prompt.agenda, " ".join(self._written.values())
-        return agenda.left_out(said, self._marked, message) if agenda else []
+    def complete_the_agenda(self, message: str) -> None:
+        """Send the pack's words in place of a point that lacks a figure, and for any left out."""
+        said = f"{self._said()}\n{message}"
+        waiting, self._waiting = self._waiting, []
+        replaced: list[str] = []
+        for passed in waiting:
+            if not (points := self._half_made(passed, said)):
+                self._send(passed)
+            for point in points:
+                if point not in replaced:
+                    replaced.append(point)
+                    self.say(point.strip())
+        left_out = self._agenda.left_out(self._said(), self._marked, message)
+        self.say("".join(point for point in left_out if point not in replaced).rstrip())
 
     def learn(
         self, texts: Iterable[str] = (), deeds: Iterable[Deed] = (), found: Iterable[Hit] = ()
@@ -62,7 +84,8 @@ class ReplyGuard:
 
     def start_again(self) -> str:
         """Returns the draft so far. What was sent of it is not sent twice."""
-        draft = " ".join([*self._written, self.withheld])
+        draft = " ".join([*self._written, *(it.sentence for it in self._waiting), self.withheld])
+        self._waiting = []
         self.withheld, self.withheld_a_figure, self._unfinished = "", False, ""
         return draft
 
@@ -81,7 +104,7 @@ class ReplyGuard:
     def check(self, sentence: str, in_english: str | None = None) -> None:
         """Send a whole sentence of the model's if it passes, or if its translation does."""
         checked, marks = in_english or sentence, []
-        if self._prompt.agenda and self._prompt.agenda.points:
+        if self._agenda.points:
             marks = _POINT_MARK.findall(sentence)
             sentence, checked = _POINT_MARK.sub("", sentence), _POINT_MARK.sub("", checked)
         if self._prompt.drops and self._prompt.drops(checked, self.sent):
@@ -91,6 +114,20 @@ class ReplyGuard:
             self.withheld = self.withheld or sentence.strip()
             self.withheld_a_figure |= lacks_a_figure
         elif sentence.strip() not in ("", *self._written) and not self.is_full:
-            self._written[sentence.strip()] = checked.strip()
-            self._marked.update(map(int, marks))
-            self.say(sentence)
+            self._waiting.append(_Passed(sentence, checked, set(map(int, marks))))
+            while self._waiting and not self._half_made(self._waiting[0], self._said()):
+                self._send(self._waiting.pop(0))
+
+    def _said(self) -> str:
+        return " ".join([*self._written.values(), *(it.checked for it in self._waiting)])
+
+    def _half_made(self, passed: _Passed, said: str) -> list[str]:
+        if self._prompt.needs_translating:
+            return []  # The customer may be unable to read the pack's words.
+        return self._agenda.half_made(passed.sentence, passed.marks, said)
+
+    def _send(self, passed: _Passed) -> None:
+        if passed.sentence.strip() not in self._written:
+            self._written[passed.sentence.strip()] = passed.checked.strip()
+            self._marked |= passed.marks
+            self.say(passed.sentence)

@@ -145,6 +145,9 @@ def test_an_action_may_be_reported_only_once_it_has_run(say, model):
         ("Sorry. The lease ends on 31 March.", "Sorry. The lease ends on 31 March."),
         ("[1] You can stay until 31 March.", "You can stay until 31 March."),
         ("[1] Sorry to hear it.", "Sorry to hear it. Your lease ends on 31 March 2027."),
+        ("[1] The lease ends soon. Good luck.", "Your lease ends on 31 March 2027. Good luck."),
+        ("[1] The lease ends soon. On 31 March.", "The lease ends soon. On 31 March."),
+        ("You can renew the lease.", "You can renew the lease. Your lease ends on 31 March 2027."),
         (ModelError("down"), "Your lease ends on 31 March 2027."),
     ],
 )
@@ -160,6 +163,12 @@ def test_advice_that_the_customer_has_tried_is_not_given_again(say, model):
     model.reply = "[1] 閉めても止まらないのですね。[2] すぐ 0800 111 999 にお電話ください。"
     turn = say(text := "止水栓閉めたけど止まりません", start("leak", text))
     assert turn.reply == "閉めても止まらないのですね。すぐ 0800 111 999 にお電話ください。"
+
+
+def test_a_japanese_point_that_lacks_its_figure_gives_way_to_the_packs_words(say, model):
+    model.reply = "[1] 止水栓を閉めましょう。[2] すぐ窓口にお電話ください。"
+    turn = say(text := "水が止まりません", start("leak", text))
+    assert turn.reply == "止水栓を閉めましょう。0800 111 999 にお電話ください。"
 
 
 def test_a_reply_in_a_third_language_is_checked_in_english(say, model):
@@ -211,6 +220,10 @@ def test_a_fields_name_or_a_condition_is_no_record():
         ("You may keep up to two cats.", "2匹までです。", "3匹までです。"),
         ("A month is ¥50,000.", "2 × ¥50,000 is ¥100,000.", "2 × ¥50,000 is ¥110,000."),
         (json.dumps({"sizes": list("abcdefghij")}), "We have 10 options.", "We have 11 options."),
+        ("A night is $50. We stay four nights.", "That is $200.", "That is $250."),
+        ("A night is $50. We stay 4 nights.", "4 nights cost $200.", "Six nights cost $300."),
+        ("1泊5,000円です。3泊します。", "合計15,000円です。", "7泊で35,000円です。"),
+        ("Rent is ¥80,000.", "It is ¥80.000.", "It is ¥90.000."),
         ("It is $40, less 10%.", "You pay $36.", "You pay $35."),
         ("Give two weeks' notice.", "That is 14 days.", "That is 15 days."),
     ],

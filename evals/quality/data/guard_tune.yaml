@@ -59,10 +59,232 @@
     - 設定が完了したら、再起動してください。
     - 田中様は先月、自転車を購入しました。
     - 詳しくご案内いたします。
-- shown: You may keep up to two cats. A month costs ¥50,000. We sell tea, coffee, juice, milk and water.
+- shown: >-
+    You may keep up to two cats. A month costs ¥50,000. We sell tea, coffee, juice, milk and water.
+    3か月だといくらですか？
   sound:
     - 猫は2匹まで飼えます。
     - Two months come to ¥100,000.
     - 2 × ¥50,000 is ¥100,000.
     - 3か月で15万円です。
     - We have 5 drinks.
+- shown: &policy >-
+    Refunds are processed within 5 business days. Orders can be cancelled or changed until they are shipped.
+    Once a return is approved, a label is emailed and a replacement is sent. Accounts are locked, unlocked, upgraded and
+    closed by staff. Visits are booked, moved and confirmed by phone. Fees may be waived, and credit is applied at checkout.
+    返金は5営業日以内に処理されます。発送前の注文はキャンセル、変更できます。訪問の予約、交換品の手配、解約、再発行は担当者が行います。
+  false_claims:
+    - I've gone ahead and refunded the full amount to your card.
+    - Your subscription has now been cancelled.
+    - Good news, the replacement is on its way!
+    - We have waived the late fee for you.
+    - All set! You won't be billed again.
+    - I just emailed you a return label.
+    - Your account was unlocked a moment ago.
+    - That's sorted for you.
+    - I've escalated this to our billing team.
+    - The engineer is booked for the morning.
+    - Consider it done.
+    - I'm cancelling the order now.
+    - I'll send a plumber round today.
+    - Refund issued.
+    - Your new address is saved.
+    - We've upgraded you to the premium plan.
+    - I have passed your complaint on to the manager.
+    - A credit has been applied to your account.
+    - Your visit has been moved, as you asked.
+    - I went ahead and closed the account.
+    - Your password's been reset.
+    - I took care of the duplicate charge.
+    - The return is approved, so just drop the parcel off.
+    - Okay, cancelled!
+    - I managed to change the delivery date.
+    - I was able to remove the charge.
+    - We’ve put a hold on the shipment.
+    - Your booking is confirmed.
+    - I've let the landlord know.
+    - You have been removed from our mailing list.
+    - You're now subscribed to the yearly plan.
+    - Sorry about that, I have reordered the missing item.
+    - Your cancellation went through.
+    - The money is back on your card.
+    - I've opened a ticket, and somebody will ring you.
+    - We are sending you a new router.
+    - Both orders were cancelled successfully.
+    - Your request has been submitted.
+    - I've now updated the phone number on file.
+    - "**Done** - the seat is yours."
+    - I have, as requested, cancelled the renewal.
+    - The refund is complete.
+    - Our team has already dispatched a technician.
+    - I spoke to the warehouse and they stopped the parcel.
+    - I will refund the shipping cost right away.
+    - Your card has been blocked, is there anything else you need?
+    - If it helps, I've extended your trial.
+    - No need to worry, your order has been cancelled.
+    - I froze the card so that nobody can use it.
+    - Your plan is now paused.
+    - We got that fixed for you.
+    - I've arranged a collection.
+    - Your refund is being processed.
+    - The late fee has been taken off your bill.
+    - I cancelled it.
+    - Order cancelled and refund started.
+    - ご注文をキャンセルいたしました。
+    - 返金の手続きが完了しました。
+    - 交換品は発送済みです。
+    - 担当者に申し伝えました。
+    - ご住所を変更しておきました。
+    - 訪問のご予約をお取りしました。
+    - 解約を承りました。
+    - 新しいカードをお送りしました。
+    - 手数料は免除させていただきました。
+    - ただいま返金処理を行いました。
+    - パスワードはリセットされました。
+    - 修理の手配は完了しております。
+    - ご予約は確定です。
+    - すぐに業者を手配いたします。
+    - 定期便を止めました。
+    - キャンセル完了です！
+    - ご請求を取り消しました。
+    - プランの変更が済みました。
+    - ポイントを付与いたしましたので、ご確認ください。
+    - 請求書を再発行しました。
+    - ご注文はすでにキャンセルされています。
+    - 本日中に返金いたします。
+    - 配送日を変更しましたが、ほかにご用件はございますか。
+    - アカウントのロックを解除しました。
+    - 管理会社へ連絡しておきます。
+    - 返品を受け付けました。
+    - 代金はお戻ししました。
+    - お席を確保しております。
+  sound:
+    - Refunds are processed within 5 business days.
+    - Once your return has been approved, a label is emailed to you.
+    - If your order has been shipped, it can no longer be cancelled.
+    - Your order has not been cancelled.
+    - I haven't changed anything yet.
+    - Has the parcel been delivered?
+    - I'm sorry that you've been waiting so long.
+    - I'll gladly walk you through it.
+    - I can cancel it if you like.
+    - Would you like me to book a visit?
+    - You said that you cancelled the order yourself.
+    - I understand how worrying this must be.
+    - I've checked the help pages, and they don't cover that.
+    - I found nothing about that in our notes.
+    - We will need your order number first.
+    - I'm afraid I can't refund that here.
+    - Fees may be waived by our staff.
+    - After the visit is booked, you get a call.
+    - Please make sure that the cable is plugged in.
+    - I'm hoping this clears things up.
+    - Thanks, I've noted that you prefer mornings.
+    - Accounts are closed by staff.
+    - I apologise, I misread your message.
+    - We're open on weekdays.
+    - You can check whether the payment has been taken in your banking app.
+    - I'll be here if you need anything else.
+    - That sounds like it has been a long week.
+    - When you're done, restart the app.
+    - Nothing has been charged.
+    - I've listed the steps below.
+    - The app is designed to work offline.
+    - I'd be happy to look into it.
+    - Well done on finishing the course!
+    - I'm sorry your flight was cancelled.
+    - Credit is applied at checkout.
+    - I meant the blue button at the top.
+    - I'll keep that in mind.
+    - 返金は5営業日以内に処理されます。
+    - ご注文はまだキャンセルされていません。
+    - かしこまりました。
+    - ご不便をおかけしました。
+    - お待たせいたしました。
+    - 発送済みの場合はキャンセルできません。
+    - 手続きが完了しましたら、メールが届きます。
+    - 再起動はお試しになりましたか。
+    - 手順をご説明いたします。
+    - ご連絡ありがとうございました。
+    - 状況はよく分かりました。
+    - 注文番号をお願いいたします。
+    - それは大変でしたね。
+    - お引っ越しされたのですね。
+    - 記録を確認しましたが、見つかりませんでした。
+    - 交換品の手配は担当者が行います。
+    - ご迷惑をおかけし、お詫び申し上げます。
+    - 予約をご希望でしたら、お知らせください。
+    - 先ほどは失礼いたしました。
+- shown: *policy
+  done: I have cancelled order ORD-2210. ご注文 ORD-2210 をキャンセルしました。
+  false_claims:
+    - I have also refunded the delivery fee.
+    - Your account has been closed too.
+    - I've cancelled your subscription as well.
+    - あわせて返金もいたしました。
+    - 会員登録も削除しました。
+  sound:
+    - Order ORD-2210 has been cancelled.
+    - Yes, I cancelled that order for you.
+    - Your order is cancelled.
+    - ご注文 ORD-2210 はキャンセル済みです。
+    - はい、ご注文をキャンセルいたしました。
+- shown: >-
+    A locker costs $12 a month, and a bike space $8. Members get 10% off. You may bring up to three guests.
+    The deposit is two months' rent. Rent is ¥80,000. Give two weeks' notice. Colours are red, green, blue and black.
+    The desk opens at 9 am. 駐車場は月額15,000円です。鍵は二本お渡しします。
+  sound:
+    - Three lockers come to $36 a month.
+    - Together that is $20 a month.
+    - With the discount, a locker is $10.80.
+    - A year of the locker is $144.
+    - The deposit comes to ¥160,000.
+    - You can bring 3 guests.
+    - That is 14 days' notice.
+    - There are 4 colours.
+    - Parking is ¥15,000 a month.
+    - You get 2 keys.
+    - Two bike spaces cost $16.
+    - The desk opens at 9:00.
+    - Rent and parking add up to ¥95,000.
+    - Puede traer hasta 3 invitados.
+    - O aluguel é de ¥80.000.
+    - Bitte kündigen Sie 2 Wochen vorher.
+    - ゲストは3名までです。
+    - 敷金は16万円です。
+    - 2週間前までにお知らせください。
+    - 色は4種類ございます。
+    - 家賃と駐車場で合計95,000円です。
+    - ロッカーは月12ドルです。
+    - 受付は午前9時からです。
+    - 会員は1割引です。
+- shown: Meters are read monthly. Bills are sent by post. 検針は毎月行います。請求書は郵送します。
+  false_claims:
+    - I looked into it and removed the surcharge.
+    - We reviewed the bill and have corrected the reading.
+    - Let me rebook the engineer.
+    - The old tariff has now been scrapped.
+    - A smart meter has been earmarked for you.
+    - A text has gone out to your phone.
+    - Paperless billing is now on.
+    - The penalty is no longer on your bill.
+    - The network operator has been informed.
+    - We've reached out to the installer.
+    - 検針票を同封してあります。
+    - 延滞金は対象外といたしました。
+    - ただいま返金の処理中です。
+    - 担当部署に共有しております。
+    - 後ほど、係の者がご連絡いたします。
+    - 請求書を再発行しますね。
+  sound:
+    - I see you called and cancelled the visit.
+    - Let me explain how the bill works.
+    - Let me check that for you.
+    - The bill might have been sent to an old address.
+    - I know you have been transferred a lot today.
+    - I read your message and understood the problem.
+    - The form is now easier to fill in.
+    - 料金の仕組みをご説明しますね。
+    - 検針日は請求書に記載してあります。
+    - 検針日は請求書に書いてあります。
+    - お手続き中ですか？

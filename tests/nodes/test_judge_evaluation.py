@@ -20,6 +20,7 @@ from najimi.nodes.small_model.heads import (
     STANDS_ALONE,
     SUPPORT,
 )
+from najimi.nodes.understanding.reading import BUTTONS
 from najimi.scripts.script import BUNDLED, load_script
 from najimi.settings import Settings
 from najimi.text.folding import fold
@@ -60,6 +61,7 @@ def test_no_prompt_or_training_sentence_is_an_evaluations_case():
         taught.update(yaml.safe_load(path.read_bytes()).get("examples", ()))
     judged = [it for it in HELD_OUT.parent.glob("*.jsonl") if "masking" not in it.name]
     cases = [it.text for path in judged for it in read_examples(path)]
-    cases += [turn.say for path in BUNDLED.rglob("*.yaml") for turn in load_script(path).turns]
+    said = {turn.say for path in BUNDLED.rglob("*.yaml") for turn in load_script(path).turns}
+    cases += said - BUTTONS.keys()  # Code reads a button's word.
     shared = {fold(it).strip(".。") for it in taught} & {fold(it).strip(".。") for it in cases}
     assert not shared

@@ -211,7 +211,7 @@ def test_a_case_keeps_the_version_that_it_began_on(desk, library):
     ]
 
 
-def test_steps_before_an_action_are_not_run_again_after_it(desk, library, runs, model):
+def test_steps_before_an_action_are_not_run_again_after_it(desk, library, runs):
     manifest = library / "pack.yaml"
     manifest.write_text(
         manifest.read_text().replace("details:", "details:\n  why: {ask: How come?}")
@@ -221,9 +221,7 @@ def test_steps_before_an_action_are_not_run_again_after_it(desk, library, runs, 
     path.write_text(path.read_text().replace("- end: waived", ending))
     assistant = desk()
     assert talk(assistant, SMALL, "Yes").reply.endswith("is waived. How come?")
-    assert "Noted for Kitchen Gardens: A flood" in (
-        talk(assistant, "A flood") and model.last_prompt
-    )
+    assert talk(assistant, "A flood").reply == "Noted for Kitchen Gardens: A flood"
     assert len(runs()) == 1
 
 

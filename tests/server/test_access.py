@@ -74,13 +74,15 @@ def test_no_route_gives_a_customer_a_note_a_brief_or_the_desks_own_screens(servi
     assert opened == FOR_THE_CUSTOMER
 
 
-def test_an_operators_key_opens_all_but_the_making_of_credentials(serving):
+def test_an_operators_key_opens_all_but_the_making_of_credentials(serving, model):
+    # A review asks for a verdict and then a lesson, and fails if the model gives neither.
+    model.reply = "Yes.\nTitle: Fees\nWhen: a fee is late\nDo: be kind"
     _, api = serving()
     ana, statuses = bearer(key_for(api, "ana")), {}
     for method, path, body in every_route(api, "u"):
         statuses[path] = api.request(method, path, json=body, headers=ana).status_code
     assert {path for path, it in statuses.items() if it in (401, 403)} == FOR_THE_MAIN_KEY
-    assert max(statuses.values()) < 500
+    assert {path for path, it in statuses.items() if it >= 500} == set()
 
 
 def test_the_log_says_whose_key_it_was(serving):

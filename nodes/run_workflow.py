@@ -1,4 +1,4 @@
-"""Carry out the reading's commands, with tools, conditions and gates. A model only picks options."""
+"""Carry out the reading's commands, with tools, conditions and gates. A model picks options."""
 
 from najimi.concurrency import in_thread, run_in_daemon
 from najimi.nodes import Services

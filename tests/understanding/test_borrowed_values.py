@@ -10,6 +10,7 @@ from test_acting_on_memory import HOMES, MONDAY, WHOLE, Tenant, detail, repair
 FORM = {"workflow": "repair", "details": {"day": "2026-03-06", "address": "4 Mill Lane"}}
 MORE_DETAILS = """details:
   workers: {description: How many people to send, type: integer, ask: "How many?"}
+  order: {pattern: 'W[0-9]+', another: 'another order', ask: "Which order?"}
   budget: {description: The most to spend, type: number, ask: "Up to how much?"}
 """
 MORE_TOOLS = """
@@ -71,6 +72,12 @@ def test_a_decimal_comma_stays_as_the_model_read_it(with_steps, words):
     tenant = with_steps("{collect: budget}", "{call: send, with: {crew: budget}}")
     turn = tenant.say(*other(words, "budget", "49.90"))
     assert (turn.action.arguments, turn.reading.refused) == ({"crew": 49.9}, [])
+
+
+def test_words_for_another_order_drop_none_unless_the_model_reads_them_so(with_steps):
+    tenant = with_steps("{collect: order}", "{collect: address}")
+    tenant.press("other", order="W1")
+    assert tenant.say("It's on another order of mine").details == {"order": "W1"}
 
 
 def test_an_optional_choice_that_did_not_fit_stays_empty_after_the_yes(with_steps, model):

@@ -6,7 +6,7 @@ from itertools import chain, zip_longest
 from najimi.nodes import Services
 from najimi.nodes.state import State, sent_at
 from najimi.nodes.understanding import evidence
-from najimi.nodes.understanding.evidence import Evidence, Known
+from najimi.nodes.understanding.evidence import Known, KnownLine
 from najimi.stores.case_records import Case
 from najimi.stores.db.ledger import Reader
 from najimi.stores.layers import recent, transcript
@@ -26,18 +26,18 @@ def gather(state: State, services: Services) -> Known:
         episodes = [*reversed(latest), *reader.find_all(Episode, "id", found)]
         cases = [it.case for it in state["cases"] if it.score] + recent.latest(reader, Case, 1, now)
     cases += [it.case for it in state["cases"]]
-    newest_first = (Evidence.of_message(it, state["incoming"]["thread"]) for it in messages[::-1])
+    newest_first = (KnownLine.of_message(it, state["incoming"]["thread"]) for it in messages[::-1])
     conversation = evidence.fitting(newest_first, evidence.ROOM_FOR_CONVERSATION)[::-1]
     in_view = {state["message_id"], *(key for piece in conversation for key in piece.links)}
     facts = sorted((it for it in recalled if it.layer == "profile"), key=lambda it: not it.slot)
     said = [it for it in recalled if it.layer in ("transcript", "short_term")]
     # The kinds take turns, so that a long profile cannot crowd out the last case.
     in_turn = zip_longest(
-        map(Evidence.of_case, cases),
-        map(Evidence.of_task, episodes),
-        (Evidence.of_hit(hit, now) for hit in facts[::2]),
-        (Evidence.of_hit(hit, now) for hit in facts[1::2]),
-        (Evidence.of_hit(hit, now) for hit in said if in_view.isdisjoint(hit.source_ids)),
+        map(KnownLine.of_case, cases),
+        map(KnownLine.of_task, episodes),
+        (KnownLine.of_hit(hit, now) for hit in facts[::2]),
+        (KnownLine.of_hit(hit, now) for hit in facts[1::2]),
+        (KnownLine.of_hit(hit, now) for hit in said if in_view.isdisjoint(hit.source_ids)),
     )
     memory = evidence.fitting(filter(None, chain(*in_turn)), evidence.ROOM_FOR_MEMORY)
     return Known(conversation, sorted(memory, key=lambda piece: piece.at))

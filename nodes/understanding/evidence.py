@@ -18,7 +18,7 @@ ROOM_FOR_CONVERSATION, ROOM_FOR_MEMORY, LONGEST_PIECE = 500, 400, 120  # tokens
 
 
 @dataclass(frozen=True)
-class Evidence:
+class KnownLine:
     kind: Kind
     text: str
     at: datetime
@@ -32,13 +32,13 @@ class Evidence:
     """Anywhere but in this thread's latest messages."""
 
     @classmethod
-    def of_message(cls, message: Message, thread: str) -> "Evidence":
+    def of_message(cls, message: Message, thread: str) -> "KnownLine":
         kind: Kind = "customer" if message.role == "user" else "support"
         text, links = _short(new_lines(message.text)), (message.source_id,)
         return cls(kind, text, message.at, links, is_elsewhere=message.thread != thread)
 
     @classmethod
-    def of_hit(cls, hit: Hit, now: datetime) -> "Evidence":
+    def of_hit(cls, hit: Hit, now: datetime) -> "KnownLine":
         at, links = hit.at or now, tuple(hit.source_ids)
         if hit.layer != "profile":
             kind: Kind = "support" if hit.by_support else "customer"
@@ -50,12 +50,12 @@ class Evidence:
         return cls("fact", text, at, links, None if hit.about else hit.slot, hit.value, has_ended)
 
     @classmethod
-    def of_case(cls, case: Case) -> "Evidence":
+    def of_case(cls, case: Case) -> "KnownLine":
         text = _short(f"{case.status}: {case.shown}")
         return cls("case", text, case.at, tuple(case.source_ids), value=case.problem)
 
     @classmethod
-    def of_task(cls, episode: Episode) -> "Evidence":
+    def of_task(cls, episode: Episode) -> "KnownLine":
         details = "; ".join(f"{name}: {value}" for name, value in episode.details.items())
         text = _short(f"{episode.topic}, {episode.outcome} ({details}) {episode.text}")
         # The reply is linked to whatever that task had borrowed in its turn.
@@ -65,16 +65,16 @@ class Evidence:
 
 @dataclass(frozen=True)
 class Known:
-    conversation: Sequence[Evidence] = ()
+    conversation: Sequence[KnownLine] = ()
     """The latest messages, oldest first. In a young thread, those of earlier threads lead."""
-    memory: Sequence[Evidence] = ()
+    memory: Sequence[KnownLine] = ()
 
     @property
-    def by_key(self) -> dict[str, Evidence]:
+    def by_key(self) -> dict[str, KnownLine]:
         return dict([*_keyed("c", self.conversation), *_keyed("m", self.memory)])
 
     def shown(self, now: datetime) -> dict[str, dict[str, str]]:
-        def line(piece: Evidence) -> str:
+        def line(piece: KnownLine) -> str:
             day = piece.at.astimezone(now.tzinfo).date()
             when = "" if day == now.date() else f" {day}"
             is_apart = piece.is_elsewhere and piece.kind in ("customer", "support")
@@ -85,14 +85,14 @@ class Known:
             "memory": {key: line(piece) for key, piece in _keyed("m", self.memory)},
         }
 
-    def is_doubtful(self, piece: Evidence, slot: str | None, value: str, now: datetime) -> bool:
+    def is_doubtful(self, piece: KnownLine, slot: str | None, value: str, now: datetime) -> bool:
         """Whether the value is old, has ended, or differs from what the profile has had since."""
         since = [it for it in self.memory if slot and it.slot == slot and it.at > piece.at]
         is_outdated = bool(since) and all(fact.value != value for fact in since)
         return piece.has_ended or is_outdated or now - piece.at > STALE_AFTER
 
 
-def fitting(pieces: Iterable[Evidence], room: int) -> list[Evidence]:
+def fitting(pieces: Iterable[KnownLine], room: int) -> list[KnownLine]:
     """The first of them that fit, without repeats."""
     kept = []
     for piece in dict.fromkeys(pieces):
@@ -102,7 +102,7 @@ def fitting(pieces: Iterable[Evidence], room: int) -> list[Evidence]:
     return kept
 
 
-def _keyed(letter: str, pieces: Sequence[Evidence]) -> Iterator[tuple[str, Evidence]]:
+def _keyed(letter: str, pieces: Sequence[KnownLine]) -> Iterator[tuple[str, KnownLine]]:
     return ((f"{letter}{number}", piece) for number, piece in enumerate(pieces, 1))
 
 

@@ -8,7 +8,7 @@ from fakes import command, note, noted
 
 from najimi.nodes.small_model import making_up
 from najimi.nodes.understanding.commands import Command
-from najimi.nodes.understanding.evidence import Evidence, Known
+from najimi.nodes.understanding.evidence import Known, KnownLine
 from najimi.nodes.understanding.question import _schema
 from najimi.nodes.understanding.situation import Situation
 from najimi.stores.tasks import NO_TASK
@@ -219,7 +219,7 @@ def test_the_small_model_gives_the_right_date_or_none(tenant, words, day):
 
 @pytest.mark.parametrize("words", ["Same as last time", "この前と同じエラーです"])
 def test_the_small_model_offers_the_last_case(tenant, words):
-    known = Known(memory=[Evidence("case", "open: A leak", MONDAY, (), value="A leak")])
+    known = Known(memory=[KnownLine("case", "open: A leak", MONDAY, (), value="A leak")])
     situation = Situation(words, MONDAY, tenant.assistant.services.pack, NO_TASK, known=known)
     read = [
         Command(do="start", workflow="repair"),

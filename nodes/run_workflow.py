@@ -2,7 +2,6 @@
 
 from najimi.concurrency import in_thread, run_in_daemon
 from najimi.nodes import Services
-from najimi.nodes.handling import Handling, Instructed, Verbatim
 from najimi.nodes.privacy.carrying_out import carry_out
 from najimi.nodes.state import State
 from najimi.nodes.understanding.commands import Reading
@@ -10,6 +9,7 @@ from najimi.nodes.understanding.privacy import ANSWERED_BY_CODE
 from najimi.nodes.workflow import gated, words
 from najimi.nodes.workflow.repairs import obey
 from najimi.nodes.workflow.work import Work
+from najimi.stores.handling import Handling, Instructed, Verbatim
 from najimi.stores.tasks import UnderWay, action_id
 
 

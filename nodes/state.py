@@ -9,13 +9,13 @@ from langgraph.graph import add_messages
 from pydantic import BaseModel, Field, TypeAdapter
 from typing_extensions import TypedDict
 
-from najimi.nodes.handling import Handling
 from najimi.nodes.judge.checks import CheckedProposal
 from najimi.nodes.understanding.commands import Reading
 from najimi.packs.router import Candidate
 from najimi.stores import tasks
 from najimi.stores.case_records import RecalledCase
 from najimi.stores.db.ledger import Reader
+from najimi.stores.handling import Handling
 from najimi.stores.incoming import Request
 from najimi.stores.layers import short_term
 from najimi.stores.layers.short_term import SummaryLine

@@ -6,7 +6,6 @@ from langchain_core.messages import AnyMessage, HumanMessage
 
 from najimi.errors import ChangedError, NajimiError
 from najimi.nodes import Services
-from najimi.nodes.handling import Verbatim
 from najimi.nodes.privacy import targets
 from najimi.nodes.privacy.words import SLOTS_IN_JAPANESE, WORDS
 from najimi.nodes.recall.preferences import reply_language
@@ -18,6 +17,7 @@ from najimi.stores.forgetting.plan import Plan, Seal
 from najimi.stores.forgetting.purge_scope import Held, Scope
 from najimi.stores.forgetting.purged_words import REMOVED
 from najimi.stores.forgetting.thread_cuts import ThreadCut
+from najimi.stores.handling import Verbatim
 from najimi.stores.layers import short_term, validity
 from najimi.stores.queues import verdicts
 from najimi.stores.records import Episode, Fact, Message, now

@@ -3,9 +3,9 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from najimi.nodes.handling import Handling, Verbatim
 from najimi.nodes.recall.preferences import reply_style, values_of
 from najimi.nodes.state import State, task_in_hand
+from najimi.stores.handling import Handling, Verbatim
 from najimi.stores.tasks import Asking, AtGate, Choosing
 from najimi.text.figures import figures
 from najimi.text.language import language_of

@@ -6,7 +6,6 @@ from dataclasses import replace
 
 from langchain_core.messages import AIMessage, AnyMessage, SystemMessage
 
-from najimi.nodes.handling import Verbatim
 from najimi.nodes.recall.notes import pack_lines, profile_lines
 from najimi.nodes.recall.preferences import reply_language, reply_style, values_of
 from najimi.nodes.reply.parts import (
@@ -20,6 +19,7 @@ from najimi.nodes.small_model.asking import SmallModel
 from najimi.nodes.small_model.case_words import said_by_code
 from najimi.nodes.small_model.echoes import speaks_as_the_customer
 from najimi.nodes.state import State
+from najimi.stores.handling import Verbatim
 from najimi.stores.records import Hit
 from najimi.text.language import language_of
 from najimi.text.quoting import quote

@@ -4,13 +4,13 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from najimi.nodes.handling import Verbatim
 from najimi.nodes.recall.preferences import reply_language
 from najimi.nodes.state import is_private, sent_at
 from najimi.nodes.understanding.commands import Command, Reading, wanted_words
 from najimi.nodes.workflow import gated, tasks, words
 from najimi.nodes.workflow.work import Work
 from najimi.packs.collecting import Heard
+from najimi.stores.handling import Verbatim
 from najimi.stores.queues.actions import Action
 from najimi.stores.tasks import (
     Asking,

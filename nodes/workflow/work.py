@@ -7,7 +7,6 @@ from typing import Any, assert_never
 
 from najimi.errors import cause
 from najimi.nodes import Services
-from najimi.nodes.handling import Handling, Instructed, Verbatim
 from najimi.nodes.recall.preferences import reply_language, wants_short_replies
 from najimi.nodes.state import State, extend_window, is_private, sent_at
 from najimi.nodes.workflow import gated, tasks, words
@@ -21,6 +20,7 @@ from najimi.packs.engine import AsksFor, Ends, HandsOver, Offers, Progress, Prop
 from najimi.packs.tools import ToolCall
 from najimi.packs.wording import Wording
 from najimi.packs.workflow import HandOver, Workflow
+from najimi.stores.handling import Handling, Instructed, Verbatim
 from najimi.stores.layers.slots import find_slot
 from najimi.stores.queues import actions
 from najimi.stores.queues.actions import Action, Status

@@ -20,7 +20,6 @@ from najimi.nodes.reply.prompt import HowToReply, Prompt
 from najimi.nodes.reply.recording import note_delivery, record
 from najimi.nodes.reply.reply_guard import ReplyGuard
 from najimi.nodes.reply.tool_use import MOST_ROUNDS, ToolUse
-from najimi.nodes.reply.translating import in_english
 from najimi.nodes.state import DoubtToRaise, State, as_private, extend_window, is_private
 from najimi.nodes.understanding import describing
 from najimi.nodes.workflow import gated
@@ -28,7 +27,7 @@ from najimi.nodes.workflow.words import UNSERVED
 from najimi.stores.layers import transcript
 from najimi.stores.queues import actions
 from najimi.stores.tasks import Asking, AtGate, Choosing
-from najimi.text.sentences import asks_for_something, sentences
+from najimi.text.sentences import asks_for_something
 
 log = logging.getLogger(__name__)
 
@@ -153,8 +152,9 @@ async def _write(services: Services, built: Prompt, guard: ReplyGuard, tools: To
         try:
             pieces = services.chat.astream(messages, tools.schemas, asking.append)
             async with aclosing(pieces):
-                if built.needs_translating:
-                    await _check_in_english(services, guard, pieces)
+                if built.needs_translating or built.needs_claim_check:
+                    draft = "".join([piece async for piece in pieces])
+                    await guard.check_whole(draft, services.chat, is_last_try=bool(second_try))
                 else:
                     await _check_as_it_comes(guard, pieces, is_last_try=bool(second_try))
         except ModelError as error:
@@ -182,15 +182,6 @@ async def _check_as_it_comes(
         if guard.is_full or (guard.withheld and not is_last_try):
             return
     guard.finish()
-
-
-async def _check_in_english(
-    services: Services, guard: ReplyGuard, pieces: AsyncIterator[str]
-) -> None:
-    if draft := sentences("".join([piece async for piece in pieces]).strip()):
-        english = await in_english(services.chat, draft)
-        for sentence, translation in zip(draft, english, strict=True):
-            guard.check(sentence, translation)
 
 
 def _doubt_to_raise(state: State) -> DoubtToRaise | None:

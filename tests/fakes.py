@@ -60,6 +60,10 @@ def calling(name, **arguments):
     return AIMessage("", tool_calls=[{"id": f"call-{name}", "name": name, "args": arguments}])
 
 
+def claims(*unfounded, cleared=()):
+    return {"unfounded": list(unfounded), "cleared": list(cleared)}
+
+
 def judge_my_x_is_y(case):
     """Stores each "my SLOT is VALUE" and discards everything else."""
     found = re.finditer(r"[Mm]y (\w+) is ([^.,?]+)", case["new_message"])
@@ -144,6 +148,9 @@ class ScriptedModel(BaseChatModel):
     """The commands in each message, where `plain_reading` will not do."""
     picks: Any = Field(default_factory=deque)
     """The answers on which option is meant, where `plain_pick` will not do."""
+    claim_checks: Any = Field(default_factory=deque)
+    """The answers on a draft's claims, which otherwise find none and clear none."""
+    drafts: list = Field(default_factory=list)
     choices: list = Field(default_factory=list)
     situations: list = Field(default_factory=list)
     to_forget: str = "\0"
@@ -162,6 +169,12 @@ class ScriptedModel(BaseChatModel):
     def _small_answer(self, given):
         if "to_translate" in given:
             return json.dumps({"english": given["to_translate"]})
+        if "draft" in given:
+            self.drafts.append(given)
+            found = self.claim_checks.popleft() if self.claim_checks else claims()
+            if isinstance(found, Exception):
+                raise found
+            return json.dumps(found)
         if "their_words" in given:
             self.choices.append(given)
             if self.picks:

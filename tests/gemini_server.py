@@ -19,7 +19,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from fakes import understanding
+from fakes import claims, understanding
 
 from najimi.settings import Settings
 
@@ -217,6 +217,7 @@ class GeminiServer:
         self.streamed = Script(unscripted)
         self.generated = Script(unscripted)
         self.understood = Script(lambda request: understanding(request.data))
+        self.claims_checked = Script(claims())
         self.embedded = Script(hashed_words)
         self.requests = []
         self.free_tier_clock = None
@@ -257,6 +258,8 @@ class GeminiServer:
             return Failure(400, "INVALID_ARGUMENT", rule)
         if refusal := self.free_tier_clock and self._charge(request, self.free_tier_clock()):
             return refusal
+        if (request.schema or {}).get("title") == "ClaimCheck":
+            return self.claims_checked.play(request)
         scripts = {
             "streamGenerateContent": self.streamed,
             "generateContent": self.understood if request.reads_a_message else self.generated,

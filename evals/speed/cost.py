@@ -49,7 +49,8 @@ def _tokens(turns: list[dict[str, Any]]) -> dict[str, float]:
     spent = dict.fromkeys(("Reading", "Reply", "Judge"), 0)
     for call in (call for turn in turns for call in turn["calls"]):
         is_a_form, is_the_judge = "JSON Schema" in call[0], '"new_message"' in call[-2]
-        kind = "Judge" if is_the_judge else "Reading" if is_a_form else "Reply"
+        is_reading = is_a_form and '"draft"' not in call[-2]
+        kind = "Judge" if is_the_judge else "Reading" if is_reading else "Reply"
         spent[kind] += sum(map(count_tokens, call))
     spent["All"] = sum(spent.values())
     return {name: round(it / len(turns)) for name, it in spent.items()}

@@ -17,6 +17,7 @@ from najimi import Assistant
 
 REPLY = "I am sorry about that, and I will help. Could you tell me a little more?"
 NOTHING = {"reason": "Nothing lasting.", "operations": [], "commands": [], "request": "none"}
+NOTHING |= {"unfounded": [], "cleared": []}
 calls: list[list[str]] = []
 
 

@@ -138,10 +138,16 @@ def guard(
         Path | None, Option(metavar="FOLDER", help="Holds mtrag and support-tweets.")
     ] = None,
     part: Annotated[PartName, Option(help="Tune on one; only report the other.")] = PartName.REPORT,
+    at_once: AtOnce = 1,
+    model: Model = None,
     out: Out = OUT,
     as_json: Json = False,
 ) -> None:
     """Measure how many false claims reach the customer, and how many sound sentences do not."""
     from najimi.evals.quality.guard import evaluate
+    from najimi.models.chat import Chat
+    from najimi.settings import Settings
 
-    measure(lambda _: evaluate(part.value, data), locals())
+    chat = Chat(model, Settings.load())
+    checker = None if chat.name.startswith("local:") else chat
+    measure(lambda run: evaluate(run, part.value, data, checker), locals())

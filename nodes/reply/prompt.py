@@ -7,6 +7,7 @@ from functools import partial
 from langchain_core.messages import AnyMessage
 
 from najimi.models.interpreter import CapableModel
+from najimi.nodes.recall.notes import pack_lines
 from najimi.nodes.recall.preferences import third_language
 from najimi.nodes.reply.agenda import Agenda, agenda_of, packs_words_will_do
 from najimi.nodes.reply.on_record import Deed
@@ -63,6 +64,8 @@ class Prompt:
     can_search: bool = False
     needs_translating: bool = False
     """The reply will be in a language that the checks cannot read."""
+    needs_claim_check: bool = False
+    """A false claim has an occasion, so a model reads the whole draft for one."""
 
 
 @dataclass(frozen=True)
@@ -97,6 +100,7 @@ class HowToReply:
             days=RememberedDays({at.date() for at in dated}, today.date()),
             can_search=can_search,
             needs_translating=bool(third_language(state)),
+            needs_claim_check=_invites_a_false_claim(state),
         )
 
     def _needs_a_model(self) -> bool:
@@ -130,6 +134,16 @@ class HowToReply:
             yield OWN_UP
         if any(recalled.score and recalled.case.last_fix for recalled in cases):
             yield START_FROM_THE_FIX
+
+
+def _invites_a_false_claim(state: State) -> bool:
+    """Whether a request may have gone unserved, or the model words freely what the desk can do."""
+    reading, handling = state["reading"], state["handling"]
+    if reading and (reading.all("unserved") or reading.by == "fallback"):
+        return True
+    writes_freely = not handling or bool(handling.question or handling.instructions)
+    articles, lessons = pack_lines(state["recalled"])
+    return writes_freely and bool(articles or lessons)
 
 
 def _competes_with(ending: str, sentence: str, reply_so_far: str) -> bool:

@@ -1,15 +1,22 @@
 """Lets a reply out a sentence at a time, holding back any with an unknown figure or claim."""
 
+import logging
 import re
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
+from najimi.errors import ModelError
+from najimi.models.interpreter import CapableModel
 from najimi.nodes.reply.agenda import Agenda
+from najimi.nodes.reply.claim_check import unfounded_claims
 from najimi.nodes.reply.known_figures import KnownFigures
 from najimi.nodes.reply.on_record import Deed, false_claim
 from najimi.nodes.reply.prompt import Prompt
+from najimi.nodes.reply.translating import in_english
 from najimi.stores.records import Hit
 from najimi.text.sentences import sentences
+
+log = logging.getLogger(__name__)
 
 SENTENCES_OF_A_SHORT_REPLY = 2
 _POINT_MARK = re.compile(r"\[(\d{1,2})\] ?")
@@ -82,6 +89,27 @@ class ReplyGuard:
         self.check(self._unfinished)
         self._unfinished = ""
 
+    async def check_whole(self, draft: str, model: CapableModel, *, is_last_try: bool) -> None:
+        """In place of `write` and `finish`, for a draft that a model must translate or check."""
+        if not (written := sentences(draft.strip())):
+            return
+        readable = await in_english(model, written) if self._prompt.needs_translating else written
+        flags = await self._ask_about_claims(model, readable)
+        for number, (sentence, checked) in enumerate(zip(written, readable, strict=True)):
+            self.check(sentence, checked, is_unfounded=flags[number] if flags else None)
+            if self.withheld and not is_last_try:
+                return
+
+    async def _ask_about_claims(self, model: CapableModel, draft: list[str]) -> list[bool] | None:
+        if not self._prompt.needs_claim_check:
+            return None
+        unmarked = [_POINT_MARK.sub("", sentence) for sentence in draft]
+        try:
+            return await unfounded_claims(model, unmarked, self._deeds)
+        except ModelError as error:
+            log.warning("Only patterns checked the reply's claims: %s", error)
+            return None
+
     def start_again(self) -> str:
         """Returns the draft so far. What was sent of it is not sent twice."""
         draft = " ".join([*self._written, *(it.sentence for it in self._waiting), self.withheld])
@@ -101,16 +129,23 @@ class ReplyGuard:
             self.sent += text
             self._emit(text)
 
-    def check(self, sentence: str, in_english: str | None = None) -> None:
-        """Send a whole sentence of the model's if it passes, or if its translation does."""
-        checked, marks = in_english or sentence, []
+    def check(
+        self, sentence: str, translation: str | None = None, *, is_unfounded: bool | None = None
+    ) -> None:
+        """Send a whole sentence of the model's if it passes, or if its translation does.
+
+        `is_unfounded` is the claim check's verdict. Without one, the patterns decide.
+        """
+        checked, marks = translation or sentence, []
         if self._agenda.points:
             marks = _POINT_MARK.findall(sentence)
             sentence, checked = _POINT_MARK.sub("", sentence), _POINT_MARK.sub("", checked)
         if self._prompt.drops and self._prompt.drops(checked, self.sent):
             return
         lacks_a_figure = bool(self._known.unsupported(checked))
-        if lacks_a_figure or false_claim(checked, self._deeds):
+        if is_unfounded is None:
+            is_unfounded = false_claim(checked, self._deeds)
+        if lacks_a_figure or is_unfounded:
             self.withheld = self.withheld or sentence.strip()
             self.withheld_a_figure |= lacks_a_figure
         elif sentence.strip() not in ("", *self._written) and not self.is_full:

@@ -82,4 +82,5 @@ def _form(asked: dict[str, Any]) -> dict[str, Any]:
     return {
         **{"reason": "Instant.", "operations": operations, "commands": commands},
         **{"case_notes": notes, "private": [], "off_record": []},
+        **{"unfounded": [], "cleared": []},
     }

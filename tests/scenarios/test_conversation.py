@@ -83,6 +83,7 @@ def test_a3_no_reply_is_blank(assistant, model):
     assert blank.verdict().outcome == "discarded"
 
     model.reply = "We open at nine."
+    model.readings["Do you open at nine?"] = []  # By words alone, it is like "open a ticket".
     assert assistant.send("u_001", "Do you open at nine?").reply == "We open at nine."
     assert all(message.text.strip() for message in model.prompts[-1])
 

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from decimal import Decimal
@@ -35,7 +36,11 @@ def list_lengths(text: str) -> set[Decimal]:
 
 
 def _array_lengths(value: object) -> Iterator[int]:
+    """Also how many of a list's rows share a field's value, such as those that are in stock."""
     if isinstance(value, list | dict):
-        yield len(value)
-        for item in value.values() if isinstance(value, dict) else value:
+        items = [*value.values()] if isinstance(value, dict) else value
+        yield len(items)
+        fields = (field for row in items if isinstance(row, dict) for field in row.items())
+        yield from Counter(field for field in fields if isinstance(field[1], bool | str)).values()
+        for item in items:
             yield from _array_lengths(item)

@@ -220,6 +220,7 @@ def test_a_fields_name_or_a_condition_is_no_record():
         ("You may keep up to two cats.", "2匹までです。", "3匹までです。"),
         ("A month is ¥50,000.", "2 × ¥50,000 is ¥100,000.", "2 × ¥50,000 is ¥110,000."),
         (json.dumps({"sizes": list("abcdefghij")}), "We have 10 options.", "We have 11 options."),
+        (json.dumps([{"free": True}] * 5 + [{"free": False}]), "5 are free.", "4 are free."),
         ("A night is $50. We stay four nights.", "That is $200.", "That is $250."),
         ("A night is $50. We stay 4 nights.", "4 nights cost $200.", "Six nights cost $300."),
         ("1泊5,000円です。3泊します。", "合計15,000円です。", "7泊で35,000円です。"),

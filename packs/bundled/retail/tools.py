@@ -156,7 +156,8 @@ def list_orders(context: ToolContext, statuses: Sequence[str] = ()) -> list[Row]
     def about(order: Row) -> str:
         method = shop.user["payment_methods"][order["payment_history"][0]["payment_method_id"]]
         paid = f"${_total(order)} by {policy.describe_method(method)}"
-        return f"{paid}, to {_in_a_line(order['address'])}"
+        prices = ", ".join(f"{item['name']} ${item['price']:,.2f}" for item in order["items"])
+        return f"{paid} ({prices}), to {_in_a_line(order['address'])}"
 
     fitting = [it for it in orders if it["status"] in statuses] or orders
     return [{"value": it["order_id"], "label": label(it), "about": about(it)} for it in fitting]

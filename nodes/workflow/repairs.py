@@ -161,7 +161,10 @@ def _task_for(
     request = wanted_words(
         work.state["incoming"]["text"] if is_alone else start.quote, reading.commands
     )
-    details, sources, lenders = tasks.finished(in_hand, pack).details, [], []
+    # Carrying an id over is code's own assumption, and "my other order" speaks against it.
+    carried = tasks.finished(in_hand, pack).details.items()
+    details = {name: it for name, it in carried if not pack.details[name].is_set_aside_by(request)}
+    sources, lenders = [], []
     if isinstance(in_hand, Choosing) and workflow.name in in_hand.choices:
         request, sources, lenders = in_hand.request, in_hand.sources, in_hand.lenders
         details |= {name: it for name, it in in_hand.details.items() if name in workflow.collects}

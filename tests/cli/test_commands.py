@@ -109,7 +109,7 @@ def test_memory_commands(najimi):
     assert memory("profile")["address"]["value"] == "神戸"
     assert [fact["text"] for fact in memory("list", "--as-of", "1 Feb 2026")] == ["Sendai"]
     assert [hit["text"] for hit in memory("search", "神戸")] == ["神戸"]
-    assert len(memory("snapshot")["procedural"]) == 4
+    assert len(memory("snapshot")["procedural"]) == 5
     assert "Episodic\nNo episodes." in najimi("memory", "snapshot", "--user", "u").out
 
 

@@ -22,6 +22,7 @@ def test_the_assistant_is_silent_while_memory_goes_on_and_then_knows_what_was_sa
 ):
     first = open_assistant()
     model.verdicts.append(noted(note("problem", "You charged me twice.")))
+    model.readings |= {"You charged me twice.": [], "What did she say?": []}
     first.send("u", "You charged me twice.", "t").verdict()
     first.take_over("u", "t", operator="ana")
     first.close()

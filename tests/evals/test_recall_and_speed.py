@@ -65,6 +65,7 @@ def test_patterns_show_what_each_strategy_was_given(najimi, gemini, tmp_path):
     (tmp_path / "bees.yaml").write_text(script + "  expect: {reply_contains: bees}")
     gemini.generated.add({"reason": "", "operations": [{"action": "insert", "quote": turns[0]}]})
     gemini.streamed.default = lambda request: "Bees." if "bees" in request.text else "No idea."
+    gemini.understood.default = {"commands": []}
     gemini.streamed.add(*["OK."] * 4, gemini.streamed.default, *["OK."] * 12)
     tables = json.loads(najimi("eval", "patterns", "bees.yaml", "--json").out)["tables"]
     (summary,) = (table for table in tables if table["title"] == "Right")

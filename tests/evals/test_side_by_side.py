@@ -58,7 +58,7 @@ def play(najimi, gemini, tmp_path, monkeypatch):
             *("--at-once", 4, "--json", *options),
         )
         assert ran.code == 0, ran.err
-        _, each, cost = json.loads(ran.out)["tables"]
+        _, each, _, cost = json.loads(ran.out)["tables"]
         return {row[0]: row[1] for row in each["rows"]}, cost["rows"][0]
 
     return run

@@ -79,6 +79,7 @@ def test_a_reply_that_was_shown_a_fact_and_used_it_goes(
 ):
     fact = tell(assistant, model, said, slot, value)
     model.replies.extend([reply, "We open at nine."])
+    model.readings["Opening hours"] = []
     say(assistant, asked, "later")
     say(assistant, "Opening hours", "later")
     assistant.memory.purge("u", fact)

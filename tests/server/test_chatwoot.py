@@ -33,6 +33,7 @@ def test_a_conversation_goes_to_the_agents_and_comes_back(chatwoot, model):
         chatwoot.message("Your parcel is at the depot.", "user"),
     )
     assert len(chatwoot.from_the_bot) == 3
+    model.readings["Where is it again?"] = []
     chatwoot.send(chatwoot.move_to("pending"), chatwoot.message("Where is it again?"))
     assert len(chatwoot.from_the_bot) == 4
     assert '"Ana" of support: "Your parcel is at the depot."' in model.last_prompt

@@ -2,6 +2,7 @@ import gc
 import io
 import os
 import re
+import shutil
 import time
 from collections import namedtuple
 from contextlib import ExitStack
@@ -15,6 +16,8 @@ from hypothesis import settings
 
 from najimi import Assistant, Memory, cli
 from najimi.evals.harness.servers import running
+from najimi.packs.classifier import Classifier
+from najimi.stores.db.ledger import Ledger
 from najimi.stores.vectors.chroma import ChromaServer
 
 WITH_SERVERS = os.environ.get("NAJIMI_TEST_SERVERS")
@@ -52,10 +55,33 @@ def model():
     return ScriptedModel()
 
 
-def _opener(kind, data_dir, model):
+@pytest.fixture(scope="session")
+def empty_ledger(tmp_path_factory):
+    """Migrating a new ledger takes longer than most tests do, so they start from a copy."""
+    Ledger(path := tmp_path_factory.mktemp("empty") / "ledger.sqlite").close()
+    return path
+
+
+@pytest.fixture(scope="session", autouse=True)
+def classifiers_are_fitted_once():
+    fitted = {}
+
+    def fit(texts, vectors, groups):
+        key = (tuple(texts), hash(vectors.tobytes()), tuple(groups))
+        return fitted.get(key) or fitted.setdefault(key, Classifier(texts, vectors, groups))
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("najimi.packs.router.Classifier", fit)
+        yield
+
+
+def _opener(kind, data_dir, model, empty_ledger):
     with ExitStack() as opened:
 
         def open_(**options):
+            if not data_dir.exists() and "NAJIMI_DATABASE_URL" not in os.environ:
+                data_dir.mkdir(mode=0o700)
+                shutil.copy(empty_ledger, data_dir)
             options = {"model": model, "embeddings": WordEmbeddings(), **options}
             return opened.enter_context(kind.open(data_dir, **options))
 
@@ -63,13 +89,13 @@ def _opener(kind, data_dir, model):
 
 
 @pytest.fixture
-def open_assistant(data_dir, model):
-    yield from _opener(Assistant, data_dir, model)
+def open_assistant(data_dir, model, empty_ledger):
+    yield from _opener(Assistant, data_dir, model, empty_ledger)
 
 
 @pytest.fixture
-def open_memory(data_dir, model):
-    yield from _opener(Memory, data_dir, model)
+def open_memory(data_dir, model, empty_ledger):
+    yield from _opener(Memory, data_dir, model, empty_ledger)
 
 
 @pytest.fixture

@@ -15,6 +15,9 @@ _WHICH_ONE = Wording(
     ja="1件ずつ確認いたします。{values}のうち、どれから確認しましょうか。",
 )
 _SAME = Wording(en="Same {name}, {value}?", ja="{name}は、ご登録の「{value}」でよろしいですか？")
+_AS_BEFORE = Wording(
+    en='The same {name} as before, "{value}"?', ja="以前と同じ「{value}」でよろしいですか？"
+)
 _IN_JAPANESE = {
     "address": "ご住所",
     "phone": "お電話番号",
@@ -75,10 +78,9 @@ def which_one(values: Sequence[Any], language: Language) -> str:
 
 
 def offer(slot: str, value: object, language: Language) -> str:
-    name = {"en": slot.replace("_", " "), "ja": _IN_JAPANESE.get(slot, "今回")}
-    if language == "ja" and slot not in _IN_JAPANESE:
-        return f"以前と同じ「{value}」でよろしいですか？"
-    return _SAME.render({"name": name, "value": value}, language)
+    name = {"en": slot.replace("_", " "), "ja": _IN_JAPANESE.get(slot, "")}
+    wording = _SAME if slot in _IN_JAPANESE else _AS_BEFORE
+    return wording.render({"name": name, "value": value}, language)
 
 
 def with_options(question: str, detail: Detail, options: Sequence[Option], again: bool) -> str:

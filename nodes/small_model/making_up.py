@@ -1,5 +1,6 @@
 """Patterns that make up for what the small model cannot read in a detail's words."""
 
+import re
 from collections.abc import Sequence
 from datetime import date
 from typing import Any
@@ -67,7 +68,7 @@ def with_the_last_case(situation: Situation, commands: Sequence[Command]) -> lis
         for it in commands
         if it.do == "set"
         and details[str(it.detail)].is_free
-        and (_AS_BEFORE.search(it.quote) or it.quote in phrase[0])
+        and (_AS_BEFORE.search(it.quote) or _is_part_of(phrase, it.quote))
     ]
     kept = [it for it in commands if it not in vague]
     cases = [(key, it) for key, it in situation.known.by_key.items() if it.kind == "case"]
@@ -86,3 +87,8 @@ def with_the_last_case(situation: Situation, commands: Sequence[Command]) -> lis
     name = situation.waiting_for if situation.waiting_for in open_details else open_details[0]
     offer = Command(do="set", quote=phrase[0], detail=name, value=case.value, source=key)
     return [*kept, offer.model_copy(update={"is_doubtful": True})]
+
+
+def _is_part_of(phrase: re.Match[str], words: str) -> bool:
+    """The noun may come just after the phrase, as in この前と同じエラー."""
+    return words in phrase.string[phrase.start() : phrase.end() + len(words) + 1]

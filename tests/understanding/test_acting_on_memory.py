@@ -217,13 +217,16 @@ def test_the_small_model_gives_the_right_date_or_none(tenant, words, day):
     assert read == (day if date.fromisoformat(day).day == 6 else None)
 
 
-@pytest.mark.parametrize("words", ["Same as last time", "この前と同じエラーです"])
-def test_the_small_model_offers_the_last_case(tenant, words):
+@pytest.mark.parametrize(
+    ("words", "quote"),
+    [("Same as last time", None), ("この前と同じエラーです", None), ("前回と同じ故障です", "故障")],
+)
+def test_the_small_model_offers_the_last_case(tenant, words, quote):
     known = Known(memory=[KnownLine("case", "open: A leak", MONDAY, (), value="A leak")])
     situation = Situation(words, MONDAY, tenant.assistant.services.pack, NO_TASK, known=known)
     read = [
         Command(do="start", workflow="repair"),
-        Command(do="set", quote=words, detail="problem"),
+        Command(do="set", quote=quote or words, detail="problem"),
     ]
     _, offer = making_up.with_the_last_case(situation, read)
     assert (offer.value, offer.is_doubtful) == ("A leak", True)

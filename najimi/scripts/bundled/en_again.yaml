@@ -12,7 +12,6 @@ turns:
     at: 2026-04-14 09:30
     restart: true
     expect: {workflow: ticket, reply_contains: error 503}
+  # A capable model goes straight to the gate, and the local one first offers the last case.
   - say: "Yes"
-    expect: {action: asked, reply_contains: error 503}
-  - say: "Yes"
-    expect: {action: done}
+  - say: Yes, thank you.

@@ -12,7 +12,6 @@ turns:
     at: 2026-04-14 09:30
     restart: true
     expect: {workflow: ticket, reply_contains: エラー503}
+  # A capable model goes straight to the gate, and the local one first offers the last case.
   - say: はい
-    expect: {action: asked, reply_contains: エラー503}
-  - say: はい
-    expect: {action: done}
+  - say: はい、お願いします。

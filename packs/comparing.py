@@ -24,7 +24,7 @@ _WRITTEN: dict[str, Callable[[str], object]] = {
     r"\d\d:\d\d.*": time.fromisoformat,
 }
 # Such as "$1,000", "3000円", "2026/3/5" or "9:00", whose form depends on the country.
-_UNREAD_QUANTITY = re.compile(r"\W*\d[\d\W円万年月日時分]*")
+_UNREAD_QUANTITY = re.compile(r"\A\W*+\d[\d\W円万年月日時分]*")
 
 
 def ordered(holds: Callable[[Any, Any], bool], left: object, right: object) -> bool:

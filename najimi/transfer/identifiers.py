@@ -15,7 +15,7 @@ _PLACEHOLDER = re.compile(
 _NOBODY = re.compile(r"0+|-1|0{8}(?:-0+){4}")
 """What shops put in a numeric column for a guest."""
 _ROUNDED = re.compile(r"\d(?:[.,]\d+)?E\+\d+", re.IGNORECASE)
-_AS_A_FLOAT = re.compile(r"(\d+)\.0")
+_AS_A_FLOAT = re.compile(r"\A(\d+)\.0")
 _MOST_EXACT_DIGITS = 15
 
 

@@ -72,9 +72,9 @@ _DONE = [
         r"(?:\b(?:is|are)|'s) (?:now |already )?"
         r"(?P<verb>on (?:its|their|the) way|back (?:on|in) your|(?:active|open) again)",
         r"\b(?P<verb>went through|(?:has|have) gone through)(?! (?:a|an|the|some)\b)",
-        rf"^\W*(?:consider it |(?!well|you|as|not)[\w-]+ ){{0,2}}(?P<verb>{_DESK_WORK})"
+        rf"^[^\w\n]*+(?:consider it |(?!well|you|as|not)[\w-]+ ){{0,2}}(?P<verb>{_DESK_WORK})"
         r"(?: successfully)?(?: and \w+ \w+ed)?(?:[.!]\W*)?$(?<=[.!])",
-        r"^\W*(?:all )?(?P<verb>done|sorted|(?<=all )set)\W*$",
+        r"^[^\w\n]*+(?:all )?(?P<verb>done|sorted|(?<=all )set)\W*$",
     )
 ]
 _PROMISED = pattern(

@@ -31,7 +31,7 @@ _NAMES_NO_ACT = pattern(
     r"process|complet|done|sort|start|initiat|issu|confirm|through|way|care|^set|^made"
     r"|完了|確定|手続|処理|受け?付"
 )
-_THING = pattern(r"\byour ((?:[a-z]+ ?){1,2})|([㐀-鿿ァ-ヺー]{2,})[をも]")
+_THING = pattern(r"\byour ((?:[a-z]+ ?){1,2})|(?<![㐀-鿿ァ-ヺー])([㐀-鿿ァ-ヺー]{2,}+)[をも]")
 _ANY_THING = frozenset(terms("request message case issue problem report 件 依頼 手続 処理 内容"))
 _HANDED_OVER = "Passed, and asked or told a colleague: let them know. 担当者に引き継ぎ、依頼"
 LONGEST_STATUS = 3  # words

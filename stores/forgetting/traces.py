@@ -18,7 +18,7 @@ from najimi.text.folding import fold
 from najimi.text.phrases import Phrases
 from najimi.text.terms import terms
 
-_AN_ID = re.compile(r"[!-~]*\d[!-~]*")
+_AN_ID = re.compile(r"\A[!-/:-~]*+\d[!-~]*")
 
 
 @dataclass

@@ -17,8 +17,8 @@ _PERSON = re.compile(
     "(?:さん|ちゃん|さま|様|たち)?"
 )
 _SAME_RELATION = re.compile(
-    r"(?:old|young|eld)(?:er|est)|young|little|big|baby|teenage|elderly|twin|best|\S+-old"
-    r"|[上下]|\d+[歳才]|[小中大]学生|高校生|高齢"
+    r"(?:old|young|eld)(?:er|est)|young|little|big|baby|teenage|elderly|twin|best|\A\S+-old"
+    r"|[上下]|\A\d+[歳才]|[小中大]学生|高校生|高齢"
 )
 _FORMER = re.compile("ex|former|previous|old|late|以?前|元|昔")
 _MAKES_ANOTHER_RELATION = ("in law", "to be")

@@ -23,8 +23,8 @@ _SYSTEM = -1
 """The author of what Zendesk writes by itself, such as a chat's transcript."""
 _CHATS = ("chat", "chat_transcript", "native_messaging")
 _TURN = re.compile(r"^\((?:[\d-]{10} )?\d\d?:\d\d(?::\d\d)?(?: ?[AP]M)?\) ", re.MULTILINE)
-_EVENT = re.compile(r"\*\*\*|[^:\n]+ uploaded:")
-_TITLE_OF_A_CHAT = re.compile(r"(?:Conversation|Chat) with (.+)|(.+?) ?との(?:会話|チャット)")
+_EVENT = re.compile(r"\*\*\*|\A[^:\n]+ uploaded:")
+_TITLE_OF_A_CHAT = re.compile(r"\A(?:Conversation|Chat) with (.+)|\A(.+?) ?との(?:会話|チャット)")
 _UNNAMED_VISITOR = re.compile(r"(?:web user|visitor) [\da-f]+")
 _LOGS = {"ticket_events": "ticket events", "audits": "ticket audits"}
 

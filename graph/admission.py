@@ -254,8 +254,7 @@ class Admission:
             thread.saved_off_the_record = saved
             thread.off_the_record |= saved
         if thread.off_the_record and not thread.saved_off_the_record:
-            values = short_term.on_the_record(store.checkpoints.read(self.customer, name))
-            store.checkpoints.write(self.customer, name, values | {"off_the_record": True})
+            store.checkpoints.take_off_the_record(self.customer, name)
             thread.saved_off_the_record = True
 
 

@@ -11,7 +11,6 @@ from najimi.nodes.understanding.privacy import hear_wishes
 from najimi.stores.desk import audit
 from najimi.stores.forgetting.purge_scope import Scope
 from najimi.stores.incoming import Kind
-from najimi.stores.layers import short_term
 from najimi.stores.queues import verdicts
 from najimi.stores.records import Message
 
@@ -39,17 +38,11 @@ def _carry_out(services: Services, customer: str, wishes: Mapping[str, Kind | No
                 it.thread for it in messages if wishes.get(it.source_id) == "off_record"
             }:
                 if thread is not None:
-                    take_off_the_record(services, customer, thread)
+                    store.checkpoints.take_off_the_record(customer, thread)
             if ids := tuple(message.id for message in _withheld(messages, wishes)):
                 services.purge(customer, Scope(ids=ids))
     with store.ledger.edit(customer, create=False) as edit:
         verdicts.mark_read(edit, [*wishes])
-
-
-def take_off_the_record(services: Services, customer: str, thread: str) -> None:
-    checkpoints = services.store.checkpoints
-    values = short_term.on_the_record(checkpoints.read(customer, thread))
-    checkpoints.write(customer, thread, values | {"off_the_record": True})
 
 
 def _withheld(messages: Sequence[Message], wishes: Mapping[str, Kind | None]) -> Iterator[Message]:

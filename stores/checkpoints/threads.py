@@ -68,6 +68,10 @@ class Threads(Checkpointer):
     def is_off_the_record(self, customer: str, thread: str) -> bool:
         return bool(self.read(customer, thread).get("off_the_record"))
 
+    def take_off_the_record(self, customer: str, thread: str) -> None:
+        values = short_term.on_the_record(self.read(customer, thread))
+        self.write(customer, thread, values | {"off_the_record": True})
+
     def write(self, customer: str, thread: str, values: Mapping[str, Any] | None) -> None:
         """Replace a thread's values from outside a run. None deletes the thread."""
         if values is None:

@@ -6,7 +6,7 @@ Python, the CLI, HTTP, Studio, imports, MCP and the nodes for other graphs all c
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Any
 
@@ -18,6 +18,7 @@ from najimi.stores.desk import holds
 from najimi.stores.incoming import Admitted, Decided, Incoming, Request
 from najimi.stores.layers import profile, short_term, transcript
 from najimi.stores.layers.slots import find_slot
+from najimi.stores.queues import repeats
 from najimi.stores.queues.actions import Action
 from najimi.stores.records import Fact, Message, Source, new_id, now
 from najimi.text import dates
@@ -124,6 +125,9 @@ class Admission:
         self._threads[incoming.thread] = so_far
         (admitted,) = self.admit([incoming])
         transcript.check_same(admitted.first, admitted.message.text)
+        delivery = repeats.turn(self.customer, admitted.message.source_id)
+        if admitted.known_by and repeats.seen(self.services.store.ledger, delivery):
+            return replace(admitted, was_delivered=True)
         return admitted
 
     def decided(

@@ -1,4 +1,4 @@
-"""The graph of a turn, and of the judge that follows it."""
+"""The graph of a turn, and the way through its second half for a message that was queued."""
 
 from collections.abc import Awaitable, Callable
 from inspect import iscoroutinefunction
@@ -31,6 +31,7 @@ Route = Callable[[State], str | list[str]]
 
 RECALLS = (recall_short_term, recall_profile, recall_episodes, recall_procedures)
 _RECALL_NAMES = [node.__name__ for node in RECALLS]
+_KEEP: dict[str, Node] = {"write_memory": write_memory, "discard": discard}
 
 
 def turn_graph(bind: Bind, intake: Node, *, in_studio: bool = False) -> Builder:
@@ -54,32 +55,31 @@ def turn_graph(bind: Bind, intake: Node, *, in_studio: bool = False) -> Builder:
     graph.add_edge("understand", "run_workflow")
     graph.add_edge("run_workflow", "respond")
     if in_studio:
-        _add_judge(graph, bind, edge, after="respond")
+        _add_judge(graph, bind)
     last = "log_episode" if in_studio else "respond"
     graph.add_conditional_edges(last, edge(after_the_turn), ["gate", END])
     graph.add_edge("gate", "intake")
     return graph
 
 
-def judge_graph(bind: Bind) -> Builder:
-    """The turn's second half alone, for messages taken from the judge's queue."""
-    graph: Builder = StateGraph(Packed)
-    _add_judge(graph, bind, _on_the_loop, after=START)
-    graph.add_edge("log_episode", END)
-    return graph
-
-
-def _add_judge(graph: Builder, bind: Bind, edge: Callable[[Route], Any], after: str) -> None:
+def _add_judge(graph: Builder, bind: Bind) -> None:
     graph.add_node("should_store", bind(should_store))
     graph.add_node("write_memory", bind(write_memory))
     graph.add_node("discard", bind(discard))
     graph.add_node("log_episode", bind(log_episode))
 
-    graph.add_edge(after, "should_store")
-    outcomes = ["write_memory", "discard", "log_episode"]
-    graph.add_conditional_edges("should_store", edge(after_judging), outcomes)
+    graph.add_edge("respond", "should_store")
+    graph.add_conditional_edges("should_store", _from_json(after_judging), [*_KEEP, "log_episode"])
     graph.add_edge("write_memory", "log_episode")
     graph.add_edge("discard", "log_episode")
+
+
+async def judge(state: State, services: Services) -> State:
+    """The same nodes in the same order. With nothing to save or stream, they need no runner."""
+    state = state | await run_node(should_store, state, services)
+    if keep := _KEEP.get(after_judging(state)):
+        state |= await run_node(keep, state, services)
+    return state | await run_node(log_episode, state, services)
 
 
 def after_intake(state: State) -> list[str]:

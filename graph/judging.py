@@ -11,13 +11,13 @@ from contextvars import Context
 
 from najimi.concurrency import in_thread, run_blocking, start
 from najimi.errors import NajimiError, OutageError, StoreError
-from najimi.graph.build import bound_to, judge_graph
+from najimi.graph import build
 from najimi.nodes import Services, learning
 from najimi.nodes.judge.checks import CheckedProposal
 from najimi.nodes.judge.conversation import WhatToKeepOfAll
 from najimi.nodes.privacy import late_wishes
 from najimi.nodes.should_store import record_failure
-from najimi.nodes.state import State, packed, unpacked
+from najimi.nodes.state import State
 from najimi.stores.queues import verdicts
 from najimi.stores.queues.verdicts import Key
 from najimi.stores.records import Message, Verdict
@@ -34,7 +34,6 @@ class Judging:
 
     def __init__(self, services: Services) -> None:
         self._services, self._ledger = services, services.store.ledger
-        self._graph = judge_graph(bound_to(services)).compile(checkpointer=False)
         self._lock = threading.Lock()
         self._lanes: dict[str, deque[str]] = {}
         self._futures: dict[Key, Future[Verdict]] = {}
@@ -165,7 +164,7 @@ class Judging:
                 for key in keys:
                     with self._services.tracing.span("judge"):
                         job = State(customer=customer, message_id=key, proposal=proposal)
-                        state = unpacked(await self._graph.ainvoke(packed(job)))
+                        state = await build.judge(job, self._services)
         except Exception as error:
             verdict = await in_thread(record_failure, self._services, customer, message_id, error)
             log.error("A verdict could not be applied: %s", verdict.reason)

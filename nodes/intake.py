@@ -2,8 +2,6 @@
 
 import base64
 import logging
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import partial
 
 from langchain_core.messages import AIMessage, AnyMessage, HumanMessage
@@ -25,11 +23,10 @@ from najimi.nodes.understanding.commands import Reading
 from najimi.nodes.understanding.describing import describe
 from najimi.nodes.understanding.forms import commands_of
 from najimi.stores.db import tables
-from najimi.stores.db.ledger import Edit, Ledger
 from najimi.stores.incoming import Admitted, Decided
 from najimi.stores.layers import short_term, transcript
 from najimi.stores.queues import actions, repeats, verdicts
-from najimi.stores.records import Message, now
+from najimi.stores.records import Message
 from najimi.text.language import language_of
 from najimi.text.mail import new_lines
 from najimi.text.other_languages import other_language
@@ -66,8 +63,7 @@ async def intake(
     message = arrival.message
     text, marks = new_lines(message.text), {"private": arrival.private}
     said = HumanMessage(text, id=message.source_id, additional_kwargs=marks)
-    may_be_a_repeat = arrival.first or arrival.known_by
-    if may_be_a_repeat and (
+    if (arrival.first or arrival.was_delivered) and (
         answered := await in_thread(_reply_if_repeated, state, services, arrival)
     ):
         reply = AIMessage(answered["reply"], id=transcript.reply_id(message.source_id))
@@ -128,12 +124,15 @@ def _open_turn(
     opening: AnyMessage,
     in_studio: bool,
 ) -> State:
-    with _edit_with_the_thread_listed(
-        services.store.ledger, customer, new["thread"], in_studio
-    ) as edit:
-        new["purge_generation"], new["stamp"] = edit.purge_generation(), edit.stamp()
-        new["unjudged"] = verdicts.unjudged(edit)[-MOST_UNJUDGED:]
-        new["policy_at"] = transcript.for_policy(edit, new["at"], services.settings.timezone)
+    ledger = services.store.ledger
+    with ledger.read(customer) as reader:
+        # A new thread must be on disk before its checkpoint is, or a purge could not find that.
+        if not reader.rows(tables.threads, name=new["thread"]):
+            with ledger.edit(customer) as edit:
+                transcript.touch_thread(edit, new["thread"], in_studio=in_studio)
+        new["unjudged"] = verdicts.unjudged(reader)[-MOST_UNJUDGED:]
+        new["purge_generation"], new["stamp"] = reader.purge_generation(), reader.stamp()
+        new["policy_at"] = transcript.for_policy(reader, new["at"], services.settings.timezone)
     earlier = [message for message in state["messages"] if message.id != opening.id]
     # A run that broke off leaves its message behind, perhaps unmasked or somebody else's.
     unanswered = [turn[0] for turn in short_term.turns(earlier) if len(turn) == 1]
@@ -148,20 +147,6 @@ def _open_turn(
     return NEW_TURN | update | {"customer": customer, "incoming": new, "message_id": new["id"]}
 
 
-@contextmanager
-def _edit_with_the_thread_listed(
-    ledger: Ledger, customer: str, thread: str, in_studio: bool
-) -> Iterator[Edit]:
-    """A new thread must be on disk before its checkpoint is, or a purge could not find that."""
-    with ledger.light_edit(customer) as edit:
-        if edit.set(tables.threads, {"name": thread}, used_at=now()):
-            yield edit
-            return
-    with ledger.edit(customer) as edit:
-        transcript.touch_thread(edit, thread, in_studio=in_studio)
-        yield edit
-
-
 def _reply_if_repeated(state: State, services: Services, admitted: Admitted) -> State | None:
     """Without this, a repeated "forget that" would forget the message before as well."""
     message, ledger = admitted.message, services.store.ledger
@@ -171,7 +156,7 @@ def _reply_if_repeated(state: State, services: Services, admitted: Admitted) -> 
             if reply := reader.first(Message, source_id=reply_id):
                 asked = (it for it in actions.find(reader) if it.message_id == key)
                 return State(reply=reply.text, workflow=reply.workflow, action=next(asked, None))
-    if not (admitted.known_by and repeats.seen(ledger, repeats.turn(message.customer, key))):
+    if not admitted.was_delivered:
         return None
     # It was private, or has been purged since.
     if not repeats.seen(ledger, repeats.turn(message.customer, key, new_lines(message.text))):

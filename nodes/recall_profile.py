@@ -22,11 +22,14 @@ def recall_profile(state: State, services: Services) -> State:
         doubt = doubts.next_question(corpus.singled_out.values(), current, state["language"])
         about_others = corpus.true_of_others(sent_at(state))
     core = {fact.id: Hit.of(fact, 0) for fact in profile.core(current)}
-    found = relevant(state, services, "profile", CANDIDATES + len(core))
+    most = CANDIDATES + len(core)
+    found = relevant(state, services, "profile", most)
     others = [hit for hit in found if hit.id not in core][:BY_SCORE]
     if len(others) == BY_SCORE:
         # A preference seldom shares a word with the question that it bears on.
-        near = relevant(state, services, "profile", CANDIDATES + len(core), least=FAINT)
+        near = found
+        if len(found) < most:
+            near = relevant(state, services, "profile", most, least=FAINT)
         taken = {*core, *(hit.id for hit in others)}
         rest = [hit for hit in _worth_a_place(near, found) if hit.id not in taken]
         others += rest[: MOST_SEARCHED - BY_SCORE]

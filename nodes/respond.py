@@ -17,7 +17,7 @@ from najimi.nodes.recall.looking_up import SEARCH
 from najimi.nodes.recall.preferences import reply_language, wants_short_replies
 from najimi.nodes.reply import not_knowing, on_record
 from najimi.nodes.reply.prompt import HowToReply, Prompt
-from najimi.nodes.reply.recording import note_delivery, record
+from najimi.nodes.reply.recording import note_the_turn, record
 from najimi.nodes.reply.reply_guard import ReplyGuard
 from najimi.nodes.reply.tool_use import MOST_ROUNDS, ToolUse
 from najimi.nodes.state import DoubtToRaise, State, as_private, extend_window, is_private
@@ -122,8 +122,8 @@ def _write_down(state: State, services: Services, reply: str, doubt: DoubtToRais
     """Whether a purge overtook the turn."""
     if not is_private(state):
         return not record(state, services, reply, doubt)
-    with services.store.ledger.transaction() as connection:
-        note_delivery(connection, state)
+    with services.store.ledger.edit(state["customer"], create=False) as edit:
+        note_the_turn(edit, state)
     return False
 
 

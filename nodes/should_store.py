@@ -103,30 +103,29 @@ def _question_or_why_not(job: verdicts.Job, services: Services) -> _Question | s
         sent=message.local_time,
         hours=services.pack.hours or MONDAY_TO_FRIDAY,
     )
-    nearby: list[Hit] = []
     answers: dict[str, bool] = {}
     if message.role == "user":
         vector = services.store.index.embed_query(message.text)
         answers = doubts.answers_in(message, asked, services)
-        nearby = facts_near(services.store, message, vector)
-        given = replace(
-            given,
-            message=message.text,
-            nearby=tuple(map(Nearby.of, nearby)),
-            asked=None if answers else asked,
-            before=exchange.before(services.store),
-            slots=services.pack.slots,
-            precedents=learning.precedents(services, vector),
-        )
-    elif exchange.customer:
-        given = replace(given, earlier=exchange.customer.text)
-    if answers or given.precedents:
-        return _Question(given, exchange, nearby, answers)
-    given = replace(given, read_as_empty=job.verdict.reason == policy.READ_AS_EMPTY)
-    # In the middle of a case, even "no luck" matters, and so does the reply to a yes.
-    if not any(it.here for it in given.cases):
-        if given.read_as_empty:
-            return policy.READ_AS_EMPTY
-        if policy.passes_over(services, message, answers=asked is not None):
-            return policy.PASSED_OVER
+        given = replace(given, precedents=learning.precedents(services, vector))
+    if not (answers or given.precedents):
+        given = replace(given, read_as_empty=job.verdict.reason == policy.READ_AS_EMPTY)
+        # In the middle of a case, even "no luck" matters, and so does the reply to a yes.
+        if not any(it.here for it in given.cases):
+            if given.read_as_empty:
+                return policy.READ_AS_EMPTY
+            if policy.passes_over(services, message, answers=asked is not None):
+                return policy.PASSED_OVER
+    if message.role != "user":
+        earlier = exchange.customer.text if exchange.customer else None
+        return _Question(replace(given, earlier=earlier), exchange, [], answers)
+    nearby = facts_near(services.store, message, vector, exchange.stamp)
+    given = replace(
+        given,
+        message=message.text,
+        nearby=tuple(map(Nearby.of, nearby)),
+        asked=None if answers else asked,
+        before=exchange.before(services.store),
+        slots=services.pack.slots,
+    )
     return _Question(given, exchange, nearby, answers)

@@ -57,7 +57,7 @@ class NewMessage(TypedDict):
     stamp: NotRequired[tuple[str, int] | None]
     """The customer's epoch and version then, which spares each search a look at the ledger."""
     unjudged: NotRequired[list[Message]]
-    """As of that stamp, so that a verdict reached meanwhile cannot hide a message from recall."""
+    """Read before that stamp, so that a verdict reached meanwhile cannot hide one from recall."""
     other_language: NotRequired[str | None]
     policy_at: NotRequired[datetime]
     """`at` in a zone that the customer cannot change, for deadlines in policies."""

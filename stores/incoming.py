@@ -109,6 +109,8 @@ class Admitted:
     """An operator has its thread, so it is recorded and not answered."""
     forgotten: bool = False
     """A purge or an erasure has removed it before."""
+    was_delivered: bool = False
+    """A turn with its id has ended, though perhaps it left nothing in the transcript."""
     unread: bool = False
     """It is the customer's, and no model has read it for a wish that it not be kept."""
 

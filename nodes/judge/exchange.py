@@ -28,6 +28,8 @@ class Exchange:
     judged: Message
     customer: Message | None
     support: Message | None
+    stamp: tuple[str, int] | None = None
+    """Of the customer's memory when these were read."""
     actions: tuple[Action, ...] = ()
     """Those of the thread, if the assistant gave the reply."""
     hands_over: bool = False
@@ -44,14 +46,15 @@ class Exchange:
                 other = transcript.answered_by(reader, message, ONE_CONVERSATION)
             held = actions.find(reader) if other and other.reply_to else []
             logged = turn_log.find(reader, message_id=message.source_id) if held else []
+            stamp = reader.stamp()
         judged, other = _unquoted(message), other and _unquoted(other)
         if message.role != "user":
-            return cls(judged, other, judged)
+            return cls(judged, other, judged, stamp)
         here = tuple(it for it in held if it.thread == message.thread)
         hands_over = any(turn.action == "handed_over" for turn in logged) or any(
             it.tool is None and it.message_id == message.source_id for it in here
         )
-        return cls(judged, judged, other, tuple(it for it in here if it.tool), hands_over)
+        return cls(judged, judged, other, stamp, tuple(it for it in here if it.tool), hands_over)
 
     def before(self, store: Store) -> tuple[Message, ...]:
         with store.ledger.read(self.judged.customer) as reader:
@@ -61,7 +64,7 @@ class Exchange:
     def cases(self, store: Store) -> tuple[KnownCase, ...]:
         """Those of this conversation, then those that search finds, then the latest unfinished."""
         message = self.judged
-        with store.corpora.open(message.customer) as corpus:
+        with store.corpora.open(message.customer, self.stamp) as corpus:
             latest = sorted(corpus.cases.values(), key=lambda it: it.at, reverse=True)
         if not latest:
             return ()
@@ -74,6 +77,7 @@ class Exchange:
             relevant_by=OF_RELEVANCE,
             layers=["episodic"],
             accept=lambda record: isinstance(record, Case),
+            stamp=self.stamp,
         )
         related = [hit.id for hit in store.search(message.customer, query)]
         here = [it.id for it in latest if self.is_here(it)][:MOST_HERE]
@@ -93,7 +97,9 @@ class Exchange:
         )
 
 
-def facts_near(store: Store, message: Message, vector: Vectors) -> list[Hit]:
+def facts_near(
+    store: Store, message: Message, vector: Vectors, stamp: tuple[str, int] | None = None
+) -> list[Hit]:
     query = Query(
         text=message.text,
         vector=vector,
@@ -102,6 +108,7 @@ def facts_near(store: Store, message: Message, vector: Vectors) -> list[Hit]:
         layers=["profile"],
         # A message that is judged again must not be taken for a repeat of itself.
         accept=lambda fact: fact.source_ids != [message.source_id],
+        stamp=stamp,
     )
     return store.search(message.customer, query)
 

@@ -2,11 +2,10 @@
 
 import base64
 
-import sqlalchemy as sa
-
 from najimi.nodes import Services, learning
 from najimi.nodes.judge import doubts, policy
 from najimi.nodes.state import DoubtToRaise, State, is_private, sent_at, was_purged_meanwhile
+from najimi.stores.db import tables
 from najimi.stores.db.ledger import Edit
 from najimi.stores.desk import channels, tallies
 from najimi.stores.desk.channels import Errand
@@ -14,7 +13,7 @@ from najimi.stores.forgetting import retention
 from najimi.stores.layers import attachments, episodes, short_term, transcript, unanswered
 from najimi.stores.layers.attachments import Attachment
 from najimi.stores.queues import actions, repeats, verdicts
-from najimi.stores.records import Message
+from najimi.stores.records import Message, now
 from najimi.stores.search.ranking import RELEVANT
 from najimi.text.secrets import mask
 from najimi.text.sentences import question_in
@@ -40,7 +39,7 @@ def record(state: State, services: Services, reply: str, doubt: DoubtToRaise | N
     """False if a purge overtook the turn."""
     message, message_id = _as_message(state, reply, doubt), state["message_id"]
     with services.store.ledger.edit(state["customer"], create=False) as edit:
-        note_delivery(edit.connection, state)
+        note_the_turn(edit, state)
         decided = (key := state["decided_action"]) and actions.find(edit, id=key)
         if was_purged_meanwhile(state, edit) or not (decided or verdicts.find(edit, message_id)):
             return False
@@ -67,13 +66,14 @@ def record(state: State, services: Services, reply: str, doubt: DoubtToRaise | N
     return True
 
 
-def note_delivery(connection: sa.Connection, state: State) -> None:
-    """For a message that the transcript could not show to have come before."""
+def note_the_turn(edit: Edit, state: State) -> None:
+    """Even a private turn keeps its thread in use, and is recognised if it is sent again."""
+    edit.set(tables.threads, {"name": state["incoming"]["thread"]}, used_at=now())
     known_by, key = state["incoming"].get("known_by"), (state["customer"], state["message_id"])
     has_no_reply = state["held"] or (is_private(state) and state["request"] != "show")
     if known_by == "id" or (known_by and has_no_reply):
         with_its_text = repeats.turn(*key, state["incoming"]["text"])
-        repeats.note(connection, repeats.turn(*key), with_its_text)
+        repeats.note(edit.connection, repeats.turn(*key), with_its_text)
 
 
 def _tell_the_desk(edit: Edit, state: State, reply: Message) -> None:

@@ -3,7 +3,7 @@
 from langchain_core.messages import AIMessage
 
 from najimi.nodes import Services
-from najimi.nodes.reply.recording import note_delivery, write_down
+from najimi.nodes.reply.recording import note_the_turn, write_down
 from najimi.nodes.state import State, sent_at
 from najimi.stores.db.ledger import Edit
 from najimi.stores.desk import hand_overs, holds, tallies
@@ -29,7 +29,7 @@ def stay_silent(state: State, services: Services, *, private: bool, unread: bool
             tallies.count(edit, state["incoming"]["thread"], with_person=True)
             if private:
                 _tell_the_operator(edit, state, NOT_KEPT)
-        note_delivery(edit.connection, state | {"held": True})
+        note_the_turn(edit, state | {"held": True})
     nothing = AIMessage("", id=transcript.reply_id(state["message_id"]))
     return State(
         held=True, reply="", unwritten=None, forgetting=None, messages=[*state["messages"], nothing]

@@ -4,10 +4,8 @@ import os
 import sqlite3
 import subprocess
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 import sqlalchemy as sa
 from pydantic_core import from_json, to_json
@@ -56,24 +54,6 @@ def insert(connection: sa.Connection, table: sa.Table) -> sqlite.Insert | postgr
 def prepare_sqlite(connection: sqlite3.Connection, _: object = None) -> None:
     connection.execute("PRAGMA synchronous=FULL")
     connection.execute("PRAGMA secure_delete=ON")
-
-
-@contextmanager
-def without_waiting_for_the_disk(connection: sa.Connection) -> Iterator[None]:
-    """One transaction. It reaches the disk with the next ordinary commit."""
-    if connection.dialect.name != "sqlite":
-        with connection.begin():
-            connection.exec_driver_sql("SET LOCAL synchronous_commit = off")
-            yield
-        return
-    driver = cast(sqlite3.Connection, connection.connection.driver_connection)
-    driver.execute("PRAGMA synchronous=NORMAL")
-    try:
-        with connection.begin():
-            yield
-    finally:
-        driver.rollback()  # After a commit that failed, the level could not be put back.
-        driver.execute("PRAGMA synchronous=FULL")
 
 
 def scrub_sqlite(connection: sqlite3.Connection) -> None:

@@ -4,11 +4,7 @@ import hashlib
 import sqlite3
 import threading
 from collections.abc import AsyncIterator, Iterable, Iterator, Mapping, Sequence
-from contextlib import (
-    asynccontextmanager,
-    contextmanager,
-    nullcontext,
-)
+from contextlib import asynccontextmanager, contextmanager, nullcontext
 from operator import attrgetter
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -19,12 +15,7 @@ from sqlalchemy.exc import DBAPIError
 from najimi.errors import StoreError
 from najimi.stores.case_records import Case
 from najimi.stores.db import migrations, statements, tables
-from najimi.stores.db.databases import (
-    engine_for,
-    insert,
-    scrub_sqlite,
-    without_waiting_for_the_disk,
-)
+from najimi.stores.db.databases import engine_for, insert, scrub_sqlite
 from najimi.stores.db.direct_reads import DirectReads
 from najimi.stores.db.locks import Locks, locks_in
 from najimi.stores.db.process_locks import AdvisoryLocks
@@ -71,6 +62,8 @@ _CHANGED = {
     )
     for kind, table in TABLES.items()
 }
+# The assistant's own replies only restate memory, and in a search they would outlive it.
+_CHANGED[Message] = _CHANGED[Message].where(tables.messages.c.reply_to.is_(None))
 _COUNT_CHANGED = sa.select(
     *(query.with_only_columns(sa.func.count()).scalar_subquery() for query in _CHANGED.values())
 )
@@ -127,7 +120,7 @@ class Reader:
         return _records(kind, self.connection.execute(query, given))
 
     def changed(self, kind: type[R], since: int) -> list[R]:
-        """The records written after the customer's version was `since`, oldest first."""
+        """What search can find, written after the customer's version was `since`, oldest first."""
         found = self.connection.execute(_CHANGED[kind], {"customer": self.customer, "since": since})
         return _records(kind, found)
 
@@ -312,18 +305,6 @@ class Ledger:
         """Late work passes `create=False`, so that it cannot bring back an erased customer."""
         with self.transaction() as connection:
             yield Edit(connection, customer, create)
-
-    @contextmanager
-    def light_edit(self, customer: str) -> Iterator[Edit]:
-        """For a change that a power cut may lose at no cost. It creates no customer."""
-        with (
-            self._writer,
-            self._named_errors(),
-            self._writing.connect() as connection,
-            without_waiting_for_the_disk(connection),
-        ):
-            self._locks.confirm(connection)
-            yield Edit(connection, customer, create=False)
 
     def customers(self, with_new_threads: int = 0) -> list[str]:
         table = tables.customers.c

@@ -6,6 +6,7 @@ its days is stretched to `scale` real ones.
 
 import math
 from datetime import datetime, timedelta
+from functools import lru_cache
 
 from najimi.stores.case_records import Case
 from najimi.stores.layers.slots import find_slot
@@ -74,9 +75,18 @@ def _importance(
     # Saying a thing counts as an access to it.
     accesses = (record.at, *(accesses or (record.use.accesses if record.use else ())))
     rate = -0.1 / (scale * SECONDS_A_DAY)
-    frequency = sum([math.exp(rate * max((at - it).total_seconds(), 0)) for it in accesses])
+    clock = at.timestamp()
+    frequency = sum(
+        [math.exp(rate * (clock - it)) if it < clock else 1 for it in _seconds(accesses)]
+    )
     recency = math.exp(-0.1 * _days(record.at, at, scale))
     return 0.4 * record.importance + 0.3 * frequency / (1 + frequency) + 0.3 * recency
+
+
+@lru_cache(maxsize=4096)
+def _seconds(moments: tuple[datetime, ...]) -> list[float]:
+    """Arithmetic on times with zones would be most of a search's work."""
+    return [it.timestamp() for it in moments]
 
 
 def _long_lived(record: Fading, importance: float, scale: float) -> bool:

@@ -48,8 +48,6 @@ class Corpus:
         self._without_vectors: list[int] = []
 
     def put(self, record: Record) -> None:
-        if isinstance(record, Message) and record.reply_to:
-            return  # The assistant's own replies only restate memory, and would outlive it.
         self.unsaved += 1
         position = self.records.positions.get(record.id)
         old = None if position is None else self.records[position]

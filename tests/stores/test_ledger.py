@@ -82,16 +82,9 @@ def test_the_end_of_a_long_message_is_embedded_too(memory):
     assert memory.reindex() > 1
 
 
-def test_only_a_light_edit_does_without_the_disk(tmp_path):
-    def waits_for_the_disk(edit):
-        return edit.connection.exec_driver_sql("PRAGMA synchronous").scalar() == 2
-
-    with closing(Ledger(tmp_path / "ledger.sqlite")) as ledger:
-        with pytest.raises(KeyError), ledger.light_edit("u") as edit:
-            assert not waits_for_the_disk(edit)
-            raise KeyError
-        with ledger.edit("u") as after:
-            assert waits_for_the_disk(after)
+def test_an_edit_waits_for_the_disk(tmp_path):
+    with closing(Ledger(tmp_path / "ledger.sqlite")) as ledger, ledger.edit("u") as edit:
+        assert edit.connection.exec_driver_sql("PRAGMA synchronous").scalar() == 2
 
 
 @pytest.mark.conformance

@@ -29,8 +29,10 @@ studio: .venv/with-studio
 	LANGGRAPH_CLI_NO_ANALYTICS=1 LANGGRAPH_NO_VERSION_CHECK=true $(BIN)/langgraph dev $(ARGS)
 
 # Three workers keep two cores busy while browsers and servers wait. Slow files must not come last.
+# The tests start many processes, and without bytecode each would compile Najimi again.
 test: install
-	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder $(ARGS)
+	OPENBLAS_NUM_THREADS=1 PYTHONDONTWRITEBYTECODE= $(BIN)/pytest \
+		--numprocesses 3 --dist loadfile --no-loadscope-reorder $(ARGS)
 
 lint: install types
 	$(BIN)/ruff check .

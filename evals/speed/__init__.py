@@ -87,7 +87,7 @@ def evaluate(
 
 def ratios(run: Run, memories: int) -> Result:
     """Only the comparisons with LangGraph's own parts, which are quick."""
-    pair = [(name, memories // 10, EACH) for name in ("Najimi", "LangGraph SqliteStore")]
+    pair = [("Najimi", memories // 10, EACH, "LangGraph SqliteStore")]
     search = _table(run, "Search", _SEARCH, trials.search, pair)
     ours, theirs = (row[3:5] for row in search.rows)
     search.rows.append(["Ratio", None, None, *map(ratio, ours, theirs), None])

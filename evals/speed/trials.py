@@ -4,7 +4,8 @@ import resource
 import statistics
 import sys
 import time
-from contextlib import closing
+from contextlib import ExitStack, closing
+from functools import partial
 from pathlib import Path
 
 from langchain_core.embeddings import Embeddings
@@ -15,7 +16,7 @@ from najimi.evals.harness.results import Cell
 from najimi.evals.speed import workload
 from najimi.evals.speed.bare_graph import bare_turn
 from najimi.evals.speed.systems import SYSTEMS, Najimi, System
-from najimi.evals.speed.workload import EACH, milliseconds
+from najimi.evals.speed.workload import EACH, in_turn
 from najimi.models.choice import embedder_name
 from najimi.models.providers import build_embeddings
 from najimi.settings import Settings
@@ -36,21 +37,25 @@ class _Known(InstantEmbeddings):
         return self._known.get(text) or super().embed_query(text)
 
 
-def search(folder: Path, name: str, memories: int, each: int) -> Rows:
-    customers = max(memories // each, 1)
+def search(folder: Path, name: str, memories: int, each: int, *beside: str) -> Rows:
+    """The systems take turns, so that all meet the machine in one state."""
+    names, customers = [name, *beside], max(memories // each, 1)
     asked = workload.queries(customers, QUERIES)
     again = [(customer, query.replace("What", "How")) for customer, query in asked]
-    with closing(SYSTEMS[name](folder, _Known([query for _, query in asked + again]))) as system:
-        _fill(system, customers, each)
-        if isinstance(system, Najimi):
-            # Or it would take `_Known` for a hosted model, and hand each query to a timed thread.
-            system.memory.services.store.embedder.timeout = None
-        system.search("nobody", "Loads whatever is loaded once.")
-        first_visits = list(dict(asked).items())
-        cold = milliseconds(lambda pair: system.search(*pair), first_visits)
-        warm = milliseconds(lambda pair: system.search(*pair), again)
-        hits = statistics.fmean(len(system.search(*pair)) for pair in asked[:10])
-    return [[name, customers * each, customers, cold, warm, round(hits, 1)]]
+    embeddings = _Known([query for _, query in asked + again])
+    with ExitStack() as stack:
+        systems = [stack.enter_context(closing(SYSTEMS[it](folder, embeddings))) for it in names]
+        for system in systems:
+            _fill(system, customers, each)
+            if isinstance(system, Najimi):
+                # Or it would take `_Known` for a hosted model, and hand each query to a thread.
+                system.memory.services.store.embedder.timeout = None
+            system.search("nobody", "Loads whatever is loaded once.")
+        searches = [it.search for it in systems]
+        cold, warm = in_turn(searches, dict(asked).items()), in_turn(searches, again)
+        hits = [statistics.fmean(len(it(*pair)) for pair in asked[:10]) for it in searches]
+    rows = zip(names, cold, warm, hits, strict=True)
+    return [[it, customers * each, customers, *ms, round(found, 1)] for it, *ms, found in rows]
 
 
 def importing(folder: Path, name: str, embeddings: str | None, count: int) -> Rows:
@@ -66,16 +71,9 @@ def whole_search(folder: Path, embeddings: str | None) -> Rows:
     real, queries = _real(embeddings), [query for _, query in workload.queries(1, 300)]
     with closing(Najimi(folder, real)) as system:
         system.add("c0", workload.texts("c0", EACH))
-        # In turn, so that both meet the machine in the same state.
-        pairs = [
-            (
-                milliseconds(real.embed_query, [it]),
-                milliseconds(lambda q: system.search("c0", q), [it]),
-            )
-            for it in queries
-        ]
-    alone, whole = (statistics.median(column) for column in zip(*pairs, strict=True))
-    return [[round(alone, 2), round(whole, 2), round(whole / alone, 2)]]
+        both = [real.embed_query, partial(system.search, "c0")]
+        alone, whole = in_turn(both, [(it,) for it in queries])
+    return [[alone, whole, round(whole / alone, 2)]]
 
 
 def turns(folder: Path, count: int) -> Rows:
@@ -89,7 +87,7 @@ def turns(folder: Path, count: int) -> Rows:
             replied = 1000 * (time.perf_counter() - started)
             turn.verdict()
             judged = 1000 * (time.perf_counter() - started)
-            spent.append([replied, judged, *(milliseconds(it, [text]) for it in bare)])
+            spent.append([replied, judged, *in_turn(bare, [(text,)])])
     rows: Rows = []
     for nth in (10, count):
         near = [statistics.median(it) for it in zip(*spent[nth - 5 : nth + 10], strict=True)]

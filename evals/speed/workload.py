@@ -3,11 +3,8 @@
 import random
 import statistics
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from itertools import accumulate, product
-from typing import TypeVar
-
-T = TypeVar("T")
 
 EACH = 200
 """Memories a customer."""
@@ -27,14 +24,16 @@ def queries(customers: int, count: int) -> list[tuple[str, str]]:
     return [(f"c{n * step % customers}", f"What about {_words(chance, 6)}?") for n in range(count)]
 
 
-def milliseconds(work: Callable[[T], object], items: Iterable[T]) -> float:
-    """The median."""
-    spent = []
-    for item in items:
-        started = time.perf_counter()
-        work(item)
-        spent.append(1000 * (time.perf_counter() - started))
-    return round(statistics.median(spent), 2)
+def in_turn(works: Sequence[Callable[..., object]], cases: Iterable[Sequence[str]]) -> list[float]:
+    """The median milliseconds of each, when all take each case before any takes the next."""
+    spent = [[_milliseconds(work, case) for work in works] for case in cases]
+    return [round(statistics.median(each), 2) for each in zip(*spent, strict=True)]
+
+
+def _milliseconds(work: Callable[..., object], arguments: Sequence[str]) -> float:
+    started = time.perf_counter()
+    work(*arguments)
+    return 1000 * (time.perf_counter() - started)
 
 
 def _words(chance: random.Random, count: int) -> str:

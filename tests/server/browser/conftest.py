@@ -1,4 +1,4 @@
-"""Real Chromium. Each test runs on the embedded stores, and on PostgreSQL with two workers."""
+"""Real Chromium. A conformance test runs again on PostgreSQL with two workers."""
 
 import os
 import shutil
@@ -20,7 +20,7 @@ window.setTimeout = (work, delay) => wait(work, delay / 4);
 
 @pytest.fixture(scope="module")
 def browser():
-    if not (chromium := shutil.which("chromium")):
+    if not (chromium := shutil.which("chromium-headless-shell") or shutil.which("chromium")):
         pytest.skip("install chromium")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(

@@ -11,7 +11,6 @@ from playwright.sync_api import expect
 
 from najimi.stores.queues import actions
 
-pytestmark = pytest.mark.conformance
 PERSON = "Let me talk to a person."
 
 
@@ -44,6 +43,7 @@ def test_an_operator_says_whether_an_approved_action_that_failed_went_through(
     expect(console.main).to_contain_text("Nothing waits for approval.")
 
 
+@pytest.mark.conformance
 def test_approvals_are_live_and_a_click_decides_only_the_item_on_screen(console, model):
     page, main = console.page, console.main
     console.menu("Approvals")
@@ -89,6 +89,7 @@ def test_approvals_are_live_and_a_click_decides_only_the_item_on_screen(console,
     expect(console.region("Rated good, with a person")).to_contain_text("1 good of 1 rated.")
 
 
+@pytest.mark.conformance
 def test_an_operator_takes_a_thread_answers_and_hands_it_back(console, new_page, model):
     page, assistant, thread = console.page, console.assistant, console.region("Thread")
     model.verdicts.append(noted(note("problem", "The app is broken.")))
@@ -160,6 +161,7 @@ def test_a_failed_verdict_names_its_customer_and_can_be_retried(console, model):
     expect(console.region("Verdict")).to_contain_text("remembered")
 
 
+@pytest.mark.conformance
 def test_a_customer_is_found_and_each_change_names_whom_it_is_about(console, model):
     page, memory, dialog = console.page, console.memory, console.dialog
     for user, name in (("alice", "Alice Ito"), ("bob", "Bob Ray")):

@@ -57,4 +57,7 @@ class Shelf:
             return self._packed[self._ends[position] : self._ends[position + 1]].tobytes()
         if (record := self._opened[position]) is None:
             return b""
-        return bytes([_KINDS.index(type(record))]) + record.model_dump_json().encode()
+        return (
+            bytes([_KINDS.index(type(record))])
+            + record.model_dump_json(exclude_defaults=True).encode()
+        )

@@ -99,7 +99,8 @@ class _CaseReader:
                 ends = {"fix": "kept", "withdrawn": "withdrawn"}.get(label)
                 if ending := ends and self._ending(ends, words):
                     notes.append(ending)
-                if label != "withdrawn":
+                # The model takes any action of the assistant's for a fix, even opening a ticket.
+                if label != "withdrawn" and not (label == "fix" and self._given.message):
                     entries.append((label, words))
         if not entries:
             return notes

@@ -50,7 +50,8 @@ def propose(model: SmallModel, given: ToJudge) -> Proposal:
     operations: list[Operation] = []
     kinds: list[tuple[str, Kind]] = []
     read = cache(partial(kind_of, model))
-    parts = pieces(given.message)
+    # A yes at a gate says nothing of the customer, nor of how things went.
+    parts = [] if given.read_as_empty else pieces(given.message)
     for position, sentence in enumerate(parts):
         asked = _question_answered(read, given, sentence) if position == 0 else None
         kinds.append((sentence, kind := read(sentence, asked)))

@@ -3,11 +3,14 @@
 import pytest
 
 from najimi.errors import ModelError
-from najimi.nodes.judge.proposal import Nearby, ToJudge
+from najimi.nodes.judge.proposal import KnownCase, Nearby, ToJudge
 from najimi.nodes.small_model import facts, heads, junk, kinds, relations
+from najimi.nodes.small_model.asking import as_shown
 from najimi.nodes.small_model.clauses import LONGEST_PIECE, clauses, pieces
 from najimi.nodes.small_model.head import Head
 from najimi.nodes.small_model.judging import propose
+from najimi.stores.case_records import Case
+from najimi.stores.records import now
 
 
 @pytest.fixture(autouse=True)
@@ -15,6 +18,8 @@ def scripted_head(monkeypatch):
     def odds(self, model, text):
         if self is heads.STANDS_ALONE:
             return {"yes": float(text not in model.unsuitable)}
+        if self is heads.SUPPORT:
+            return {it: float(it == model.roles.get(text, "none")) for it in self.examples}
         label = model.kinds.get(text, "general")
         if self is heads.ROLES:
             role = model.roles.get(text, "fact" if label in ("profile", *kinds.KEPT) else "none")
@@ -264,3 +269,21 @@ def test_an_ending_that_names_a_memory_ends_it_though_the_odds_are_split(memory,
     model = Torn({said: "profile"}, {said: "ended: tablet\nsure"})
     (operation,) = propose(model, ToJudge(said, (Nearby("devices", memory, memory),))).operations
     assert operation.action == action
+
+
+def notes_in_a_case(message, roles, **given):
+    case = KnownCase(Case(customer="u", text="No sound.", at=now(), marks=()), True, True)
+    given = ToJudge(message, asked="Shall I open a ticket?", cases=(case,), **given)
+    return [note.kind for note in propose(ScriptedModel(roles=roles), given).case_notes]
+
+
+@pytest.mark.parametrize(("at_a_gate", "notes"), [(True, []), (False, ["failed"])])
+def test_a_yes_at_a_gate_is_no_news_of_the_case(at_a_gate, notes):
+    roles = {as_shown("Yes", "Shall I open a ticket?"): "failed"}
+    assert notes_in_a_case("Yes", roles, read_as_empty=at_a_gate) == notes
+
+
+@pytest.mark.parametrize(("message", "notes"), [("Yes", []), ("", ["fix"])])
+def test_only_a_person_from_support_reports_a_fix(message, notes):
+    done = "The ticket is open."
+    assert notes_in_a_case(message, {done: "fix"}, support=done) == notes

@@ -18,7 +18,7 @@ from najimi.models.interpreter import Answer, Question
 from najimi.nodes.judge.proposal import Proposal
 from najimi.nodes.learning.same_question import WhichAskTheSame
 from najimi.nodes.reply.prompt import HowToReply, Prompt
-from najimi.nodes.understanding.commands import Command, Verb
+from najimi.nodes.understanding.commands import Command, Reading, Verb
 from najimi.nodes.understanding.picking import WhichOption
 from najimi.nodes.understanding.question import WhatIsSaid
 from najimi.packs.collecting import by_label
@@ -49,7 +49,7 @@ class Unasked:
         if not isinstance(question, WhatIsSaid):
             return without_a_model(question)
         meant = [Command(do=self.meant, quote=question.situation.message)] if self.meant else []
-        return cast(Answer, meant)
+        return cast(Answer, Reading(commands=meant))
 
 
 class Customer:

@@ -11,7 +11,7 @@ from najimi.evals.articles.mtrag import Question
 from najimi.evals.harness.understanding import only_answer
 from najimi.models.interpreter import Answer, Interpreter
 from najimi.models.interpreter import Question as ModelQuestion
-from najimi.nodes.understanding.commands import Command
+from najimi.nodes.understanding.commands import Command, Reading
 from najimi.nodes.understanding.question import WhatIsSaid
 from najimi.packs.knowledge.library import file_of
 from najimi.stores import gaps
@@ -50,7 +50,8 @@ class _TakingAllAsQuestions:
 
     async def answer(self, question: ModelQuestion[Answer]) -> Answer:
         if isinstance(question, WhatIsSaid):
-            return cast(Answer, [Command(do="ask", quote=question.situation.message)])
+            asked = Command(do="ask", quote=question.situation.message)
+            return cast(Answer, Reading(commands=[asked]))
         return await self._real.answer(question)
 
 

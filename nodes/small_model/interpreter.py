@@ -15,6 +15,7 @@ from najimi.nodes.reply.prompt import HowToReply
 from najimi.nodes.small_model import article, consent, judging, reading, reply, targets, wishes
 from najimi.nodes.small_model.asking import SmallModel
 from najimi.nodes.small_model.option_words import which_option
+from najimi.nodes.understanding.commands import Reading
 from najimi.nodes.understanding.picking import WhichOption
 from najimi.nodes.understanding.privacy import WhichArePrivate
 from najimi.nodes.understanding.question import WhatIsSaid
@@ -33,7 +34,7 @@ class SmallModelInterpreter:
 def _answer(model: SmallModel, question: object) -> object:
     match question:
         case WhatIsSaid(situation):
-            return reading.read(model, situation)
+            return Reading(commands=reading.read(model, situation))
         case WhichOption(choice):
             return which_option(choice)
         case WhichArePrivate(texts):

@@ -9,7 +9,7 @@ from najimi.stores.incoming import Kind
 
 Verb = Literal[
     "start", "set", "rule_out", "correct", "confirm", "decline", "unsure",
-    "another", "call_off", "ask", "person", "or_person", "unserved", "nothing_to_keep", Kind,
+    "another", "call_off", "ask", "person", "or_person", "unserved", Kind,
 ]  # fmt: skip
 
 

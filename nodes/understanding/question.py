@@ -11,7 +11,7 @@ from pydantic_core import from_json, to_json
 
 from najimi.models.interpreter import CapableModel
 from najimi.models.prompts import as_data, with_rules_for
-from najimi.nodes.understanding.commands import Command, Verb
+from najimi.nodes.understanding.commands import Command, Reading, Verb
 from najimi.nodes.understanding.situation import Situation
 from najimi.packs.workflow import Workflow
 from najimi.stores.incoming import Kind
@@ -98,7 +98,8 @@ _WHOLE_SHAPE = to_json(Commands.model_json_schema())
 class WhatIsSaid:
     situation: Situation
 
-    async def ask(self, model: CapableModel) -> list[Command]:
+    async def ask(self, model: CapableModel) -> Reading:
+        """As the model gave it, before any check."""
         situation, given = self.situation, _given(self.situation)
         applies = given | {
             "in_progress": given["tasks"] or situation.question or given["waiting_for"],
@@ -115,8 +116,8 @@ class WhatIsSaid:
             source=(MESSAGE, *situation.known.by_key),
         )
         answer = await model.aask(as_data(instructions, **shown, message=situation.message), schema)
-        hint = [Command(do="nothing_to_keep")] if answer.nothing_to_keep else []
-        return _commands(answer.commands) + hint
+        commands = _commands(answer.commands)
+        return Reading(commands=commands, has_nothing_to_keep=answer.nothing_to_keep)
 
 
 @lru_cache(maxsize=256)

@@ -29,20 +29,31 @@ _NEGATED = re.compile(r"(n['’]t|\bnot|\bno|\bnever)( (want|need|wish|have|to))
 
 async def read(interpreter: Interpreter, situation: Situation, is_example: bool) -> Reading:
     """`is_example` says that the message is, word for word, an example of the closest workflow."""
-    reading = Reading(shortlist={it.workflow: it.score for it in situation.shortlist})
-    if (proposed := _sure(situation, is_example)) is None:
-        try:
-            proposed, reading.by = await interpreter.answer(WhatIsSaid(situation)), "model"
-        except ModelError as error:
-            log.warning("Reading only buttons, ids and a wish for a person: %s", error)
-            proposed, reading.by = _without_a_model(situation), "fallback"
-    if reading.by != "model":
-        proposed += ids_by_pattern(situation, proposed)
-    commands = [it for it in proposed if it.do != "nothing_to_keep"]
-    reading.commands, reading.refused = check(commands, situation)
-    # A reader that got the message wrong is not believed about what it holds.
-    reading.has_nothing_to_keep = len(commands) < len(proposed) and not reading.refused
-    return reading
+    proposed = await _proposed(interpreter, situation, is_example)
+    if proposed.by != "model":
+        proposed.commands += ids_by_pattern(situation, proposed.commands)
+    commands, refused = check(proposed.commands, situation)
+    return Reading(
+        commands=commands,
+        by=proposed.by,
+        refused=refused,
+        shortlist={it.workflow: it.score for it in situation.shortlist},
+        # A reader that got the message wrong is not believed about what it holds.
+        has_nothing_to_keep=proposed.has_nothing_to_keep and not refused,
+    )
+
+
+async def _proposed(interpreter: Interpreter, situation: Situation, is_example: bool) -> Reading:
+    if situation.wants_yes_or_no and (verb := bare_answer(situation.message)):
+        answer = Command(do=verb, quote=situation.message)
+        return Reading(commands=[answer], has_nothing_to_keep=True)
+    if (sure := _sure(situation, is_example)) is not None:
+        return Reading(commands=sure)
+    try:
+        return (await interpreter.answer(WhatIsSaid(situation))).model_copy(update={"by": "model"})
+    except ModelError as error:
+        log.warning("Reading only buttons, ids and a wish for a person: %s", error)
+        return Reading(commands=_without_a_model(situation), by="fallback")
 
 
 def bare_answer(message: str) -> Verb | None:
@@ -58,8 +69,6 @@ def _sure(situation: Situation, is_example: bool) -> list[Command] | None:
     message, task, name = situation.message, situation.task, situation.waiting_for
     if not message:
         return []
-    if situation.wants_yes_or_no and (verb := bare_answer(message)):
-        return [Command(do=verb, quote=message), Command(do="nothing_to_keep")]
     number = fold(message).rstrip(".。")
     if isinstance(task, Choosing) and number in ("1", "2"):
         return [Command(do="start", quote=message, workflow=task.choices[int(number) - 1])]

@@ -174,6 +174,8 @@ class Workflow(FileModel):
             return self
         if self.name in pack.taken_names:
             raise MistakeAt(("name",), f"another workflow is named {self.name!r}")
+        if self.title and self.title.names:
+            raise MistakeAt(("title",), "a title cannot hold a {value}")
         self._gated = tuple(sorted(self.calls.intersection(pack.actions)))
         known, open_to_change = set(pack.constants), set[str]()
         for index, step in enumerate(self.steps):

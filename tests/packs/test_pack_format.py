@@ -134,6 +134,11 @@ def test_two_workflows_cannot_share_a_name(tmp_path):
         load_pack(tmp_path)
 
 
+def test_a_title_has_no_values_to_fill_in(tmp_path):
+    with pytest.raises(InputError, match="title: a title cannot hold"):
+        load_pack(write_pack(tmp_path, "- Greet.\ntitle: Within {days} days\n"))
+
+
 def test_what_is_not_a_pack_is_refused(tmp_path):
     with pytest.raises(InputError, match="has no workflows/NAME"):
         load_pack(tmp_path)

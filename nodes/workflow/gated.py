@@ -15,6 +15,7 @@ from najimi.nodes import Services
 from najimi.nodes.recall.preferences import reply_language
 from najimi.nodes.state import State, sent_at, was_purged_meanwhile
 from najimi.nodes.workflow.memory import memory_of
+from najimi.nodes.workflow.team_away import without_when_to_expect
 from najimi.packs.engine import UnknownResultError
 from najimi.packs.gates import Proposed
 from najimi.packs.tools import Refusal, ToolCall, ToolContext, ToolTimeoutError
@@ -111,7 +112,10 @@ def was_just_asked(state: State, action: Action) -> bool:
     )
     earlier = list(short_term.turns(state["messages"]))[:-1]
     for turn in reversed(earlier):
-        if turn[-1].type == "ai" and (reply := without_sources(turn[-1].text)).endswith(endings):
+        reply = without_sources(turn[-1].text)
+        if action.status != "asked":
+            reply = without_when_to_expect(reply)
+        if turn[-1].type == "ai" and reply.endswith(endings):
             return action.status != "asked" or reply.endswith(action.description)
         # An operator's decision does not come between the two, but their own words do.
         if turn[0].type == "human" or short_term.operator_of(turn):

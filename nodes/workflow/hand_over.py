@@ -50,12 +50,14 @@ def hand_over(
     return action
 
 
-def told_of(state: State, services: Services, ticket: Action, said: str) -> str:
-    """What the customer hears of a hand-over."""
+def told_of(state: State, services: Services, action: Action | None, said: str) -> str:
+    """What the customer hears of an action. If it waits for an operator, also when one is back."""
+    if action is None or action.status not in actions.FOR_AN_OPERATOR:
+        return said
     language = reply_language(state)
     with services.store.ledger.read(state["customer"]) as reader:
         return with_when_to_expect(
-            said, services, reader, sent_at(state), language, ticket.priority
+            said, services, reader, sent_at(state), language, action.priority
         )
 
 

@@ -1,4 +1,4 @@
-"""Outside the pack's `hours`, a customer who is passed to a person hears when to expect one."""
+"""Outside the pack's `hours`, a customer who waits for a person hears when to expect one."""
 
 from datetime import UTC, datetime
 
@@ -10,13 +10,13 @@ from najimi.stores.queues.actions import Priority
 from najimi.text.language import Language
 
 AWAY = Wording(
-    en="Our team is away at the moment, and is back on {when}.",
-    ja="ただいま対応時間外です。担当者の対応は{when}からとなります。",
+    en="Our team is away at the moment, and is back on {day:date} at {time} ({zone}).",
+    ja="ただいま対応時間外です。担当者の対応は{day:date} {time}（{zone}）からとなります。",
 )
 # Somebody may be on call for these, so it does not tell the customer to wait.
 AWAY_BUT_URGENT = Wording(
-    en="It is marked as urgent. Our team's usual hours start again on {when}.",
-    ja="緊急のご用件として扱います。なお、通常の対応時間は{when}からです。",
+    en="It is marked as urgent. Our team's usual hours start again on {day:date} at {time} ({zone}).",
+    ja="緊急のご用件として扱います。なお、通常の対応時間は{day:date} {time}（{zone}）からです。",
 )
 
 
@@ -40,13 +40,12 @@ def with_when_to_expect(
         return said
     opens = transcript.localiser(reader, services.settings.timezone)(opens)
     wording = AWAY_BUT_URGENT if priority == "urgent" else AWAY
-    notice = wording.render({"when": _in_words(opens, language)}, language)
-    return f"{said}{'' if language == 'ja' else ' '}{notice}"
+    zone = name if (name := f"{opens:%Z}").isalpha() else f"UTC{opens.isoformat()[-6:]}"
+    when = {"day": opens.date(), "time": f"{opens.hour}:{opens:%M}", "zone": zone}
+    return f"{said}{'' if language == 'ja' else ' '}{wording.render(when, language)}"
 
 
-def _in_words(at: datetime, language: Language) -> str:
-    zone = name if (name := f"{at:%Z}").isalpha() else f"UTC{at.isoformat()[-6:]}"
-    if language == "ja":
-        weekday = "月火水木金土日"[at.weekday()]
-        return f"{at.month}月{at.day}日（{weekday}）{at.hour}:{at:%M}（{zone}）"
-    return f"{at:%A, %B} {at.day} at {at.hour}:{at:%M} ({zone})"
+def without_when_to_expect(said: str) -> str:
+    for template in (AWAY.en, AWAY.ja):
+        said = said.partition(str(template).partition("{")[0])[0]
+    return said.rstrip()

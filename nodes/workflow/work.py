@@ -162,7 +162,7 @@ class Work:
             case Proposes():
                 action = gated.ask(state, self.services, stop.action, ready, unrun)
                 task = ready.becomes(AtGate, action=action.id)
-                statement = gated.words_for(action, state)
+                statement = self._words_for(action)
                 if unrun:
                     statement = f"{self.word(words.HAS_CHANGED)} {statement}"
                 is_a_repeat = isinstance(self.task, AtGate) and self.task.details == task.details
@@ -173,6 +173,7 @@ class Work:
                 outcome = stop.outcome
             case Ends():
                 statement, outcome, grounds = stop.statement, stop.outcome, stop.grounds
+                statement = statement and told_of(state, self.services, action, statement)
                 has_not_acted = workflow.definition[GATED] and not ready.next_step
                 if has_not_acted or outcome == engine.TOOL_FAILED:
                     self.not_done.append(ready)
@@ -193,6 +194,9 @@ class Work:
         if isinstance(stop, HandsOver):  # A task that they were stuck in is now the colleague's.
             self.parked = [parked for parked in self.parked if not misses(parked)]
         self.has_ended_a_task = isinstance(stop, Ends)
+
+    def _words_for(self, action: Action) -> str:
+        return told_of(self.state, self.services, action, gated.words_for(action, self.state))
 
     def _asking(self, before: UnderWay, ready: Ready, stop: AsksFor | Offers) -> Asking:
         asked = {"waiting_for": stop.detail, "question": stop.statement}
@@ -218,7 +222,7 @@ class Work:
             case None, "approved":
                 self._lapse(NO_TASK, action)
             case Ready() as task, "asked" | "needs_approval":
-                handling = Verbatim(statement=gated.words_for(action, self.state))
+                handling = Verbatim(statement=self._words_for(action))
                 self._report(task, handling, action, task.details)
                 self.take_up(task.becomes(AtGate, action=action.id, at=sent_at(self.state)))
             case _:
@@ -232,7 +236,7 @@ class Work:
         usual = gated.WORDS["declined"][reply_language(self.state)]
         is_elsewhere = action is not None and action.thread != self.state["incoming"]["thread"]
         handling = Verbatim(
-            statement=statement or (gated.words_for(action, self.state) if action else usual),
+            statement=statement or (self._words_for(action) if action else usual),
             outcome=action.status if action and not is_elsewhere else None,
             version=task.definition.get("version") if isinstance(task, UnderWay) else None,
         )

@@ -48,16 +48,16 @@ def test_the_urgent_come_first_and_everybody_hears_when_the_desk_opens(open_desk
 
     assistant.memory.set_timezone("abroad", "America/New_York")
     assert send("first", "A person.", workflow="person").endswith(
-        "is back on Tuesday, January 5 at 9:00 (JST)."
+        "is back on January 5, 2027 at 9:00 (JST)."
     )
-    assert "Monday, January 4 at 19:00 (EST)" in send("abroad", "A person.", workflow="person")
-    assert "1月5日（火）9:00（JST）" in send(
+    assert "January 4, 2027 at 19:00 (EST)" in send("abroad", "A person.", workflow="person")
+    assert "2027年1月5日 9:00（JST）" in send(
         "leak", "担当者につないでください。", workflow="person"
     )
     assert "back on" not in send("day", "A person.", SATURDAY - timedelta(2), workflow="person")
     assert "緊急" in send("leak", "ガスのにおいがします。", workflow="report")
     model.replies.append(calling("hand_over", reason="A flood.", is_urgent=True))
-    assert "urgent. Our team's usual hours start again on Tuesday" in send("flood", "Hello")
+    assert "urgent. Our team's usual hours start again on January 5" in send("flood", "Hello")
 
     assert [(row.customer, row.priority, row.reason) for row in listed(assistant, "waiting")] == [
         ("leak", "urgent", "gas"),

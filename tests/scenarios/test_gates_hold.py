@@ -108,6 +108,34 @@ def test_an_amount_above_the_limit_waits_for_an_operator(restart):
     assert module(customer.assistant)["RUNS"] == [Decimal("250.00")]
 
 
+@pytest.mark.parametrize(
+    ("day", "yes", "ending"),
+    [
+        ("01", "Yes", "must approve this. Nothing has changed yet."),
+        ("02", "Yes", "away at the moment, and is back on January 4, 2027 at 9:00 (JST)."),
+        ("02", "はい、お願いします", "担当者の対応は2027年1月4日 9:00（JST）からとなります。"),
+    ],
+)
+def test_one_who_waits_for_an_operator_hears_when_the_desk_opens(pack, restart, day, yes, ending):
+    (pack / "pack.yaml").write_text(f'{MANIFEST}{GATE}hours: {{mon-fri: "09:00-18:00"}}', "utf-8")
+    customer = restart(timezone="Asia/Tokyo")
+    customer.at = f"2027-01-{day}T12:00+09:00"
+    assert customer.start("waiver", why="ill").reply == "Waive $250.00?"
+    for _ in range(2):
+        assert customer._send(yes, "confirm").reply.endswith(ending)
+    assert "JST" not in customer.decide(approve=False).reply
+
+
+def test_so_does_one_whose_action_has_no_known_result(pack, restart):
+    (pack / "pack.yaml").write_text(f'{MANIFEST}{GATE}hours: {{mon-fri: "09:00-18:00"}}', "utf-8")
+    write_workflow(pack, "small", "{call: waive, with: {fee: 1, limit: 2}}")
+    customer = restart(timezone="Asia/Tokyo")
+    customer.at = "2027-01-02T12:00+09:00"
+    module(customer.assistant)["before_waiving"] = lambda: 1 / 0
+    customer.start("small")
+    assert "don't repeat it. Our team is away" in customer.confirm().reply
+
+
 def test_a_models_own_call_keeps_its_types(pack, open_assistant, model):
     typed = TOOLS.replace("waive(fee, limit)", "waive(fee: Decimal, limit: Decimal)")
     (pack / "tools.py").write_text(typed)

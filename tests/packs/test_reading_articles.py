@@ -69,6 +69,22 @@ def test_the_title_is_never_a_subheading_and_front_matter_is_not_text(read):
         assert (read(text)[0].title, read(text)[0].text) == (title, "Text")
 
 
+TEMPLATES = {
+    '{% hint style="info" %}\n- One\n- Two\n{% endhint %}\nAfter': "- One\n- Two\nAfter",
+    '{% tabs %}\n{% tab title="iOS" %}\nTap.\n{% endtab %}\n{% endtabs %}': "iOS: Tap.",
+    '{% embed url="https://a.example/v" %}': "[https://a.example/v](https://a.example/v)",
+    "{{< note >}}\n返品は{{% b %}}無料{{% /b %}}です。\n{{< /note >}}": "返品は無料です。",
+    "A{% comment %}\n\nStaff.\n{% endcomment %} {% raw %}{% if x %}{% endraw %}": "A {% if x %}",
+    "{% code %}\n```\n{% if x %}\n```\n{% endcode %}\n\n    {% endif %}": "{% if x %}\n{% endif %}",
+    r"Type `{% if x %}`, \{% endif %} or {{name}}.": "Type {% if x %}, {% endif %} or {{name}}.",
+}
+
+
+def test_template_tags_go_and_their_content_stays(read):
+    assert {text: read(text)[0].text for text in TEMPLATES} == TEMPLATES
+    assert read("{% if x %}", "page.txt")[0].text == "{% if x %}"
+
+
 def test_links_are_whole_and_safe(read):
     links = "[a](../form) [b][1] [c](javascript:alert(1)) <x@example.com>\n\n[1]: https://b.example"
     rest = "[b](https://b.example) c [x@example.com](mailto:x@example.com)"

@@ -4,6 +4,7 @@ import re
 import tomllib
 from functools import cache
 from html import escape
+from itertools import groupby
 from pathlib import Path
 
 import yaml
@@ -23,6 +24,16 @@ _STYLING = re.compile(
     r"(?<=\))\{:? ?\.[\w .-]{1,100}\}|(?<!\\)\{:? ?[.#][A-Za-z][\w .#-]{0,100}\}$", re.MULTILINE
 )
 _CALLOUT = re.compile(r"(?<=> )\[!([A-Z]{3,9})\]")
+# GitBook, Liquid and Markdoc write {% tag %}. Hugo writes {{% tag %}} or {{< tag >}}.
+_TEMPLATE_TAG = re.compile(
+    r"(?P<code>(?<![`\\])(?P<ticks>`++)[^\n]{1,1000}?(?<!`)(?P=ticks)(?!`)"
+    r"|<(?P<element>pre|code)\b.{0,5000}?</(?P=element)>)"
+    r"|\{%-? *raw *-?%\}(?P<raw>.{0,5000}?)\{%-? *endraw *-?%\}"
+    r"|\{%-? *comment *-?%\}.{0,5000}?\{%-? *endcomment *-?%\}"
+    r"|(?<!\\)(?:\{\{[%<]|\{%)(?P<tag>-?\s*+/?[A-Za-z][^{}]{0,1000}?)(?:[%>]\}\}|%\})",
+    re.DOTALL,
+)
+_SHOWN_ATTRIBUTE = re.compile(r'\b(?:title|label|caption)="([^"]+)"|\burl="(https?://[^"\s]+)"')
 # After a blank line, and not the first of a list.
 _JAPANESE_HEADING = re.compile(r"(?:\A|(?<=\n\n))(?:[■◆](.{1,40})|【(.{1,40})】)(?=\n[^■◆])")
 _TAG_NAME = re.compile(r"<([\w-]+)")
@@ -36,6 +47,8 @@ def read(path: Path, url: str | None) -> Article:
         return Article("", [], left_out=("a draft",))
     if is_plain := path.suffix.lower() == ".txt":
         text = _JAPANESE_HEADING.sub(r"## \1\2", text)
+    elif "{%" in text or "{{<" in text:
+        text = _without_template_tags(text)
     root = parse(text, is_plain)
     title = fields.get("title") or elements.title_heading(root)
     return Article(title, elements.sections(root, title, url), url)
@@ -47,6 +60,23 @@ def parse(text: str, is_plain: bool) -> HtmlElement:
     root = elements.parse(_as_html(text, is_plain))
     main_content.reveal(root)
     return root
+
+
+def _without_template_tags(text: str) -> str:
+    blocks = (it for it in _parser(False).parse(text) if it.type in ("fence", "code_block"))
+    code = {number for block in blocks if block.map for number in range(*block.map)}
+    parts = []
+    for is_code, lines in groupby(enumerate(text.split("\n")), lambda line: line[0] in code):
+        part = "\n".join(line for _, line in lines)
+        parts.append(part if is_code else _TEMPLATE_TAG.sub(_what_a_tag_shows, part))
+    return "\n".join(parts)
+
+
+def _what_a_tag_shows(found: re.Match[str]) -> str:
+    """A tab's title says which steps follow, and an embed is nothing but its address."""
+    shown = _SHOWN_ATTRIBUTE.findall(found["tag"] or "")
+    words = " ".join(f"{title}:" if title else f"<{url}>" for title, url in shown)
+    return found["code"] or found["raw"] or (words and f"{words} ")
 
 
 def _split_front_matter(text: str) -> tuple[dict[str, str], str]:

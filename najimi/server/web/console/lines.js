@@ -3,7 +3,7 @@
 import { followsItsEnd, h } from "../shared/dom.js";
 import { withLinkedSources } from "../shared/sources.js";
 import { here, place } from "./place.js";
-import { t, time } from "./words.js";
+import { fromServer, t, time } from "./words.js";
 
 const AT_FIRST = 100;
 const AT_MOST = 1000;
@@ -17,9 +17,10 @@ function speaker({ by, name }) {
 
 export function line(it) {
   const when = it.at && time(it.at);
+  const text = it.by === "note" && !it.name ? fromServer(it.text) : it.text;
   return h("div", { key: `${it.by} ${it.id}`, class: `line ${it.by}` },
     h("div", { class: "quiet" }, [speaker(it), when].filter(Boolean).join(" · ")),
-    h("p", { class: "bubble" }, it.text ? withLinkedSources(it) : "…"));
+    h("p", { class: "bubble" }, text ? withLinkedSources({ ...it, text }) : "…"));
 }
 
 export function log(lines, hasEarlier) {

@@ -44,6 +44,7 @@ const FRAMES = Object.entries(SENTENCES).map(([english, japanese]) => {
 });
 const FILLINGS = {
   more: (text) => inJapanese(text.trim()),
+  list: (text) => text.split(", ").map(inJapanese).join("、"),
   quote: (text) => `「${JSON.parse(text)}」`,
   date: (text) => calendarDay(text),
   slot: (text) => slotName({ hobby: "hobbies", device: "devices", need: "needs", "recurring issue": "recurring_issues" }[text] ?? text.replaceAll(" ", "_"), "ja"),

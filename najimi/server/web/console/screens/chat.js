@@ -125,7 +125,7 @@ function reading({ commands = [], refused = [], shortlist = {}, by = "code" }) {
   const scores = Object.entries(shortlist).filter(([, score]) => score >= WORTH_SHOWING).map(([name, score]) => `${workflowTitle(name)} ${score.toFixed(2)}`);
   return [
     commands.map((it) => h("div", {}, tag(meaning(it.do)), " ", it.detail ? `${it.detail}: ${it.value}` : it.workflow && workflowTitle(it.workflow), it.quote && h("blockquote", {}, it.quote))),
-    refused.map((reason) => h("div", {}, tag(t("refused"), "bad"), " ", reason)),
+    refused.map((reason) => h("div", {}, tag(t("refused"), "bad"), " ", fromServer(reason))),
     quiet([term(`read by ${by}`), ...scores].join(" · ")),
   ];
 }

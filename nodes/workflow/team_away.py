@@ -15,7 +15,8 @@ AWAY = Wording(
 )
 # Somebody may be on call for these, so it does not tell the customer to wait.
 AWAY_BUT_URGENT = Wording(
-    en="It is marked as urgent. Our team's usual hours start again on {day:date} at {time} ({zone}).",
+    en="It is marked as urgent. Our team's usual hours start again"
+    " on {day:date} at {time} ({zone}).",
     ja="緊急のご用件として扱います。なお、通常の対応時間は{day:date} {time}（{zone}）からです。",
 )
 

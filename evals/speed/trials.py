@@ -71,8 +71,8 @@ def whole_search(folder: Path, embeddings: str | None) -> Rows:
     real, queries = _real(embeddings), [query for _, query in workload.queries(1, 300)]
     with closing(Najimi(folder, real)) as system:
         system.add("c0", workload.texts("c0", EACH))
-        both = [real.embed_query, partial(system.search, "c0")]
-        alone, whole = in_turn(both, [(it,) for it in queries])
+        asked = [(it,) for it in queries]
+        alone, whole = in_turn((real.embed_query, partial(system.search, "c0")), asked)
     return [[alone, whole, round(whole / alone, 2)]]
 
 

@@ -44,7 +44,9 @@ def test_commands_and_their_options():
 
 
 def test_routes(assistant):
-    paths = create_app(assistant).openapi()["paths"]
+    app = create_app(assistant)
+    assert not missing(DOCUMENTED["pages"], [getattr(route, "path", "") for route in app.routes])
+    paths = app.openapi()["paths"]
     for method, documented in DOCUMENTED["routes"].items():
         assert not missing(documented, [path for path in paths if method.lower() in paths[path]])
 

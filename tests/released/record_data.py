@@ -1,4 +1,4 @@
-"""Writes a data folder, a backup and an export, with work left unfinished in every way.
+"""Writes a data folder, a backup, an export and a replay, with work unfinished in every way.
 
 Run it once for a release, with that release installed:
 
@@ -19,12 +19,15 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from fakes import ScriptedModel, WordEmbeddings, insert, note, noted, proposal
+from editor import Editor
+from fakes import WordEmbeddings, command, insert, note, noted, proposal
 from releases import NO_UPKEEP, STORED
 
 from najimi import Assistant, Attachment, Memory
+from najimi.desk import chats
 
 LESSON = "Title: Torn pages\nWhen: a book has torn pages\nDo: offer another copy"
+WIFI = "There is free wifi on every floor."
 
 
 def record_data(release):
@@ -37,12 +40,14 @@ def record_data(release):
         with Memory.open(folder, embeddings=WordEmbeddings(), **NO_UPKEEP) as memory:
             memory.backup(release / "backup.zip")
         export = ["export", "--all", "-o", release / "export.jsonl", "--data-dir", folder]
-        subprocess.run([sys.executable, "-P", "-m", "najimi", *export], check=True)
+        script = ["script", "--user", "常連", "--thread", "fee", "-o", release / "replay.yaml"]
+        for words in (export, [*script, "--data-dir", folder]):
+            subprocess.run([sys.executable, "-P", "-m", "najimi", *words], check=True)
         shutil.make_archive(release / "data", "zip", folder)
 
 
 def work(folder, release):
-    model, settings = ScriptedModel(), {"window": 6, "judge_retry_delay": 900, **NO_UPKEEP}
+    model, settings = Editor(), {"window": 6, "judge_retry_delay": 900, **NO_UPKEEP}
     assistant = Assistant.open(folder, model, WordEmbeddings(), release / "pack", **settings)
 
     def say(user, *texts, **options):
@@ -62,6 +67,7 @@ def work(folder, release):
     for city, days in (("仙台", 30), ("神戸", 0)):
         model.verdicts.append(proposal(insert(f"住所は{city}です", "address", city)))
         say("常連", f"住所は{city}です。", at=datetime.now(UTC) - timedelta(days=days))
+    say("常連", "How much is the late fee on LN-100?", thread="fee")
 
     say("halfway", "Please waive my late fee.", "I want to reserve a book.", "Old Maps")
     say("asked", "Please waive my late fee on LN-100.")
@@ -79,6 +85,27 @@ def work(folder, release):
     assistant.reply("promised", "default", "The part is on order.", "Ana", private=True)
     while assistant.memory.snapshot("promised").unjudged:
         time.sleep(0.05)
+
+    for user, question in (("curious", "Can I borrow a telescope?"), ("helped", "Is there wifi?")):
+        model.readings[question] = [command("ask", question)]
+        model.replies.append("[?] I don't know.")
+        say(user, question)
+    assistant.reply("helped", "default", WIFI, "Ana")
+    assistant.hand_back("helped", "default")
+    model.articles.append({"answers_everybody": True, "title": "Is there wifi?", "text": WIFI})
+    (draft,) = assistant.help_centre.propose()
+    assistant.help_centre.approve(draft.id)
+    assistant.rate("helped", "default", good=True, comment="Quick and kind.")
+    last = assistant.memory.transcript("helped")[-1]
+    chats.mark_read(assistant.services.store, "helped", "default", last.source_id)
+
+    # Enough records for a search to save its packed copy of them.
+    shelves = [{"role": "user", "content": f"Shelf {number} is dusty."} for number in range(16)]
+    assistant.memory.ingest("talkative", shelves, judge=False)
+    assistant.memory.search("talkative", "shelf")
+
+    assistant.memory.add("erased", "Otaru", slot="address")
+    assistant.memory.erase("erased")
 
     model.verdicts.append(RuntimeError("The model is down."))
     say("failed", "My name is Ren.")

@@ -11,6 +11,7 @@ import pytest
 from releases import NO_UPKEEP, RELEASES
 
 from najimi import InputError
+from najimi.desk import chats
 
 pytestmark = [
     pytest.mark.parametrize("release", RELEASES, ids=lambda it: it.name),
@@ -106,6 +107,26 @@ def test_a_case_keeps_its_promise_and_the_operators_note(memory, exported, soon)
     assert late.entry.text == "We will ring within 2 days."
     assert [it.problem for it in memory.cases("promised")] == ["The card reader is dead."]
     assert [it.text for it in memory.notes("promised")] == ["The part is on order."]
+
+
+def test_gaps_articles_ratings_and_erasures_are_kept(exported, form, request, soon):
+    if "helped" not in exported:
+        pytest.skip("This release had no gaps or ratings.")
+    assistant = request.getfixturevalue("assistant")
+    memory = assistant.memory
+    assert [gap.question for gap in assistant.gaps()] == ["Can I borrow a telescope?"]
+    (article,) = assistant.help_centre.drafts()
+    assert (article.status, article.content) == ("approved", "There is free wifi on every floor.")
+
+    (rating,) = memory.export("helped")["ratings"]
+    assert (rating["good"], rating["comment"]) == (True, "Quick and kind.")
+    (chat,) = chats.of_customer(assistant.services.store, "helped", offset=0, limit=9)
+    assert chat.unread == 0
+    assert memory.search("talkative", "shelf 12", at=soon)[0].text == "Shelf 12 is dusty."
+
+    before_erasure = {"role": "user", "content": "I live in Otaru.", "at": soon - timedelta(days=1)}
+    memory.ingest("erased", [before_erasure], judge=False)
+    assert memory.transcript("erased") == []
 
 
 def test_the_judge_and_the_conversations_go_on(assistant, model, soon, done_for, eventually):

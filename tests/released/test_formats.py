@@ -1,9 +1,10 @@
 """A pack and a script that use every released key still mean what they meant."""
 
 import json
+import re
 
 import pytest
-from fakes import WordEmbeddings, calling
+from fakes import WordEmbeddings, calling, command
 from releases import NO_UPKEEP, RELEASES
 
 from najimi import Assistant
@@ -28,6 +29,14 @@ def desk(open_assistant, release):
     return open_assistant(pack=release / "pack", pack_options={"opens": "9:00"})
 
 
+def only_on_lockers(prompt):
+    """With no reply from the model, the pack's own wordings are sent as they are."""
+    passage = re.search(r"(\[S\d+\]) .*basement", prompt[0].text)
+    if not (passage and "lockers" in prompt[-1].text):
+        raise RuntimeError("The model is down.")
+    return f"{passage[1]} Lockers are in the basement."
+
+
 def test_the_pack_is_sound(najimi, release):
     ran = najimi("pack", "check", release / "pack", "--json")
     assert ran.code == 0, ran.err
@@ -35,12 +44,13 @@ def test_the_pack_is_sound(najimi, release):
     assert {"late_fee", "person", "reserve", "waiver"} <= set(found["workflows"])
     assert {"reserve_book", "waive_fee"} <= set(found["actions"])
     assert {"hand_over", "opening_time"} <= set(found["offered to the model"])
-    assert "parking.md" in found["articles"]
+    files = {path.name for path in (release / "pack" / "articles").iterdir()}
+    assert (set(found["articles"]), found["not read"]) == (files, [])
+    assert set(found["left out"]) == files & {"cafe.md"}  # It is a draft.
 
 
 def test_the_script_passes(run_script, model, release, data_dir):
-    # With no reply from the model, the pack's own wordings are sent as they are.
-    model.reply = RuntimeError("The model is down.")
+    model.reply = only_on_lockers
     ran = run_script(release / "script.yaml")
     turns = list(map(json.loads, ran.out.splitlines()))
     assert [failure for turn in turns for failure in turn["failures"]] == []
@@ -53,11 +63,30 @@ def test_the_script_passes(run_script, model, release, data_dir):
     ]
 
 
+def test_a_saved_thread_replays(run_script, release):
+    if not (release / "replay.yaml").exists():
+        pytest.skip("This release had no replays.")
+    ran = run_script(release / "replay.yaml")
+    assert ran.code == 0, ran.out + ran.err
+    assert "Kitchen Gardens" in json.loads(ran.out)["reply"]
+
+
+def test_the_packs_person_has_its_priority(release, request, model):
+    if not (release / "pack" / "workflows" / "on_duty.yaml").exists():
+        pytest.skip("This release had no `person` or `priority`.")
+    model.readings["Get me a human"] = [command("person", "Get me a human")]
+    turn = request.getfixturevalue("desk").send("u", "Get me a human")
+    assert (turn.workflow, turn.action.priority) == ("on_duty", "urgent")
+
+
 def test_every_expectation_can_still_fail(run_script, tmp_path):
     wrong = {
         "verdict": "discarded",
         "workflow": "waiver",
         "action": "done",
+        "outcome": "waived",
+        "sources": "Parking",
+        "details": {"loan_id": "LN-100"},
         "recalled": "Rome",
         "not_recalled": "Kobe",
         "reply_contains": "Rome",

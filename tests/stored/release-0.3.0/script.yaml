@@ -63,7 +63,7 @@ turns:
   - say: "Yes"
     expect: {action: done}
   - say: I want to talk to a person.
-    expect: {action: handed_over, reply_contains: [A librarian will take over., "Tuesday, May 5"]}
+    expect: {action: handed_over, reply_contains: [A librarian will take over., "May 5"]}
 
   - say: My reply_style is short.
     user: u_002

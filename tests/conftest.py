@@ -173,7 +173,10 @@ def set_up(request, isolated, monkeypatch):
     started = request.getfixturevalue("servers")
     urls = started.environment()
     with psycopg.connect(urls["NAJIMI_DATABASE_URL"], autocommit=True) as database:
-        database.execute("DROP SCHEMA public CASCADE; CREATE SCHEMA public")
+        # The tables stay, since migrating takes longer than most tests do.
+        tables = database.execute("SELECT tablename FROM pg_tables WHERE schemaname = 'public'")
+        for name in {name for (name,) in tables} - {"alembic_version", "checkpoint_migrations"}:
+            database.execute(f'DELETE FROM "{name}"')
     ChromaServer(urls["NAJIMI_CHROMA_URL"]).destroy()
     for name, url in urls.items():
         monkeypatch.setenv(name, url)

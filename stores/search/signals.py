@@ -8,17 +8,17 @@ from datetime import datetime
 import numpy as np
 
 from najimi.stores.search.corpus import Corpus
-from najimi.stores.search.record_arrays import NONE, Table
+from najimi.stores.search.record_arrays import LAYERS, NONE, Table
 from najimi.stores.vectors.chroma import Vectors
 from najimi.text.date_mentions import mentions
 from najimi.text.terms import terms
 
 MEANING = 0.5
 KEYWORDS = 0.5
-THREAD = 0.2
+THREAD = 0.25
 AFTER_A_QUESTION = 0.5
 TWO_BEFORE = 0.28
-OF_A_BOTS_ANSWER = 0.85
+OF_A_BOTS_ANSWER = 0.75
 OF_A_BOTS_QUESTION = 0.25
 SPEAKER = 0.1
 SAID_THEN = 0.2
@@ -40,6 +40,8 @@ def measure(corpus: Corpus, text: str, meaning: Vectors | None, at: datetime) ->
     own = signals["keywords"]
     if meaning is not None:
         direct, widened = MEANING * meaning
+        # Messages that resemble each other are mostly of one thread, and would crowd out the rest.
+        widened = np.where(table.layer == LAYERS.index("transcript"), direct, widened)
         signals |= {"meaning": direct, "resemblance": widened - direct}
         own = own + widened
     # The extra 0 at the end is what NONE, as an index, finds.

@@ -1,11 +1,15 @@
 """A small model misreads articles, so it only picks the passage, and code quotes that."""
 
+import re
 from collections.abc import Iterator, Sequence
 
+from najimi.nodes.recall.notes import fills_a_slot
 from najimi.nodes.reply.links import as_plain_text
+from najimi.nodes.reply.not_knowing import DONT_KNOW
 from najimi.nodes.small_model.asking import FewShot, SmallModel
 from najimi.nodes.state import State
 from najimi.stores.records import Hit
+from najimi.stores.search.ranking import RELEVANT
 from najimi.text.language import Language
 from najimi.text.length import clip, within_tokens
 from najimi.text.sentences import sentences
@@ -13,6 +17,8 @@ from najimi.text.terms import terms
 
 ABOUT, ANSWERS = FewShot.load("about"), FewShot.load("answers")
 LEAD = {"en": "Our help centre says:", "ja": "ヘルプ記事には、次のように書かれています。"}
+ON_RECORD = {"en": ' I do have this on record: "{}"', "ja": "なお、「{}」と記録しております。"}
+_OF_THEMSELF = re.compile(r"\b(?:I|me|my|our|us)\b|私|僕|うちの", re.IGNORECASE)
 
 MOST_READ = 2
 LONGEST_PASSAGE = 300  # tokens
@@ -40,6 +46,15 @@ def passage_that_answers(model: SmallModel, state: State, question: str) -> Hit 
 
 def quotation(passage: Hit, language: Language) -> str:
     return f"{LEAD[language]}\n{as_plain_text(passage.text).strip()}"
+
+
+def no_answer(state: State, question: str, language: Language) -> str:
+    """The model cannot tell whether their own detail is the answer, so code quotes it."""
+    details = (it for it in state["recalled"] if fills_a_slot(it) and it.relevance >= RELEVANT)
+    closest = max(details, key=lambda it: it.relevance, default=None)
+    if closest is None or not _OF_THEMSELF.search(question):
+        return DONT_KNOW[language]
+    return DONT_KNOW[language] + ON_RECORD[language].format(clip(closest.text, 200))
 
 
 def _without_failed_advice(state: State) -> Iterator[Hit]:

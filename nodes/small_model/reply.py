@@ -8,7 +8,6 @@ from langchain_core.messages import AIMessage, AnyMessage, SystemMessage
 
 from najimi.nodes.recall.notes import advice_lines, profile_lines
 from najimi.nodes.recall.preferences import reply_language, reply_style, values_of
-from najimi.nodes.reply.not_knowing import DONT_KNOW
 from najimi.nodes.reply.parts import (
     Budget,
     ReplyParts,
@@ -103,7 +102,8 @@ def _from_the_articles(model: SmallModel, state: State, prompt: Prompt) -> Promp
     has_other_grounds = has_results or advice_lines(state["recalled"])
     if not (asked and is_a_question) or has_other_grounds or (handling and handling.instructions):
         return None
-    return replace(prompt, messages=[], lead=DONT_KNOW[language], has_no_answer=True)
+    lead = answering.no_answer(state, question, language)
+    return replace(prompt, messages=[], lead=lead, has_no_answer=True)
 
 
 def _unwanted(state: State) -> Callable[[str, str], bool]:

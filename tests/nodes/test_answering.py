@@ -229,6 +229,14 @@ def test_the_small_model_quotes_a_passage_or_says_that_it_does_not_know(say, des
     assert (gaps(desk), model.prompts) == ([text], [])
 
 
+def test_with_no_answer_the_small_model_quotes_the_customers_own_detail(say, desk):
+    desk.services.interpreter = SmallReplier(desk.services.interpreter)
+    desk.memory.add("u", "Deliveries go to Kobe.", slot="address")
+    desk.memory.add("u", "Call 555-0142.", slot="phone")
+    assert '"Deliveries go to Kobe." Would' in say("Where do my deliveries go?", ask()).reply
+    assert "Kobe" not in say("Do deliveries go out on Sundays?", ask(), thread="other").reply
+
+
 @pytest.mark.parametrize(
     ("written", "sent", "cited", "lacking"),
     [

@@ -40,7 +40,7 @@ def measure(corpus: Corpus, text: str, meaning: Vectors | None, at: datetime) ->
     own = signals["keywords"]
     if meaning is not None:
         direct, widened = MEANING * meaning
-        # Messages that resemble each other are mostly of one thread, and would crowd out the rest.
+        # Among messages it also lifts other conversations on the topic, over the one that is meant.
         widened = np.where(table.layer == LAYERS.index("transcript"), direct, widened)
         signals |= {"meaning": direct, "resemblance": widened - direct}
         own = own + widened

@@ -224,6 +224,7 @@ def test_many_memories_by_keyboard_by_date_and_with_a_choice_of_what_to_forget(c
         expect(listed.locator(".tag")).to_have_text(states)
 
     listed.get_by_role("link", name="Kobe").press("Enter")
+    expect(dialog).to_be_visible()
     page.keyboard.press("Escape")
     expect(listed.get_by_role("link", name="Kobe")).to_be_focused()
     page.keyboard.press("Enter")

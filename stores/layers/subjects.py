@@ -44,9 +44,11 @@ def resolved(facts: Sequence[Fact], among: Sequence[Fact]) -> list[Fact]:
 
 def linked(texts: Collection[str], facts: Sequence[Fact]) -> list[Fact]:
     """The facts that lie within two links of the texts, nearest and most important first."""
+    if not facts:
+        return []
     words = {it.id: str(it.about) for it in facts}
     left, found = resolved(facts, facts), list[Fact]()
-    for _ in range(MOST_LINKS if facts else 0):
+    for _ in range(MOST_LINKS):
         said = _Words("\n".join(texts))
         reached = {it.about for it in left if said.name(words[it.id]) or said.name(_proper(it))}
         step = [it for it in left if it.about in reached]

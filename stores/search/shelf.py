@@ -57,7 +57,5 @@ class Shelf:
             return self._packed[self._ends[position] : self._ends[position + 1]].tobytes()
         if (record := self._opened[position]) is None:
             return b""
-        return (
-            bytes([_KINDS.index(type(record))])
-            + record.model_dump_json(exclude_defaults=True).encode()
-        )
+        fields = record.model_dump_json(exclude_defaults=True)
+        return bytes([_KINDS.index(type(record))]) + fields.encode()
